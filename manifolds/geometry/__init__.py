@@ -1,0 +1,1 @@
+"""The truth: samplers and spectra. Nothing here knows of an estimator."""
