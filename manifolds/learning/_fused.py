@@ -1,0 +1,110 @@
+"""The compiled inner loops of the kernel.
+
+All are in this one file because Numba's cache misses edits to callees in other files. They are
+serial and release the GIL: Numba's own threading layers abort under Python threads or a fork.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.extending import intrinsic
+
+from manifolds._common import Array
+
+TILE = 256  # samples a side: a tile's rows stay in the first-level cache
+
+_LOG2_E = 1 / math.log(2)
+_LN2_HIGH = 0.693359375  # short, so that its product with the exponent is exact
+_LN2_LOW = -2.1219444005469058e-4
+_ROUNDER = 1.5 * 2.0**52 + 1023  # adding it leaves the biased, rounded exponent in the low bits
+_UNDERFLOW = -708.0
+# The Chebyshev interpolant of (exp(r) - 1) / r on |r| ≤ ln(2)/2, highest power first.
+_SERIES = tuple(
+    np.polynomial.Chebyshev.interpolate(lambda r: np.expm1(r) / r, 9, domain=(-0.3466, 0.3466))
+    .convert(kind=np.polynomial.Polynomial)
+    .coef[::-1]
+)
+
+
+@intrinsic
+def _power_of_two(context: Any, rounded: Any) -> Any:
+    """The float whose exponent field is the low bits of `rounded`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        integer = context.get_value_type(types.int64)
+        bits = builder.shl(builder.bitcast(args[0], integer), integer(52))
+        return builder.bitcast(bits, args[0].type)
+
+    return types.float64(types.float64), generate
+
+
+@intrinsic
+def _prefer_wide_vectors(context: Any) -> Any:
+    """Let LLVM use 512-bit registers in the calling function, where the processor has them."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # llvmlite's own `add` knows no string attributes, but prints whatever the set holds.
+        set.add(builder.function.attributes, '"prefer-vector-width"="512"')
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
+@njit(inline="always", fastmath={"contract"})
+def _exp(x: float) -> float:
+    """exp(x) for x ≤ 0, to 1e-14 relative. Unlike the library's, it vectorises."""
+    rounded = x * _LOG2_E + _ROUNDER
+    k = rounded - _ROUNDER
+    r = (x - k * _LN2_HIGH) - k * _LN2_LOW
+    c0, c1, c2, c3, c4, c5, c6, c7, c8, c9 = _SERIES
+    r2 = r * r
+    even = (((c1 * r2 + c3) * r2 + c5) * r2 + c7) * r2 + c9
+    odd = (((c0 * r2 + c2) * r2 + c4) * r2 + c6) * r2 + c8
+    value = (1.0 + r * (even + r * odd)) * _power_of_two(rounded)
+    return value if x > _UNDERFLOW else 0.0
+
+
+@njit(nogil=True, cache=True, fastmath={"contract"}, error_model="numpy")
+def fill_tile(
+    left: Array, right: Array, bandwidth: float, out: Array, row: int, column: int
+) -> None:
+    """Write the weights between `left` (a, n, D) and `right` (n', D, b) at out[row:, column:].
+
+    The samples of `right` are its last axis, so that every inner loop runs along them.
+    """
+    _prefer_wide_vectors()
+    n_right, ambient, width = right.shape
+    squares = np.empty(width)
+    total = np.empty(width)
+    rate = -1.0 / bandwidth
+    pairs = left.shape[1] * n_right
+    for i in range(left.shape[0]):
+        total[:] = 0.0
+        for a in range(left.shape[1]):
+            x = left[i, a]
+            for b in range(n_right):
+                y = right[b]
+                squares[:] = 0.0
+                for d in range(0, ambient - 2, 3):
+                    x0, x1, x2, y0, y1, y2 = x[d], x[d + 1], x[d + 2], y[d], y[d + 1], y[d + 2]
+                    for j in range(width):
+                        squares[j] += (x0 - y0[j]) ** 2 + (x1 - y1[j]) ** 2 + (x2 - y2[j]) ** 2
+                for d in range(ambient - ambient % 3, ambient):
+                    x0, y0 = x[d], y[d]
+                    for j in range(width):
+                        squares[j] += (x0 - y0[j]) ** 2
+                for j in range(width):
+                    total[j] += _exp(squares[j] * rate)
+        target = out[row + i, column : column + width]
+        for j in range(width):
+            target[j] = total[j] / pairs
+
+
+@njit(nogil=True, cache=True)
+def mirror_tile(out: Array, row: int, column: int) -> None:
+    """Copy the part of a tile above the diagonal to its mirror image."""
+    for j in range(column, min(column + TILE, len(out))):
+        for i in range(row, min(row + TILE, j)):
+            out[j, i] = out[i, j]

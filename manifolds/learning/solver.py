@@ -1,0 +1,62 @@
+"""The leading eigenpairs of the random walk on a dense graph."""
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.linalg.blas import dsymv, dsyr
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
+
+from manifolds._common import Array
+
+_SPARE = 3  # Lanczos finds the copies of a repeated eigenvalue late; spare pairs give it time
+_DIRECT_BELOW = 300
+
+
+def walk_eigenpairs(weights: Array, balance: Array, count: int) -> tuple[Array, Array]:
+    """Eigenpairs of P, which is A = diag(balance) W diag(balance) with rows scaled to sum to 1.
+
+    Returns the `count` largest eigenvalues after the trivial 1, descending, and their
+    eigenvectors (m, count), with Σ πᵢ vᵢ² = 1 and the largest entry positive. W is overwritten.
+    """
+    degree = balance * (weights @ balance)
+    root = np.sqrt(degree / degree.sum())  # √π, the trivial eigenvector of the symmetric form
+    scale = balance / np.sqrt(degree)
+    # Both solvers move the trivial eigenvalue to -1, so that it cannot mix with one close to 1.
+    pairs = _lanczos(weights, scale, root, count) or _direct(weights, scale, root, count)
+    order = np.argsort(pairs[0])[::-1][:count]
+    vectors = pairs[1][:, order] / root[:, None]
+    vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(count)])
+    return np.minimum(pairs[0][order], 1.0), vectors
+
+
+def _lanczos(weights: Array, scale: Array, root: Array, count: int) -> tuple[Array, Array] | None:
+    """None where a direct solve is the cheaper: a small matrix, many pairs or slow progress."""
+    m, wanted = len(weights), count + _SPARE
+    subspace = max(2 * wanted + 1, 32)
+    if m < max(_DIRECT_BELOW, 4 * subspace):
+        return None
+
+    def shifted(x: Array) -> Array:
+        # Adding x turns ARPACK's relative test of convergence into an absolute one.
+        return scale * dsymv(1.0, weights.T, scale * x) - 2 * (root @ x) * root + x
+
+    try:
+        values, vectors = eigsh(
+            LinearOperator((m, m), shifted, dtype=float),
+            wanted,
+            which="LA",
+            ncv=subspace,
+            tol=0,  # a loose tolerance drops copies of a repeated eigenvalue
+            maxiter=m // (subspace - wanted),
+            rng=np.random.default_rng(0),
+        )
+    except ArpackError:
+        return None
+    return values - 1, vectors
+
+
+def _direct(weights: Array, scale: Array, root: Array, count: int) -> tuple[Array, Array]:
+    weights *= scale
+    weights *= scale[:, None]
+    matrix = dsyr(-2.0, root, lower=True, a=weights.T, overwrite_a=True)
+    m = len(weights)
+    return eigh(matrix, subset_by_index=(m - count, m - 1), overwrite_a=True, check_finite=False)
