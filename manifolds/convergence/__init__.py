@@ -1,0 +1,16 @@
+"""Estimate against truth: errors, slopes and verdicts."""
+
+from manifolds.convergence.errors import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds.convergence.measure import measure_errors
+from manifolds.convergence.rates import RateFit, fit_rate
+from manifolds.convergence.verdicts import assert_rate
+
+__all__ = [
+    "RateFit",
+    "assert_rate",
+    "eigenspace_error",
+    "eigenvalue_error",
+    "fit_rate",
+    "heat_kernel_error",
+    "measure_errors",
+]

@@ -1,0 +1,84 @@
+"""How far an estimate lies from the truth. Each measure is relative, so it has no units."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import orthogonal_procrustes
+
+from manifolds._common import Array, check_between, check_choice
+
+EQUAL = 1e-6  # eigenvalues closer than this, relatively, share an eigenspace
+
+
+def eigenvalue_error(estimate: ArrayLike, truth: ArrayLike) -> float:
+    """max |μₖ - λₖ| / λₖ over the nonzero λₖ, for two ascending arrays (K,).
+
+    It takes the largest because the mean over the copies of a repeated eigenvalue converges
+    faster than any one of them.
+    """
+    estimate, truth = _matching(estimate, truth, ndim=1)
+    nonzero = truth > 1e-12 * truth.max()
+    if not nonzero.any():
+        raise ValueError("truth holds no positive eigenvalue")
+    return float(np.abs(estimate[nonzero] / truth[nonzero] - 1).max())
+
+
+def eigenspace_error(
+    estimate: ArrayLike,
+    truth: ArrayLike,
+    eigenvalues: ArrayLike,
+    *,
+    norm: str = "sup",
+    gap: float = EQUAL,
+) -> float:
+    """The largest relative error of an eigenspace, for eigenfunctions (m, K) at m points.
+
+    Within each eigenspace the estimate is turned onto the truth by an orthogonal matrix, with no
+    rescaling, which would hide a wrong normalisation. The error at a point is the length of the
+    difference there; "sup" takes its maximum and "l2" its root mean square, each divided by the
+    same norm of the truth. True `eigenvalues` within the relative `gap` share an eigenspace.
+    Pass more than K of them, and a K that cuts through an eigenspace is refused.
+    """
+    check_choice("norm", norm, ("sup", "l2"))
+    estimate, truth = _matching(estimate, truth, ndim=2)
+    size = np.max if norm == "sup" else np.linalg.norm
+    errors = []
+    for space in eigenspaces(eigenvalues, truth.shape[1], gap):
+        rotation, _ = orthogonal_procrustes(estimate[:, space], truth[:, space])
+        miss = np.linalg.norm(estimate[:, space] @ rotation - truth[:, space], axis=1)
+        errors.append(size(miss) / size(np.linalg.norm(truth[:, space], axis=1)))
+    return float(max(errors))
+
+
+def heat_kernel_error(estimate: ArrayLike, truth: ArrayLike) -> float:
+    """max |estimate - truth| / max |truth|, over all entries of two matrices."""
+    estimate, truth = _matching(estimate, truth, ndim=2)
+    miss = estimate - truth
+    return float(max(miss.max(), -miss.min()) / max(truth.max(), -truth.min()))
+
+
+def eigenspaces(eigenvalues: ArrayLike, count: int, gap: float = EQUAL) -> list[slice]:
+    """The first `count` modes, grouped into eigenspaces."""
+    values = np.asarray(eigenvalues, dtype=float)
+    if values.ndim != 1 or len(values) < count or not np.all(np.diff(values) >= 0):
+        raise ValueError(f"eigenvalues must be an ascending array of at least {count} values")
+    apart = np.diff(values) > check_between("gap", gap, 0, 1) * np.abs(values[1:])
+    edges = [0, *(np.flatnonzero(apart) + 1).tolist(), len(values)]
+    if count not in edges:
+        complete = [edge for edge in edges[1:-1] if edge > 1]
+        hint = f"; whole eigenspaces end at {complete} modes, the constant included"
+        raise ValueError(f"{count} modes cut through an eigenspace" + hint * bool(complete))
+    return [slice(start, stop) for start, stop in pairwise(edges) if stop <= count]
+
+
+def _matching(estimate: ArrayLike, truth: ArrayLike, ndim: int) -> tuple[Array, Array]:
+    first, second = np.asarray(estimate, dtype=float), np.asarray(truth, dtype=float)
+    if first.shape != second.shape or first.ndim != ndim or first.size == 0:
+        raise ValueError(
+            f"estimate and truth must be {ndim}-D arrays of one shape, "
+            f"got {first.shape} and {second.shape}"
+        )
+    if not (np.isfinite(first).all() and np.isfinite(second).all()):
+        raise ValueError("estimate and truth must hold no NaN or infinity")
+    return first, second
