@@ -1,0 +1,6 @@
+"""Any experiment's machinery: sweep, store, rate plots and report."""
+
+from manifolds.study.plots import plot_rate
+from manifolds.study.store import load_run
+
+__all__ = ["load_run", "plot_rate"]

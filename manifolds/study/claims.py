@@ -1,0 +1,113 @@
+"""From stored rows to verdicts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from manifolds._common import Array
+from manifolds.convergence.rates import fit_rate, mean_interval
+from manifolds.convergence.verdicts import allowed_range, verdict
+from manifolds.study.plan import Claim, Row, Section, Series, Sweep, UsageError
+from manifolds.study.store import Record
+
+COLUMNS = (
+    *("experiment", "claim", "source", "manifold", "kind", "predicted", "measured", "low", "high"),
+    *("tolerance", "verdict", "expected", "note", "section"),
+)
+
+
+def select(rows: pd.DataFrame, where: Row) -> pd.DataFrame:
+    """The rows that match. Numbers match to ten digits."""
+    if not where.keys() <= set(rows):
+        return rows.iloc[:0]
+    keep = np.ones(len(rows), dtype=bool)
+    for name, value in where.items():
+        if isinstance(value, str):
+            keep &= rows[name].to_numpy() == value
+        else:
+            keep &= np.isclose(numbers(rows, name), value, rtol=1e-10, atol=0)
+    return rows[keep]
+
+
+def numbers(rows: pd.DataFrame, column: str) -> Array:
+    if column not in rows and len(rows):
+        raise UsageError(f"the column {column!r} is missing")
+    try:
+        return np.asarray(rows.get(column, []), dtype=float)
+    except ValueError as error:
+        raise UsageError(f"the column {column!r} must hold numbers: {error}") from error
+
+
+def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
+    """The distinct values of x, ascending, and the values of y at each."""
+    chosen = select(rows, series.where)
+    x, y = numbers(chosen, series.x), numbers(chosen, series.y)
+    if not np.isfinite([x, y]).all():
+        raise UsageError(f"the column {series.x!r} or {series.y!r} has an empty cell")
+    sizes = np.unique(x)
+    return sizes, [y[x == size] for size in sizes]
+
+
+def as_errors(groups: list[Array]) -> list[Array]:
+    """What `fit_rate` takes: a trial that is not repeated is exact."""
+    return [group[0] for group in groups] if all(len(g) == 1 for g in groups) else groups
+
+
+def shortfall(rows: pd.DataFrame, sweep: Sweep) -> list[tuple[Row, int]]:
+    """Each point of a sweep that lacks trials, and how many."""
+    found = (len(np.unique(numbers(select(rows, point), "repeat"))) for point in sweep.points)
+    each = zip(sweep.points, sweep.repeats, found, strict=True)
+    return [(point, wanted - stored) for point, wanted, stored in each if stored < wanted]
+
+
+def judge(record: Record, rows: pd.DataFrame) -> tuple[list[Row], int]:
+    """The lines of `claims.csv` for one experiment, and the number of trials that it lacks."""
+    lines: list[Row] = []
+    lacking = {}
+    for section in record.sections:
+        own = select(rows, {"sweep": section.sweep.name})
+        if section.sweep.name not in lacking:
+            lacking[section.sweep.name] = shortfall(own, section.sweep)
+        lines += _judge_section(record, section, own, lacking[section.sweep.name])
+    return lines, sum(count for points in lacking.values() for _, count in points)
+
+
+def contradicts(line: Row) -> bool:
+    return line["verdict"] in ("holds", "fails") and line["verdict"] != line["expected"]
+
+
+def _judge_section(
+    record: Record, section: Section, rows: pd.DataFrame, lacking: list[tuple[Row, int]]
+) -> Iterator[Row]:
+    for claim in section.claims:
+        where = claim.series.where.items()
+        missing = sum(n for point, n in lacking if all(point.get(k, v) == v for k, v in where))
+        estimate, remark = (np.nan, np.nan, np.nan), f"Not judged: {missing} trials are missing."
+        if not missing:  # the trials that survive a crash are not a fair sample
+            estimate, remark = _measure(claim, rows)
+        judged = record.judged and np.isfinite(estimate[0])
+        allowed = allowed_range(claim.kind, claim.predicted, claim.tolerance)
+        values = (
+            *(record.name, claim.name, section.source, claim.manifold, claim.kind),
+            *(claim.predicted, *estimate, claim.tolerance),
+            verdict(estimate[1], estimate[2], allowed) if judged else "",
+            *(claim.expected, f"{claim.note} {remark}".strip(), section.name),
+        )
+        yield dict(zip(COLUMNS, values, strict=True))
+
+
+def _measure(claim: Claim, rows: pd.DataFrame) -> tuple[tuple[float, float, float], str]:
+    """The measured value with its 95% interval, and a remark if its trials gave warnings."""
+    sizes, groups = grouped(rows, claim.series)
+    if not groups:
+        raise UsageError(f"no row matches {claim.series.where}")
+    warned = select(rows, claim.series.where).get("warning", pd.Series()).dropna()
+    remark = f"{len(warned)} of its trials warned, first: {warned.iloc[0]}." if len(warned) else ""
+    if claim.kind == "value":
+        return mean_interval(np.concatenate(groups)), remark
+    try:
+        fit = fit_rate(sizes, as_errors(groups))
+    except ValueError as error:
+        return (np.nan, np.nan, np.nan), f"Not judged: {error}."
+    return (fit.slope, fit.low, fit.high), remark

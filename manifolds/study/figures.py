@@ -1,0 +1,123 @@
+"""A section's figure, at print width, with colour-blind-safe colours and no need for TeX."""
+
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from manifolds import manifold_names
+from manifolds.convergence.rates import fit_rate
+from manifolds.study.claims import as_errors, grouped, numbers, select
+from manifolds.study.plan import Panel, Section
+from manifolds.study.plots import draw_means, draw_reference, plain_log_axes
+
+WIDTH = 6.5  # inches: the text width of a letter page
+_MARKERS = "os^Dv<>p"
+_HUES = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of seaborn's palette: the most distinct first, no yellow
+_STYLE: Any = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "0.92",
+    "lines.linewidth": 1.0,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "pdf.fonttype": 42,  # journals refuse Type 3
+    "text.parse_math": False,
+}
+
+
+def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
+    """The figure as "pdf" and as "png". Equal rows give equal bytes."""
+    columns = min(section.columns, len(section.panels))
+    lines = -(-len(section.panels) // columns)
+    size = WIDTH * columns / section.columns, min(lines * 5.0 / section.columns, 9.0)
+    with matplotlib.style.context(["default", _STYLE]):
+        figure = Figure(figsize=size, layout="constrained", dpi=200)
+        for place, panel in enumerate(section.panels, start=1):
+            ax = figure.add_subplot(lines, columns, place, xlabel=panel.xlabel, ylabel=panel.ylabel)
+            (_draw_picture if panel.colour_by else _draw_curves)(ax, panel, rows)
+        png, pdf = BytesIO(), BytesIO()
+        figure.savefig(png, format="png")
+        figure.set_layout_engine("none")  # laid out already
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+def _shades(manifold: str, count: int) -> list[Any]:
+    """Each manifold keeps one hue throughout. Its curves run from dark to light."""
+    names = manifold_names()
+    index = names.index(manifold) if manifold in names else -1
+    hue = np.array(sns.color_palette("colorblind")[_HUES[index % len(_HUES)]])
+    steps = np.linspace(-0.65, 0.45 if count > 2 else 0, count) if count > 1 else [0.0]
+    return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
+
+
+def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
+    ticks: list[float] = []
+    shades = _shades(panel.manifold, len(panel.curves))
+    for i, curve in enumerate(panel.curves):
+        sizes, groups = grouped(rows, curve.series)
+        if not any(group.min() > 0 for group in groups):
+            continue
+        try:
+            fit = fit_rate(sizes, as_errors(groups)) if curve.fit else None
+        except ValueError:  # too few trials have finished, and the claims say so
+            fit = None
+        marker = _MARKERS[i % len(_MARKERS)]
+        draw_means(ax, sizes, groups, fit, curve.label, color=shades[i], marker=marker)
+        if curve.reference is not None:
+            means = np.array([group.mean() for group in groups])
+            draw_reference(ax, sizes, means, curve.reference, curve.reference_label)
+        ticks += sizes.tolist()
+    if not ticks:
+        ax.set_title(f"{panel.title}: no rows")
+        return
+    plain_log_axes(ax, ticks)
+    ax.grid(True)
+    handles, labels = ax.get_legend_handles_labels()
+    order = sorted(range(len(labels)), key=lambda i: handles[i] in ax.lines)  # references last
+    # Above the axes the legend cannot cover a curve, and its title serves as the panel's.
+    ax.legend(
+        [handles[i] for i in order],
+        [labels[i] for i in order],
+        title=panel.title,
+        title_fontproperties={"weight": "bold", "size": 8.5},
+        alignment="left",
+        loc="lower left",
+        bbox_to_anchor=(-0.02, 1),
+        ncols=2 if max(map(len, labels)) > 10 else 3,
+        borderaxespad=0,
+        columnspacing=1.0,
+        handlelength=1.6,
+        handletextpad=0.4,
+        labelspacing=0.25,
+    )
+
+
+def _draw_picture(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
+    series = panel.curves[0].series
+    chosen = select(rows, series.where)
+    ax.set_title(panel.title)
+    if chosen.empty:
+        return
+    x, y, values = (numbers(chosen, name) for name in (series.x, series.y, panel.colour_by))
+    top = np.abs(numbers(chosen, panel.scale_by or panel.colour_by)).max()
+    bottom, colours = (0, "mako") if panel.scale_by else (-top, "vlag")
+    cmap = sns.color_palette(colours, as_cmap=True)
+    mesh = ax.tripcolor(
+        x, y, values, shading="gouraud", cmap=cmap, vmin=bottom, vmax=top, rasterized=True
+    )
+    ax.margins(0)
+    ax.figure.colorbar(mesh, ax=ax, pad=0.02).outline.set_visible(False)

@@ -1,0 +1,114 @@
+"""Judge and redraw a run from its stored rows and plans."""
+
+from base64 import b64encode
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from joblib import delayed
+
+from manifolds.study import tables
+from manifolds.study.claims import COLUMNS, contradicts, judge, select
+from manifolds.study.plan import Row, Section, UsageError
+from manifolds.study.store import Folder, Record, existing_folders, write_file
+from manifolds.study.workers import pool
+
+STANDINGS = ("hold", "fail as controls should", "inconclusive", "contradicted", "not judged")
+
+
+@dataclass(frozen=True)
+class Findings:
+    """One experiment as judged: its lines of `claims.csv`, and how many trials it lacks."""
+
+    folder: Folder
+    record: Record
+    rows: pd.DataFrame
+    lines: list[Row]
+    missing: int
+
+    def lines_of(self, section: Section) -> list[Row]:
+        return [line for line in self.lines if line["section"] == section.name]
+
+    def rows_of(self, section: Section) -> pd.DataFrame:
+        return select(self.rows, {"sweep": section.sweep.name})
+
+
+def standing(line: Row) -> str:
+    if contradicts(line):
+        return "contradicted"
+    verdicts = ("holds", "fails", "inconclusive")
+    return dict(zip(verdicts, STANDINGS, strict=False)).get(line["verdict"], "not judged")
+
+
+def tally(lines: list[Row]) -> dict[str, int]:
+    counts = Counter(map(standing, lines))
+    return {name: counts[name] for name in STANDINGS if counts[name]}
+
+
+def judge_run(run: Path) -> list[Findings]:
+    found = []
+    for folder in existing_folders(run):
+        record, rows = folder.read_record(), folder.read_rows()
+        try:
+            if "sweep" not in rows:
+                raise UsageError("the column 'sweep' is missing; columns are split at commas")
+            found.append(Findings(folder, record, rows, *judge(record, rows)))
+        except UsageError as error:
+            raise UsageError(f"{folder.path / 'trials.csv'}: {error}") from error
+    return sorted(found, key=lambda each: each.record.position)
+
+
+def write_report(run: Path, jobs: int, redraw: set[str] | None = None) -> list[Findings]:
+    """Write `claims.csv` and `report.html` for every experiment in the folder, and the figures
+    and tables of those in `redraw`, by default all. The caller holds the folder's lock."""
+    found = judge_run(run)
+    lines = [line for each in found for line in each.lines]
+    table = pd.DataFrame(lines, columns=COLUMNS)
+    write_file(run / "claims.csv", table.to_csv(index=False, lineterminator="\n"))
+    tasks = [
+        delayed(_section_files)(each.folder.path, part, each.rows_of(part), each.lines_of(part))
+        for each in found
+        for part in each.record.sections
+        if redraw is None or each.record.name in redraw or not _figure(each, part).exists()
+    ]
+    for files in pool(jobs)(tasks):
+        for path, content in files.items():
+            write_file(path, content)
+    write_file(run / "report.html", _page(found, lines))
+    return found
+
+
+def _figure(findings: Findings, section: Section) -> Path:
+    return findings.folder.path / f"{section.name}.png"
+
+
+def _section_files(
+    folder: Path, section: Section, rows: pd.DataFrame, lines: list[Row]
+) -> dict[Path, str | bytes]:
+    from manifolds.study.figures import draw_section  # seaborn takes a second to import
+
+    files: dict[str, str | bytes] = dict(draw_section(section, rows))
+    table = tables.claims_table(lines) if lines else tables.points_table(section, rows)
+    if len(table):
+        files |= tables.render(table)
+    return {folder / f"{section.name}.{suffix}": content for suffix, content in files.items()}
+
+
+def _page(found: list[Findings], lines: list[Row]) -> str:
+    environment = Environment(
+        loader=PackageLoader("manifolds.study", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("report.html.jinja").render(
+        found=found,
+        lines=lines,
+        tally=tally,
+        standing=standing,
+        tables=tables,
+        image=lambda each, section: b64encode(_figure(each, section).read_bytes()).decode(),
+    )

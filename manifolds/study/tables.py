@@ -1,0 +1,85 @@
+"""Tables as CSV, Markdown and LaTeX."""
+
+import re
+
+import pandas as pd
+
+from manifolds.convergence.rates import mean_interval
+from manifolds.study.claims import grouped
+from manifolds.study.plan import Row, Section
+
+# pdfLaTeX reads few characters beyond ASCII.
+_LATEX = str.maketrans(
+    {"Θ": r"$\Theta$", "τ": r"$\tau$", "₁": "$_1$", "₂": "$_2$", "²": "$^2$", "×": r"$\times$"}
+    | {"−": "$-$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$"}
+)
+
+
+def number(value: float) -> str:
+    if pd.isna(value):
+        return ""
+    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}".replace("-", "−")
+
+
+def prediction(line: Row) -> str:
+    """What a claim predicts, with its tolerance."""
+    predicted, tolerance = number(line["predicted"]), number(line["tolerance"])
+    if line["kind"] == "bound":
+        sign = "≤ {} + {}" if line["predicted"] < 0 else "≥ {} − {}"
+        return sign.format(predicted, tolerance)
+    return f"{predicted} ± {tolerance}" if line["predicted"] else f"≤ {tolerance}"
+
+
+def interval(line: Row) -> str:
+    if pd.isna(line["low"]):
+        return ""
+    return (
+        "exact"
+        if line["low"] == line["high"]
+        else f"{number(line['low'])} to {number(line['high'])}"
+    )
+
+
+def claims_table(lines: list[Row]) -> pd.DataFrame:
+    """The claims of one section, for a reader."""
+    return pd.DataFrame(
+        {
+            "manifold": line["manifold"],
+            "claim": line["claim"].partition(": ")[2] or line["claim"],
+            "predicted": prediction(line),
+            "measured": number(line["measured"]),
+            "95% interval": interval(line),
+            "verdict": line["verdict"] + " (control)" * (line["expected"] == "fails"),
+        }
+        for line in lines
+    )
+
+
+def points_table(section: Section, rows: pd.DataFrame) -> pd.DataFrame:
+    """The mean and the 95% interval behind each point of a figure's curves."""
+    lines = [
+        (panel.manifold, curve.label, curve.series.x, size, *mean_interval(group), len(group))
+        for panel in section.panels
+        for curve in panel.curves * (not panel.colour_by)
+        for size, group in zip(*grouped(rows, curve.series), strict=True)
+    ]
+    names = ["manifold", "curve", "against", "at", "mean", "low", "high", "repeats"]
+    return pd.DataFrame(lines, columns=names)
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    return table.map(lambda cell: cell if isinstance(cell, str) else number(cell))
+
+
+def render(table: pd.DataFrame) -> dict[str, str]:
+    """The table by file suffix."""
+    text = as_text(table)
+    lines = [text.columns, ["---"] * text.shape[1], *text.to_numpy()]
+    cells = ([re.sub(r"([\\|*_<&`\[])", r"\\\1", cell) for cell in line] for line in lines)
+    styled = text.style.hide().format(escape="latex").format_index(escape="latex", axis="columns")
+    latex = styled.to_latex(hrules=True, environment="longtable" if len(text) > 40 else None)
+    return {
+        "csv": table.to_csv(index=False, lineterminator="\n"),
+        "md": "".join(f"| {' | '.join(line)} |\n" for line in cells),
+        "tex": latex.translate(_LATEX),
+    }
