@@ -1,0 +1,45 @@
+"""How large a correct estimator's error may be, for α = 1.
+
+The theorems give no constants, so these come from first-order perturbation on a flat space.
+They are ceilings, not predictions: each must pass a correct estimator on a curved space too.
+`error` is "values", "l2" or "sup", and `spectrum` holds at least one more value than `modes`.
+"""
+
+import numpy as np
+
+from analysis.cases import GAP, Fit
+from manifolds import Manifold
+from manifolds._common import Array
+from manifolds.convergence.errors import eigenspaces
+
+MARGIN = 1.5  # over an estimate of the mean error, for what that estimate leaves out
+
+
+def bias_ceiling(error: str, spectrum: Array, t: float, modes: int, boundary: bool) -> float:
+    """P's eigenvalue is exp(-tλ/4) on a flat space, so μ is low by tλ/8; as much again is
+    allowed for curvature. A boundary acts as if each end had moved by up to ε = √t / 2, which
+    changes λ by 4ε / length and an eigenfunction by ε √λ."""
+    top = spectrum[modes - 1]
+    ends = 2 * np.sqrt(t * spectrum[1]) / np.pi if error == "values" else np.sqrt(t * top) / 2
+    return float(t * top / 4 + boundary * ends)
+
+
+def noise_ceiling(error: str, spectrum: Array, fit: Fit, m: int, space: Manifold) -> float:
+    """Sampling disturbs the density by white noise of size 1/√m.
+
+    With p the eigenvalue of P, α = 1 lets the share g = 2p (1 - p⁴) of it through. The largest
+    of a few eigenvalues then moves by 2g/√m, and an eigenfunction by that times λ / gap. A local
+    mean over N neighbouring views adds √(tλ / 2N) to an eigenfunction, and a sample's weight with
+    itself adds 1/N to both. The sup norm is allowed twice the L² norm.
+    """
+    t, n, modes = fit
+    top = spectrum[modes - 1]
+    p = np.exp(-t * top / 4)
+    shift = 4 * p * (1 - p**4) / np.sqrt(m)
+    neighbours = m * n * (np.pi * t) ** (space.dim / 2) / space.whole.volume
+    if error == "values":
+        return float(MARGIN * (shift + 1 / neighbours))
+    stops = [each.stop for each in eigenspaces(spectrum, modes, GAP)]
+    crowding = max(spectrum[k - 1] / (spectrum[k] - spectrum[k - 1]) for k in stops)
+    l2 = np.hypot(shift * crowding, np.sqrt(t * top / (2 * neighbours))) + 1 / neighbours
+    return float(MARGIN * l2 * (1 if error == "l2" else 2))

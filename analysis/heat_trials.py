@@ -1,0 +1,70 @@
+"""Trials of the heat kernel estimator of Dunson, Wu and Wu."""
+
+import numpy as np
+
+from analysis.schedules import effective_size
+from analysis.spectral_trials import recovered
+from manifolds import Manifold, Sample
+from manifolds.convergence import heat_kernel_error
+from manifolds.learning import DiffusionMaps
+from manifolds.study.plan import Row
+
+_ROWS = 200
+_TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
+
+
+def heat_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+) -> list[Row]:
+    """The sup error over all pairs of samples, against the kernel with all its modes."""
+    space, sample, model = _fit(rng, manifold, m, n, t, modes)
+    truth = space.heat_kernel(sample.signal, sample.signal, time)
+    error = heat_kernel_error(model.heat_kernel(time, space.signal_dim), truth)
+    return [{"m_over_log_m": effective_size(m), "heat": error}]
+
+
+def truncation_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+) -> list[Row]:
+    """The sup error of one fit over the number of modes K and the time τ, on some of its rows."""
+    space, sample, model = _fit(rng, manifold, m, n, t, modes)
+    rows, results = np.arange(min(m, _ROWS)), []
+    for tau in (time * factor for factor in _TIME_FACTORS):
+        truth = space.heat_kernel(sample.signal[rows], sample.signal, tau)
+        for count in mode_counts(space):
+            estimate = model.heat_kernel(tau, space.signal_dim, n_modes=count, rows=rows)
+            results.append({"K": count, "tau": tau, "heat": heat_kernel_error(estimate, truth)})
+    return results
+
+
+def mode_counts(space: Manifold) -> tuple[int, ...]:
+    """Values of K that end an eigenspace, on a curve or on the sphere."""
+    return (3, 5, 9, 17) if space.signal_dim == 1 else (4, 9, 16, 25, 36)
+
+
+def picture_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+) -> list[Row]:
+    """Pixels: on a curve H(φ, φ') at 40 spread samples; on the sphere H(source, ·) as a map."""
+    space, sample, model = _fit(rng, manifold, m, n, t, modes)
+    signal = sample.signal
+    if space.signal_dim == 1:
+        rows = np.argsort(signal[:, 0])[np.unique(np.linspace(0, m - 1, 40).astype(int))]
+        columns = rows
+        x, y = np.meshgrid(signal[rows, 0], signal[rows, 0])
+    else:
+        rows, columns = signal[:, :1].argmax(axis=0), np.arange(min(m, 2000))
+        x, y = np.arctan2(signal[columns, 1], signal[columns, 0]), signal[columns, 2]
+    truth = space.heat_kernel(signal[rows], signal[columns], time)
+    estimate = model.heat_kernel(time, space.signal_dim, rows=rows)[:, columns]
+    pixels = np.column_stack([each.ravel() for each in (x, y, truth, estimate, estimate - truth)])
+    names = ("x", "y", "true", "estimate", "difference")
+    return [dict(zip(names, pixel, strict=True)) for pixel in pixels]
+
+
+def _fit(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> tuple[Manifold, Sample, DiffusionMaps]:
+    space = recovered(manifold, n)
+    sample = space.sample(m, n, rng)
+    return space, sample, DiffusionMaps(modes - 1, bandwidth=t).fit(sample.views)

@@ -1,0 +1,149 @@
+"""The worst-case excess risk of k-NN: Wang's Theorem 2.
+
+One smooth regression function is too easy: with the best k its risk falls like 1/s in every
+dimension. Setting k = s^(2/(2+dim)) instead forces the predicted slope on any representation.
+So the risk here is the least over k of the greatest over the Lipschitz family
+
+    γⱼ = ½ + sin(jθ) / (2j),    j = 1, 2, …    (Hölder exponent 1, margin exponent 0)
+
+where θ, the phase, is arc length along the signal factor, scaled to 2π.
+"""
+
+import warnings
+
+import numpy as np
+from numba import njit
+from scipy.special import gamma, hyp0f1, ndtr
+
+from manifolds import Interval, Manifold, ManifoldWarning, Sphere, get_manifold
+from manifolds._common import Array
+from manifolds.geometry.swiss_roll import Spiral, arc_length
+
+REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
+QUERIES = 768
+LABELLINGS = 8  # the risk is averaged over these before the worst j and the best k are taken
+
+
+def knn_trial(rng: np.random.Generator, manifold: str, s: int) -> list[dict[str, object]]:
+    """One row for each representation, all on the same s labelled points."""
+    space = get_manifold(manifold)
+    sample = space.sample(s + QUERIES, rng=rng)
+    j = _family(s)
+    margin = np.sin(np.outer(_phase(space, sample.signal)[0], j)) / j  # 2γ - 1
+    draws = rng.integers(2**16, size=(s, LABELLINGS, len(j)), dtype=np.uint16)
+    labels = (draws < (2**15 * (1 + margin[:s, None])).astype(np.float32)).view(np.uint8)
+    rows: list[dict[str, object]] = []
+    for name, points in representations(space, sample.signal, sample.views[:, 0]).items():
+        # The flat model only places the grid of k, and the best k must lie inside it.
+        ks = _odd_grid(min(3 * flat_risk(space, name, s)[1] + 64, s - 1))
+        neighbours = nearest(points[:s], points[s:], int(ks[-1]))
+        risk = excess_risks(neighbours, labels, margin[s:], ks)
+        best = int(risk.max(axis=1).argmin())
+        if best == len(ks) - 1:
+            warnings.warn("the best k is the largest tried", ManifoldWarning, stacklevel=1)
+        worst = int(risk[best].argmax())
+        rows.append(
+            {"representation": name, "risk": risk[best, worst], "k": ks[best], "j": j[worst]}
+        )
+    return rows
+
+
+def representations(space: Manifold, signal: Array, raw: Array) -> dict[str, Array]:
+    """The raw points, Θ₁ = (η₁, …, η_N) and Θ₂ = (exp(-l λₖ) ηₖ), from the true eigenfunctions.
+
+    N covers two levels, since on one Θ₂ would be a multiple of Θ₁. The time l is 1 / λ₁.
+    """
+    count = 1 + 4 * space.signal_dim
+    values, functions = space.eigenvalues(count)[1:], space.eigenfunctions(signal, count)[:, 1:]
+    weighted = functions * np.exp(-values / values[0])
+    return dict(zip(REPRESENTATIONS, (raw, functions, weighted), strict=True))
+
+
+def nearest(points: Array, queries: Array, k: int) -> np.ndarray:
+    """The indices (queries, k) of each query's k nearest points, nearest first."""
+    bits = (1 << len(points).bit_length()) - 1
+    lifted = np.column_stack([points, (points**2).sum(axis=1), np.ones(len(points))]).T.copy()
+    probes = np.column_stack([-2 * queries, np.ones(len(queries)), (queries**2).sum(axis=1)])
+    out = np.empty((len(queries), k), dtype=np.int64)
+    for start in range(0, len(queries), 8):
+        # Each index rides in the lowest bits of its squared distance, as sorting values is
+        # several times faster than sorting indices.
+        keys = (probes[start : start + 8] @ lifted).view(np.int64)
+        keys &= ~bits
+        keys |= np.arange(len(points))
+        keys.partition(k - 1)
+        out[start : start + 8] = np.sort(keys[:, :k]) & bits
+    return out
+
+
+@njit(cache=True)
+def excess_risks(
+    neighbours: np.ndarray, labels: np.ndarray, margin: Array, ks: np.ndarray
+) -> Array:
+    """E[|2γ - 1| · 1(vote ≠ Bayes rule)] for each odd k and each γ, of shape (ks, family).
+
+    `labels` is (s, labellings, family), of 0 and 1. `margin` is 2γ - 1 at the queries.
+    """
+    s, labellings, family = labels.shape
+    flat = labels.reshape(s, labellings * family)
+    risk = np.zeros((len(ks), family))
+    votes = np.empty(labellings * family, dtype=np.int32)
+    for query in range(len(neighbours)):
+        votes[:] = 0
+        counted, here = 0, margin[query]
+        for i, k in enumerate(ks):
+            for neighbour in neighbours[query, counted:k]:
+                row = flat[neighbour]
+                for lane in range(len(votes)):
+                    votes[lane] += row[lane]
+            counted = k
+            for labelling in range(labellings):
+                tally, total = votes[labelling * family : (labelling + 1) * family], risk[i]
+                for j in range(family):
+                    total[j] += max(-here[j] if 2 * tally[j] > k else here[j], 0.0)
+    return risk / (len(neighbours) * labellings)
+
+
+def seen_by(space: Manifold, representation: str) -> tuple[int, float]:
+    """The dimension and the volume of the space in which a representation finds neighbours."""
+    seen = space.whole if representation == "raw" else space
+    return seen.signal_dim, seen.volume
+
+
+def flat_risk(space: Manifold, representation: str, s: int) -> tuple[float, int]:
+    """The risk and the best k in a flat, uniformly sampled space of the same volume.
+
+    The k neighbours fill a ball, whose mean of sin(jθ) is its value at the centre times the
+    ball's Fourier transform. The vote is taken as normal, with the variance of a fair coin.
+    """
+    dim, volume = seen_by(space, representation)
+    k, j = _odd_grid(s - 1)[:, None, None], _family(s)[:, None]
+    radius = (volume * k / s * gamma(dim / 2 + 1)) ** (1 / dim) / np.sqrt(np.pi)
+    wavenumber = j * _phase(space, space.quadrature(2)[0])[1]
+    margin = np.sin(np.pi * (np.arange(32) + 0.5) / 32) / j
+    kept = hyp0f1(dim / 2 + 1, -((wavenumber * radius) ** 2) / 4)
+    worst = (margin * ndtr(-margin * kept * np.sqrt(k))).mean(axis=2).max(axis=1)
+    return float(worst.min()), int(k.flat[worst.argmin()])
+
+
+def _family(s: int) -> np.ndarray:
+    """The frequencies j. The worst grows no faster than s^(1/3); this is 45 at s = 16,000."""
+    return np.arange(1, round(1.8 * s ** (1 / 3)) + 1)
+
+
+def _odd_grid(largest: int) -> np.ndarray:
+    """Odd values of k, which cannot tie, about 15% apart."""
+    steps = int(np.log(largest) / np.log(1.15)) + 2
+    return np.unique((np.geomspace(1, largest, steps).astype(np.int64) - 1) | 1)
+
+
+def _phase(space: Manifold, signal: Array) -> tuple[Array, float]:
+    """θ at each point, and its gradient's length. It is the polar angle on a sphere, and the
+    first angle on a flat torus."""
+    factor = getattr(space, "signal", space)
+    if isinstance(factor, Sphere):
+        return np.arccos(signal[:, -1]), 1 / factor.radius
+    gradient = 2 * np.pi / factor.volume ** (1 / factor.signal_dim)
+    if isinstance(factor, Spiral):
+        return gradient * arc_length(signal[:, 0]), gradient
+    return signal[:, 0] * (gradient if isinstance(factor, Interval) else 1), gradient

@@ -1,0 +1,83 @@
+"""A law is a curve with two claims: its slope, and its size at the converged end."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Sweep
+
+LABELS = {"values": "eigenvalues", "sup": "sup norm", "l2": "L² norm", "heat": "heat kernel"}
+_AXES = {"m": "samples m", "m_over_log_m": "m / log m", "t": "bandwidth t", "s": "labels s"}
+
+
+@dataclass(frozen=True)
+class Law:
+    """`series` follows x^slope, and at the rows `end` its mean is size ± size_tolerance.
+
+    A slope of None claims the size alone. A `control` claims the slope alone, and must fail.
+    """
+
+    label: str
+    series: Series
+    kind: str
+    slope: float | None
+    tolerance: float
+    end: Row
+    size_tolerance: float
+    size: float = 0.0
+    note: str = ""
+    control: bool = False
+
+    @property
+    def manifold(self) -> str:
+        return self.series.where["manifold"]
+
+    def claims(self, title: str) -> list[Claim]:
+        name, claims = f"{title}: {self.label}", []
+        if self.slope is not None:
+            expected = "fails" if self.control else "holds"
+            prediction = self.kind, self.slope, self.tolerance, self.series
+            claims.append(Claim(f"{name}, slope", self.manifold, *prediction, self.note, expected))
+        if not self.control:
+            at = ", ".join(f"{key} = {value:g}" for key, value in self.end.items())
+            series = replace(self.series, where=self.series.where | self.end)
+            prediction = "value", _rounded(self.size), _rounded(self.size_tolerance), series
+            claims.append(Claim(f"{name}, size at {at}", self.manifold, *prediction, self.note))
+        return claims
+
+
+def law_section(
+    name: str,
+    title: str,
+    source: str,
+    statement: str,
+    sweep: Sweep,
+    laws: Sequence[Law],
+    ylabel: str = "relative error",
+) -> Section:
+    """A panel for each manifold, with one reference line for each distinct prediction."""
+    panels = []
+    for manifold in dict.fromkeys(law.manifold for law in laws):
+        own = [law for law in laws if law.manifold == manifold]
+        curves = [
+            Curve(
+                law.label,
+                law.series,
+                fit=law.slope is not None,
+                reference=None if law.slope in [each.slope for each in own[:i]] else law.slope,
+                reference_label="bound" if law.kind == "bound" else "theory",
+            )
+            for i, law in enumerate(own)
+        ]
+        panels.append(Panel(manifold, manifold, _AXES[own[0].series.x], ylabel, curves))
+    claims = [claim for law in laws for claim in law.claims(title)]
+    return Section(name, title, source, statement, sweep, panels, claims)
+
+
+def tapered(repeats: int, size: int, anchor: int) -> int:
+    """`repeats` at the anchor size, more at the cheaper sizes below it and fewer above."""
+    return max(2, round(repeats * math.sqrt(anchor / size)))
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.3g}")

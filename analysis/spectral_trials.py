@@ -1,0 +1,78 @@
+"""Trials that measure eigenvalues and eigenvectors together, so that experiments share them."""
+
+import numpy as np
+
+from analysis.balls import ball_normalised
+from analysis.cases import GAP
+from analysis.exact import exact_operator
+from analysis.schedules import effective_size
+from manifolds import Manifold, get_manifold
+from manifolds._common import Array
+from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds.learning import DiffusionMaps
+from manifolds.study.plan import Row
+
+_HEAT_ROWS = 100  # few enough to be cheap, and the same at every m
+
+
+def recovered(manifold: str, n: int) -> Manifold:
+    """What n views recover: one, the whole manifold; more, its signal factor."""
+    space = get_manifold(manifold)
+    return space.whole if n == 1 else space
+
+
+def limit_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> list[Row]:
+    """The papers' estimator against the closed form. One view is normalised as DWW define."""
+    space = recovered(manifold, n)
+    sample = space.sample(m, n, rng)
+    model = DiffusionMaps(modes - 1, bandwidth=t).fit(sample.views)
+    functions = model.eigenfunctions(space.signal_dim)
+    if n == 1:
+        functions = ball_normalised(functions, sample.views[:, 0], t, space.dim)
+    truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
+    return [{"m_over_log_m": effective_size(m), **_errors(model.eigenvalues_, functions, *truth)}]
+
+
+def bias_trial(rng: np.random.Generator, manifold: str, t: float, modes: int) -> list[Row]:
+    """The exact operator against the closed form, at quadrature nodes. Nothing is random."""
+    space = get_manifold(manifold)
+    exact = exact_operator(space, t, 1.0, modes)
+    points, _ = space.quadrature(256 if space.signal_dim == 1 else 32)
+    functions = exact.eigenvectors(points) / np.sqrt(exact.volume)
+    truth = space.eigenvalues(modes + 1), space.eigenfunctions(points, modes)
+    return [_errors(exact.eigenvalues, functions, *truth)]
+
+
+def sampling_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> list[Row]:
+    """The estimator against the exact operator at the same t.
+
+    The diagonal of W is dropped, as its 1/m bias would steepen the slope. The volume is divided
+    out of both sides, as on a fibre with a boundary its estimate has a bias in n.
+    """
+    space = get_manifold(manifold)
+    sample = space.sample(m, n, rng)
+    model = DiffusionMaps(modes - 1, bandwidth=t, self_loops=False).fit(sample.views)
+    exact = exact_operator(space, t, 1.0, modes + 1)
+    values, vectors = exact.eigenvalues[:modes], exact.eigenvectors(sample.signal)[:, :modes]
+    row = _errors(
+        model.eigenvalues_, np.c_[np.ones(m), model.embedding_], exact.eigenvalues, vectors
+    )
+    row["values_scaled"] = eigenvalue_error(1.1 * model.eigenvalues_, values)
+    time, dim, rows = 1 / values[1], space.signal_dim, np.arange(min(m, _HEAT_ROWS))
+    row["heat"] = heat_kernel_error(
+        model.heat_kernel(time, dim, rows=rows) / model.eigenfunctions(dim)[0, 0] ** 2,
+        (vectors[rows] * np.exp(-time * values)) @ vectors.T,
+    )
+    return [row]
+
+
+def _errors(values: Array, functions: Array, spectrum: Array, truth: Array) -> Row:
+    norms = {
+        norm: eigenspace_error(functions, truth, spectrum, norm=norm, gap=GAP)
+        for norm in ("sup", "l2")
+    }
+    return {"values": eigenvalue_error(values, spectrum[: len(values)]), **norms}

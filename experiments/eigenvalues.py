@@ -1,0 +1,84 @@
+"""Do the graph Laplacian's eigenvalues converge to the manifold's, and how fast?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from analysis import spectral
+from analysis.cases import CASES
+from analysis.laws import Law, law_section
+from analysis.schedules import DWW_VALUES, WANG
+from experiments.command import main
+from manifolds.study.plan import Experiment, Section, Settings
+
+
+def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
+    m = max(settings["m"])
+    sampling = [spectral.sampling_law("values", settings, each) for each in manifolds]
+    return [
+        spectral.error_map(
+            "error-map", "Largest error over m and bandwidth", "values", settings, manifolds
+        ),
+        law_section(
+            "dww-bound",
+            "Bound for one view",
+            "DWW Theorem 2",
+            "With one view and ε ∝ (log m / m)^(1/(4d+13)), the eigenvalues of the whole manifold "
+            "are recovered to order ε^(3/2). The exponent is tiny, so this checks consistency; it "
+            "takes the size claims and the sharp laws to catch a wrong estimator.",
+            spectral.schedule_sweep(DWW_VALUES, settings, manifolds),
+            [spectral.bound_law(DWW_VALUES, "values", 1.5, each, m) for each in manifolds],
+        ),
+        law_section(
+            "wang-bound",
+            "Bound for many views",
+            "Wang Theorem 3",
+            "With t ∝ (log m / m)^(2/(4d+13)) + (log m / n)^(2/(2d+5)), the eigenvalues of the "
+            "signal factor are recovered to order t^(3/4). Here n grows so that both terms fall "
+            "together. The estimate is 4 (I − P) / t: the printed (I − P) / t tends to a quarter "
+            "of the Laplacian.",
+            spectral.schedule_sweep(WANG, settings, manifolds),
+            [spectral.bound_law(WANG, "values", 1.5, each, m) for each in manifolds],
+        ),
+        law_section(
+            "bias",
+            "Bias law",
+            "DWW Theorem 1, its ε² term",
+            "With infinitely many samples, computed by quadrature, the eigenvalue error is "
+            "proportional to t, or to √t where there is a boundary.",
+            spectral.bias_sweep(manifolds),
+            [spectral.bias_law("values", each) for each in manifolds],
+        ),
+        law_section(
+            "sampling",
+            "Sampling law",
+            "Central limit theorem",
+            "At a fixed bandwidth, the eigenvalues approach those of the exact operator like "
+            "m^(−1/2). The same eigenvalues scaled by 1.1 must fail this law.",
+            spectral.sampling_sweep(settings, manifolds),
+            [each for law in sampling for each in (law, control(law))],
+        ),
+    ]
+
+
+def control(law: Law) -> Law:
+    return replace(
+        law,
+        label="scaled by 1.1",
+        series=replace(law.series, y="values_scaled"),
+        note="A deliberate control: an estimate that is 10% too large must stop converging.",
+        control=True,
+    )
+
+
+EXPERIMENT = Experiment(
+    "eigenvalues",
+    "Eigenvalues",
+    __doc__,
+    plan,
+    spectral.SPECTRAL_PRESETS,
+    spectral.KEYS,
+    list(CASES),
+)
+
+if __name__ == "__main__":
+    main(EXPERIMENT.name)

@@ -1,0 +1,76 @@
+"""Do the graph Laplacian's eigenvectors converge to the eigenfunctions, and how fast?"""
+
+from collections.abc import Sequence
+
+from analysis import spectral
+from analysis.cases import CASES
+from analysis.laws import law_section
+from analysis.schedules import DWW_VECTORS, WANG
+from experiments.command import main
+from manifolds.study.plan import Experiment, Section, Settings
+
+
+def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
+    m = max(settings["m"])
+    cells = [(norm, each) for each in manifolds for norm in ("sup", "l2")]
+    return [
+        spectral.error_map(
+            "error-map-sup", "Sup error over m and bandwidth", "sup", settings, manifolds
+        ),
+        spectral.error_map(
+            "error-map-l2", "L² error over m and bandwidth", "l2", settings, manifolds
+        ),
+        law_section(
+            "dww-bound",
+            "Bound for one view",
+            "DWW Theorem 2",
+            "With one view and ε ∝ (log m / m)^(1/(4d+8)), the eigenvectors, normalised by counts "
+            "in ε-balls, approach the eigenfunctions of the whole manifold to order ε^(1/2) in "
+            "the sup norm, and so in L². The theorem takes eigenvalues to be simple. Here they "
+            "repeat, so eigenspaces are compared, after a rotation but with no rescaling.",
+            spectral.schedule_sweep(DWW_VECTORS, settings, manifolds),
+            [spectral.bound_law(DWW_VECTORS, norm, 0.5, each, m) for norm, each in cells],
+        ),
+        law_section(
+            "wang-bound",
+            "Bound for many views",
+            "Wang Theorem 3",
+            "Along the schedule for eigenvalues, the eigenvectors approach the eigenfunctions of "
+            "the signal factor to order t^(1/2) in the sup norm, and so in L². The theorem leaves "
+            "their scale free. Here it is set by the kernel's own estimate of the volume.",
+            spectral.schedule_sweep(WANG, settings, manifolds),
+            [spectral.bound_law(WANG, norm, 1.0, each, m) for norm, each in cells],
+        ),
+        law_section(
+            "bias",
+            "Bias law",
+            "DWW Theorem 1, its ε² term",
+            "With infinitely many samples, computed by quadrature, the error of an eigenspace is "
+            "proportional to t, or to √t where there is a boundary. On the sphere it vanishes.",
+            spectral.bias_sweep(manifolds),
+            [spectral.bias_law(norm, each) for norm, each in cells],
+        ),
+        law_section(
+            "sampling",
+            "Sampling law",
+            "Central limit theorem",
+            "At a fixed bandwidth, the eigenspaces approach those of the exact operator like "
+            "m^(−1/2), in both norms.",
+            spectral.sampling_sweep(settings, manifolds),
+            [spectral.sampling_law(norm, settings, each) for norm, each in cells],
+        ),
+    ]
+
+
+EXPERIMENT = Experiment(
+    "eigenvectors",
+    "Eigenvectors",
+    __doc__,
+    plan,
+    spectral.SPECTRAL_PRESETS,
+    spectral.KEYS,
+    list(CASES),
+)
+
+if __name__ == "__main__":
+    main(EXPERIMENT.name)

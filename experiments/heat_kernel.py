@@ -1,0 +1,53 @@
+"""Do a few eigenpairs of the graph Laplacian rebuild the heat kernel?"""
+
+from collections.abc import Sequence
+
+from analysis import heat, spectral
+from analysis.cases import CASES
+from analysis.heat_trials import heat_trial
+from analysis.laws import law_section
+from analysis.schedules import DWW_HEAT
+from experiments.command import main
+from manifolds.study.plan import Experiment, Section, Settings
+
+
+def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
+    m = max(settings["m"])
+    times = {each: CASES[each].heat_time for each in manifolds}
+    return [
+        law_section(
+            "bound",
+            "Bound for the signal factor",
+            "DWW Theorem 3",
+            "With K modes and ε ∝ (log m / m)^(1/(4d+13)), the sup error over all pairs of "
+            "samples is at most a truncation term plus a multiple of ε. K and the time τ are set "
+            "so that truncation is negligible. The theorem is stated for one view; here its "
+            "estimator is built on the integrated kernel, and compared with the signal factor's "
+            "heat kernel. The error is relative to the kernel's peak.",
+            spectral.schedule_sweep(DWW_HEAT, settings, manifolds, heat_trial, times),
+            [
+                spectral.bound_law(DWW_HEAT, "heat", 1.0, x, m, heat.ceiling(x, m))
+                for x in manifolds
+            ],
+        ),
+        heat.one_view_bound(settings, manifolds),
+        law_section(
+            "sampling",
+            "Sampling law",
+            "Central limit theorem",
+            "At a fixed bandwidth and τ = 1 / μ₁, the sup error against the exact operator's heat "
+            "kernel, with the same modes, falls like m^(−1/2).",
+            spectral.sampling_sweep(settings, manifolds),
+            [spectral.sampling_law("heat", settings, each) for each in manifolds],
+        ),
+        heat.truncation(settings, manifolds),
+        heat.picture(settings, manifolds),
+    ]
+
+
+EXPERIMENT = Experiment(
+    "heat-kernel", "Heat kernel", __doc__, plan, spectral.SAMPLE_PRESETS, spectral.KEYS, list(CASES)
+)
+
+if __name__ == "__main__":
+    main(EXPERIMENT.name)

@@ -1,0 +1,77 @@
+"""Does k-NN on the representation learn at the rate of the signal's dimension?"""
+
+from collections.abc import Sequence
+
+from analysis.cases import CASES
+from analysis.knn import REPRESENTATIONS, flat_risk, knn_trial, seen_by
+from analysis.laws import Law, law_section, tapered
+from experiments.command import main
+from manifolds import get_manifold
+from manifolds.study.plan import Experiment, Key, Row, Section, Series, Settings, Sweep
+
+FLAT_TORI = ["flat-torus", "flat-torus-3-1", "flat-torus-3-2", "flat-torus-5-1", "flat-torus-5-2"]
+PRESETS: dict[str, Row] = {
+    "smoke": {"s": (100, 200, 400), "repeats": 2},
+    "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 8},
+    "full": {"s": (1000, 2000, 4000, 8000, 16_000, 32_000), "repeats": 32},
+}
+KEYS = {
+    "s": Key("numbers of labelled points", 50, 200_000),
+    "repeats": Key("repeats at s = 8000; more below, fewer above", 2, 1000),
+}
+STATEMENTS = {
+    "named": "With s labels, the excess risk of k-NN falls like s^(−1/(2+d)) on the raw points, "
+    "and like s^(−1/(2+dₛ)) on Θ₁ and Θ₂, which are built from the true eigenfunctions. The rate "
+    "is a worst case, so the risk shown is that of the hardest of the Lipschitz functions "
+    "½ + sin(jθ) / 2j, with the best k for each representation. Its size is predicted by the same "
+    "problem in flat space. Θ₁ and Θ₂ find nearly the same neighbours, so their curves overlap.",
+    "flat": "The same on products of unit circles. In flat-torus-5-2, d = 5 and dₛ = 2; in "
+    "flat-torus, d = 2 and dₛ = 1. The raw rate follows d, and the representations' dₛ alone.",
+}
+BOUNDARY = (
+    "The theorem assumes no boundary. A boundary touches a vanishing share of the neighbourhoods, "
+    "so the same exponents apply."
+)
+WARPED = (
+    "The theorem assumes an isometric product, and the torus in R³ is a warped one. The "
+    "representations use the eigenfunctions of its weighted limit, and the same exponents apply."
+)
+
+
+def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
+    points: list[Row] = [{"manifold": each, "s": s} for each in manifolds for s in settings["s"]]
+    repeats = [tapered(settings["repeats"], each["s"], 8000) for each in points]
+    sweep = Sweep("risk", points, repeats, trial=knn_trial)
+    sections = []
+    for name, title, group in (
+        ("named", "Risk on the named manifolds", CASES),
+        ("flat", "Risk on flat tori", FLAT_TORI),
+    ):
+        chosen = [each for each in manifolds if each in group]
+        laws = [law(each, on, max(settings["s"])) for each in chosen for on in REPRESENTATIONS]
+        if laws:
+            about = title, "Wang Theorem 2", STATEMENTS[name]
+            sections.append(law_section(name, *about, sweep, laws, "worst-case excess risk"))
+    return sections
+
+
+def law(manifold: str, representation: str, s: int) -> Law:
+    space, case = get_manifold(manifold), CASES.get(manifold)
+    risk, _ = flat_risk(space, representation, s)
+    return Law(
+        representation,
+        Series({"manifold": manifold, "representation": representation}, "s", "risk"),
+        "sharp",
+        -1 / (2 + seen_by(space, representation)[0]),
+        tolerance=0.04,
+        end={"s": s},
+        size=risk,
+        size_tolerance=risk / 4,  # the flat model ignores curvature, density and boundary
+        note="" if not case else BOUNDARY if case.boundary else WARPED * case.warped,
+    )
+
+
+EXPERIMENT = Experiment("knn-risk", "k-NN risk", __doc__, plan, PRESETS, KEYS, [*CASES, *FLAT_TORI])
+
+if __name__ == "__main__":
+    main(EXPERIMENT.name)
