@@ -66,7 +66,7 @@ def truncation(settings: Settings, manifolds: Names) -> Section:
         "faster than any power of K once λτ passes 1, and the error then flattens at that of the "
         "estimated modes, so no slope is fitted. A shorter time needs more modes."
     )
-    repeats = [max(2, settings["repeats"] // 2)] * len(points)
+    repeats = [settings["map_repeats"]] * len(points)
     sweep = Sweep("truncation", points, repeats, METHOD, truncation_trial)
     return Section("truncation", "Error over modes and time", _SOURCE, statement, sweep, panels)
 
@@ -75,7 +75,7 @@ def picture(settings: Settings, manifolds: Names) -> Section:
     m, points, panels = max(settings["m"]), [], []
     for each in manifolds:
         points.append(point(each, m, CASES[each].heat, time=CASES[each].heat_time))
-        axes = ("φ", "φ′") if get_manifold(each).signal_dim == 1 else ("longitude", "height z")
+        axes = ("φ", "φ′") if get_manifold(each).signal_dim == 1 else ("", "")
         pixels = [Curve("", Series({"manifold": each}, "x", "y"))]
         panels += [
             Panel(f"{each}, true", each, *axes, pixels, "true", scale_by="true"),
@@ -84,8 +84,8 @@ def picture(settings: Settings, manifolds: Names) -> Section:
         ]
     statement = (
         f"One draw of m = {m} samples. Where the signal factor is a curve, the picture is "
-        "H(φ, φ′). On the sphere it is the heat from one sample on the equator, on an equal-area "
-        "map. The difference has its own colour scale."
+        "H(φ, φ′). On the sphere it is the heat from one sample, at the centre of an equal-area "
+        "map whose rim is the antipode. The difference has its own colour scale."
     )
     sweep = Sweep("picture", points, [1] * len(points), METHOD, picture_trial)
     title = "The kernel, its estimate and their difference"

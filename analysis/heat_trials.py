@@ -54,7 +54,8 @@ def picture_trial(
         x, y = np.meshgrid(signal[rows, 0], signal[rows, 0])
     else:
         rows, columns = signal[:, :1].argmax(axis=0), np.arange(min(m, 2000))
-        x, y = np.arctan2(signal[columns, 1], signal[columns, 0]), signal[columns, 2]
+        toward, x, y = signal[columns].T
+        x, y = np.sqrt(2 / (1 + toward)) * (x, y)  # Lambert's azimuthal projection
     truth = space.heat_kernel(signal[rows], signal[columns], time)
     estimate = model.heat_kernel(time, space.signal_dim, rows=rows)[:, columns]
     pixels = np.column_stack([each.ravel() for each in (x, y, truth, estimate, estimate - truth)])

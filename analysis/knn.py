@@ -10,6 +10,7 @@ where θ, the phase, is arc length along the signal factor, scaled to 2π.
 """
 
 import warnings
+from functools import cache
 
 import numpy as np
 from numba import njit
@@ -20,7 +21,7 @@ from manifolds._common import Array
 from manifolds.geometry.swiss_roll import Spiral, arc_length
 
 REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
-QUERIES = 768
+QUERIES = 512
 LABELLINGS = 8  # the risk is averaged over these before the worst j and the best k are taken
 
 
@@ -110,6 +111,7 @@ def seen_by(space: Manifold, representation: str) -> tuple[int, float]:
     return seen.signal_dim, seen.volume
 
 
+@cache
 def flat_risk(space: Manifold, representation: str, s: int) -> tuple[float, int]:
     """The risk and the best k in a flat, uniformly sampled space of the same volume.
 

@@ -74,9 +74,10 @@ def law_section(
     return Section(name, title, source, statement, sweep, panels, claims)
 
 
-def tapered(repeats: int, size: int, anchor: int) -> int:
-    """`repeats` at the anchor size, more at the cheaper sizes below it and fewer above."""
-    return max(2, round(repeats * math.sqrt(anchor / size)))
+def tapered(repeats: int, points: Sequence[Row], size: str) -> list[int]:
+    """`repeats` at the largest size, and more at the smaller ones, where they are cheap."""
+    largest = max(point[size] for point in points)
+    return [round(repeats * math.sqrt(largest / point[size])) for point in points]
 
 
 def _rounded(value: float) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from analysis.cases import ANCHOR, CASES, Fit, breach
+from analysis.cases import CASES, Fit, breach
 from analysis.ceilings import bias_ceiling, noise_ceiling
 from analysis.exact import exact_operator
 from analysis.laws import LABELS, Law, tapered
@@ -15,40 +15,43 @@ from manifolds.study.plan import Curve, Key, Panel, Row, Section, Series, Settin
 
 Names = Sequence[str]
 
-SAMPLE_PRESETS: dict[str, Row] = {
+PRESETS: dict[str, Row] = {
     "smoke": {
         "m": (250, 350, 500),
         "repeats": 2,
         "sampling_m": (125, 250, 500),
         "sampling_repeats": 2,
+        "map_repeats": 2,
+        "t_factor": (0.5, 1.0, 2.0),
     },
     "quick": {
         "m": (250, 500, 1000, 2000),
         "repeats": 6,
         "sampling_m": (125, 250, 500, 1000, 2000),
         "sampling_repeats": 32,
+        "map_repeats": 4,
+        "t_factor": (0.25, 0.5, 1.0, 2.0, 4.0),
     },
     "full": {
         "m": (250, 500, 1000, 2000, 4000),
         "repeats": 24,
         "sampling_m": (250, 500, 1000, 2000, 4000),
-        "sampling_repeats": 128,
+        "sampling_repeats": 96,
+        "map_repeats": 12,
+        "t_factor": (0.25, 0.5, 1.0, 2.0, 4.0),
     },
-}
-SPECTRAL_PRESETS = {
-    name: preset | {"t_factor": (0.25, 0.5, 1.0, 2.0, 4.0)}
-    for name, preset in SAMPLE_PRESETS.items()
 }
 KEYS = {
     "m": Key("numbers of samples", 100, MAX_SAMPLES),
-    "repeats": Key(f"repeats at m = {ANCHOR}; more below, fewer above; half in maps", 2, 1000),
+    "repeats": Key("repeats along the papers' schedules", 2, 1000),
     "sampling_m": Key("numbers of samples for the sampling law", 100, MAX_SAMPLES),
-    "sampling_repeats": Key(f"its repeats at m = {ANCHOR}; more below, fewer above", 2, 1000),
+    "sampling_repeats": Key("its repeats at the largest m; smaller ones get more", 2, 1000),
+    "map_repeats": Key("repeats in the figures that carry no claim", 2, 1000),
     "t_factor": Key("bandwidths of the error map, as multiples of each manifold's", 0.01, 100),
 }
 
-METHOD = ("t", "t_factor", "modes", "time")
-_GRID_VIEWS = 4
+METHOD = ("t", "modes", "time")
+_GRID_VIEWS = 3  # as in Wang's simulations
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
     "estimate, so the comparison is fair."
@@ -86,7 +89,7 @@ def error_map(name: str, title: str, error: str, settings: Settings, manifolds: 
         "t ≈ 4, where the kernel joins its turns. The dashed lines are the paper's bound, which "
         "holds along its own schedule and is shown here for scale."
     )
-    repeats = [tapered(settings["repeats"] // 2, each["m"], ANCHOR) for each in points]
+    repeats = [settings["map_repeats"]] * len(points)
     sweep = Sweep("grid", points, repeats, METHOD, limit_trial)
     return Section(name, title, "Wang Algorithm S1", statement, sweep, panels)
 
@@ -103,8 +106,7 @@ def schedule_sweep(
         for each in manifolds
         for m in settings["m"]
     ]
-    repeats = [tapered(settings["repeats"], each["m"], ANCHOR) for each in points]
-    return Sweep(schedule.name, points, repeats, METHOD, trial)
+    return Sweep(schedule.name, points, [settings["repeats"]] * len(points), METHOD, trial)
 
 
 def bound_law(
@@ -173,7 +175,7 @@ def sampling_sweep(settings: Settings, manifolds: Names) -> Sweep:
     points = [
         point(each, m, CASES[each].sampling) for each in manifolds for m in settings["sampling_m"]
     ]
-    repeats = [tapered(settings["sampling_repeats"], each["m"], ANCHOR) for each in points]
+    repeats = tapered(settings["sampling_repeats"], points, "m")
     return Sweep("sampling", points, repeats, METHOD, sampling_trial)
 
 

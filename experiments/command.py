@@ -35,7 +35,7 @@ def list_experiments(experiment: Annotated[str | None, typer.Argument()] = None)
         return
     chosen = _load(experiment)
     console.print(f"{chosen.name}: {chosen.question}\nmanifolds: {', '.join(chosen.manifolds)}")
-    for key in chosen.presets["quick"]:
+    for key in chosen.keys:
         console.print(f"\n{key}: {chosen.keys[key].meaning}")
         for preset, settings in chosen.presets.items():
             values = settings[key] if isinstance(settings[key], tuple) else [settings[key]]

@@ -75,7 +75,7 @@ EXPERIMENT = Experiment(
     "Eigenvalues",
     __doc__,
     plan,
-    spectral.SPECTRAL_PRESETS,
+    spectral.PRESETS,
     spectral.KEYS,
     list(CASES),
 )

@@ -67,7 +67,7 @@ EXPERIMENT = Experiment(
     "Eigenvectors",
     __doc__,
     plan,
-    spectral.SPECTRAL_PRESETS,
+    spectral.PRESETS,
     spectral.KEYS,
     list(CASES),
 )

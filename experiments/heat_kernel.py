@@ -45,8 +45,9 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     ]
 
 
+KEYS = {name: key for name, key in spectral.KEYS.items() if name != "t_factor"}
 EXPERIMENT = Experiment(
-    "heat-kernel", "Heat kernel", __doc__, plan, spectral.SAMPLE_PRESETS, spectral.KEYS, list(CASES)
+    "heat-kernel", "Heat kernel", __doc__, plan, spectral.PRESETS, KEYS, list(CASES)
 )
 
 if __name__ == "__main__":

@@ -12,12 +12,12 @@ from manifolds.study.plan import Experiment, Key, Row, Section, Series, Settings
 FLAT_TORI = ["flat-torus", "flat-torus-3-1", "flat-torus-3-2", "flat-torus-5-1", "flat-torus-5-2"]
 PRESETS: dict[str, Row] = {
     "smoke": {"s": (100, 200, 400), "repeats": 2},
-    "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 8},
-    "full": {"s": (1000, 2000, 4000, 8000, 16_000, 32_000), "repeats": 32},
+    "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 5},
+    "full": {"s": (1000, 2000, 4000, 8000, 16_000, 32_000), "repeats": 16},
 }
 KEYS = {
     "s": Key("numbers of labelled points", 50, 200_000),
-    "repeats": Key("repeats at s = 8000; more below, fewer above", 2, 1000),
+    "repeats": Key("repeats at the largest s; smaller ones get more", 2, 1000),
 }
 STATEMENTS = {
     "named": "With s labels, the excess risk of k-NN falls like s^(−1/(2+d)) on the raw points, "
@@ -40,8 +40,7 @@ WARPED = (
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     points: list[Row] = [{"manifold": each, "s": s} for each in manifolds for s in settings["s"]]
-    repeats = [tapered(settings["repeats"], each["s"], 8000) for each in points]
-    sweep = Sweep("risk", points, repeats, trial=knn_trial)
+    sweep = Sweep("risk", points, tapered(settings["repeats"], points, "s"), trial=knn_trial)
     sections = []
     for name, title, group in (
         ("named", "Risk on the named manifolds", CASES),

@@ -104,7 +104,8 @@ class Sphere(Manifold):
         return degree * (degree + self.dim - 1) / self.radius**2
 
     def _heat_kernel(self, x: Array, y: Array, time: float, alpha: float) -> Array:
-        if self.tilt and alpha != 1:
+        few_modes = self.dim <= 2 and time > self.radius**2 / 8  # then one matrix product is faster
+        if few_modes or (self.tilt and alpha != 1):
             return super()._heat_kernel(x, y, time, alpha)
         # The addition theorem. Multiplicities grow like degree^(dim-1), hence the longer series.
         degrees = np.arange(MAX_MODES)

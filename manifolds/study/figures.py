@@ -9,6 +9,8 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from scipy.interpolate import griddata
 
 from manifolds import manifold_names
 from manifolds.convergence.rates import fit_rate
@@ -17,12 +19,13 @@ from manifolds.study.plan import Panel, Section
 from manifolds.study.plots import draw_means, draw_reference, plain_log_axes
 
 WIDTH = 6.5  # inches: the text width of a letter page
+_PIXELS = 160
 _MARKERS = "os^Dv<>p"
 _HUES = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of seaborn's palette: the most distinct first, no yellow
 _STYLE: Any = {
     "font.size": 8,
-    "axes.titlesize": 8.5,
-    "axes.titleweight": "bold",
+    "axes.titlesize": 9,
+    "axes.titley": 1.0,
     "axes.titlelocation": "left",
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
@@ -39,20 +42,32 @@ _STYLE: Any = {
 
 
 def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
-    """The figure as "pdf" and as "png". Equal rows give equal bytes."""
+    """The figure as "pdf" and as "png". Equal rows give equal bytes.
+
+    Margins are set in inches, since an automatic layout would double the time of a report.
+    """
     columns = min(section.columns, len(section.panels))
     lines = -(-len(section.panels) // columns)
-    size = WIDTH * columns / section.columns, min(lines * 5.0 / section.columns, 9.0)
+    pictures = bool(section.panels[0].colour_by)
+    width, height = WIDTH / section.columns, 1.85 if pictures else min(2.6, 9.0 / lines)
+    left, right, bottom = (0.42, 0.62, 0.38) if pictures else (0.6, 0.16, 0.4)
+    top = 0.27 + (0 if pictures else 0.125 * max(map(_legend_lines, section.panels)))
     with matplotlib.style.context(["default", _STYLE]):
-        figure = Figure(figsize=size, layout="constrained", dpi=200)
-        for place, panel in enumerate(section.panels, start=1):
-            ax = figure.add_subplot(lines, columns, place, xlabel=panel.xlabel, ylabel=panel.ylabel)
-            (_draw_picture if panel.colour_by else _draw_curves)(ax, panel, rows)
+        figure = Figure(figsize=(width * columns, height * lines), dpi=200)
+        for place, panel in enumerate(section.panels):
+            line, column = divmod(place, columns)
+            corner = (column + left / width) / columns, 1 - (line + 1 - bottom / height) / lines
+            extent = (1 - (left + right) / width) / columns, (1 - (top + bottom) / height) / lines
+            ax = figure.add_axes((*corner, *extent), xlabel=panel.xlabel, ylabel=panel.ylabel)
+            (_draw_picture if pictures else _draw_curves)(ax, panel, rows)
         png, pdf = BytesIO(), BytesIO()
         figure.savefig(png, format="png")
-        figure.set_layout_engine("none")  # laid out already
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+def _legend_lines(panel: Panel) -> int:
+    return (sum(1 + (curve.reference is not None) for curve in panel.curves) + 1) // 2
 
 
 def _shades(manifold: str, count: int) -> list[Any]:
@@ -93,11 +108,11 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
         [handles[i] for i in order],
         [labels[i] for i in order],
         title=panel.title,
-        title_fontproperties={"weight": "bold", "size": 8.5},
+        title_fontsize=9,
         alignment="left",
         loc="lower left",
         bbox_to_anchor=(-0.02, 1),
-        ncols=2 if max(map(len, labels)) > 10 else 3,
+        ncols=2,
         borderaxespad=0,
         columnspacing=1.0,
         handlelength=1.6,
@@ -115,9 +130,18 @@ def _draw_picture(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
     x, y, values = (numbers(chosen, name) for name in (series.x, series.y, panel.colour_by))
     top = np.abs(numbers(chosen, panel.scale_by or panel.colour_by)).max()
     bottom, colours = (0, "mako") if panel.scale_by else (-top, "vlag")
-    cmap = sns.color_palette(colours, as_cmap=True)
-    mesh = ax.tripcolor(
-        x, y, values, shading="gouraud", cmap=cmap, vmin=bottom, vmax=top, rasterized=True
+    grid = np.meshgrid(*(np.linspace(axis.min(), axis.max(), _PIXELS) for axis in (x, y)))
+    image = ax.imshow(
+        griddata((x, y), values, tuple(grid)),
+        sns.color_palette(colours, as_cmap=True),
+        vmin=bottom,
+        vmax=top,
+        extent=(x.min(), x.max(), y.min(), y.max()),
+        origin="lower",
+        interpolation="none",
     )
-    ax.margins(0)
-    ax.figure.colorbar(mesh, ax=ax, pad=0.02).outline.set_visible(False)
+    ax.locator_params(nbins=4)
+    if not panel.xlabel:
+        ax.set_axis_off()
+    bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.05, 1)), ticks=MaxNLocator(4))
+    bar.outline.set_visible(False)

@@ -70,7 +70,15 @@ def draw_reference(ax: Axes, sizes: Array, means: Array, slope: float, label: st
     """Only its slope has a meaning. It starts just above the end that has not converged."""
     start = 0 if slope < 0 else -1
     line = 1.3 * means[start] * (sizes / sizes[start]) ** slope
-    ax.plot(sizes, line, "--", color="0.35", linewidth=0.9, label=f"{label}: {signed(slope)}")
+    shown = (line > means.min() / 2) | (np.argsort(np.argsort(-line)) < 2)  # keep the axes tight
+    ax.plot(
+        sizes[shown],
+        line[shown],
+        "--",
+        color="0.35",
+        linewidth=0.9,
+        label=f"{label}: {signed(slope)}",
+    )
 
 
 def plain_log_axes(ax: Axes, sizes: Iterable[float]) -> None:
@@ -78,7 +86,7 @@ def plain_log_axes(ax: Axes, sizes: Iterable[float]) -> None:
     ax.set(xscale="log", yscale="log")
     ticks = sorted(set(sizes))
     ax.xaxis.set_major_locator(FixedLocator(ticks[:: 1 + len(ticks) // 8]))
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:.0f}" if x > 20 else f"{x:.2g}"))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:.0f}" if x > 20 else f"{x:.3g}"))
     ax.xaxis.set_minor_locator(NullLocator())
     decades = np.ptp(np.log10(ax.get_ylim()))
     steps = (1,) if decades > 2.3 else (1, 2, 5) if decades > 1 else (1, 1.5, 2, 3, 5, 7)
@@ -89,4 +97,4 @@ def plain_log_axes(ax: Axes, sizes: Iterable[float]) -> None:
 
 
 def signed(slope: float) -> str:
-    return f"{slope:.{3 if abs(slope) < 0.4 else 2}f}".replace("-", "−")
+    return f"{slope:.3f}".replace("-", "−")

@@ -22,7 +22,7 @@ def plan_records(
     changes = _split(assignments)
     _check("preset", [preset], (name for each in chosen for name in each.presets))
     _check("manifold", manifolds, (name for each in chosen for name in each.manifolds))
-    _check("--set key", changes, (key for each in chosen for key in each.presets[preset]))
+    _check("--set key", changes, (key for each in chosen for key in each.keys))
     origin = seed, fingerprint(sources), environment()
     records = []
     for position, experiment in experiments.items():
@@ -33,7 +33,7 @@ def plan_records(
                 f"experiments, or choose from {', '.join(experiment.manifolds)}"
             )
         settings: Row = dict(experiment.presets[preset])
-        for key in changes.keys() & settings.keys():
+        for key in changes.keys() & experiment.keys.keys():
             settings[key] = _parse(key, changes[key], settings[key], experiment.keys[key])
         about = experiment.name, experiment.title, position, preset, preset != "smoke"
         records.append(Record(*about, *origin, experiment.plan(settings, spaces)))
