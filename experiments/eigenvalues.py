@@ -23,8 +23,10 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "Bound for one view",
             "DWW Theorem 2",
             "With one view and ε ∝ (log m / m)^(1/(4d+13)), the eigenvalues of the whole manifold "
-            "are recovered to order ε^(3/2). The exponent is tiny, so this checks consistency; it "
-            "takes the size claims and the sharp laws to catch a wrong estimator.",
+            "are recovered to order ε^(3/2). At these sizes a term in 1/m, from each sample's "
+            "weight with itself, leads the error, which falls far faster than the bound. So the "
+            "slope checks consistency only; it takes the size claims and the sharp laws to catch "
+            "a wrong estimator.",
             spectral.schedule_sweep(DWW_VALUES, settings, manifolds),
             [spectral.bound_law(DWW_VALUES, "values", 1.5, each, m) for each in manifolds],
         ),

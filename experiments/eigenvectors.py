@@ -46,7 +46,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "Bias law",
             "DWW Theorem 1, its ε² term",
             "With infinitely many samples, computed by quadrature, the error of an eigenspace is "
-            "proportional to t, or to √t where there is a boundary. On the sphere it vanishes.",
+            "proportional to t, or to √t where there is a boundary. On the sphere only the "
+            "volume has a bias, and it is exponentially small.",
             spectral.bias_sweep(manifolds),
             [spectral.bias_law(norm, each) for norm, each in cells],
         ),

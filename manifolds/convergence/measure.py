@@ -1,12 +1,12 @@
 """From a manifold and an estimator to errors that `assert_rate` can judge."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from sklearn.base import BaseEstimator, clone
 
 from manifolds._common import Array, ManifoldWarning, check_choice, check_count, check_positive
 from manifolds.convergence.errors import (
@@ -23,7 +23,7 @@ MEASURES = ("eigenvalues", "eigenvectors-sup", "eigenvectors-l2", "heat-kernel")
 
 def measure_errors(
     manifold: Manifold,
-    estimator: BaseEstimator | Callable[[int], BaseEstimator],
+    estimator: Any,
     sizes: Iterable[int],
     repeats: int,
     *,
@@ -55,7 +55,7 @@ def measure_errors(
 
     def one(m: int, repeat: int) -> float:
         sample = manifold.sample(m, n_views, named_rng(seed, m, repeat))
-        model: Any = clone(estimator, safe=False) if hasattr(estimator, "fit") else estimator(m)
+        model = deepcopy(estimator) if hasattr(estimator, "fit") else estimator(m)
         model.fit(sample.views)
         count, alpha = len(model.eigenvalues_), getattr(model, "alpha", 1.0)
         if measure == "eigenvalues":

@@ -18,16 +18,18 @@ COLUMNS = (
 
 
 def select(rows: pd.DataFrame, where: Row) -> pd.DataFrame:
-    """The rows that match. Numbers match to ten digits."""
-    if not where.keys() <= set(rows):
-        return rows.iloc[:0]
-    keep = np.ones(len(rows), dtype=bool)
-    for name, value in where.items():
+    return rows[_matches(rows, where)]
+
+
+def _matches(rows: pd.DataFrame, where: Row) -> np.ndarray:
+    """Numbers match to ten digits."""
+    keep = np.full(len(rows), where.keys() <= set(rows.columns))
+    for name, value in where.items() if keep.any() else ():
         if isinstance(value, str):
-            keep &= rows[name].to_numpy() == value
+            keep &= (rows[name] == value).to_numpy()
         else:
-            keep &= np.isclose(numbers(rows, name), value, rtol=1e-10, atol=0)
-    return rows[keep]
+            keep &= np.abs(numbers(rows, name) - value) <= 1e-10 * abs(value)
+    return keep
 
 
 def numbers(rows: pd.DataFrame, column: str) -> Array:
@@ -41,8 +43,10 @@ def numbers(rows: pd.DataFrame, column: str) -> Array:
 
 def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
     """The distinct values of x, ascending, and the values of y at each."""
-    chosen = select(rows, series.where)
-    x, y = numbers(chosen, series.x), numbers(chosen, series.y)
+    chosen = _matches(rows, series.where)
+    if not chosen.any():
+        return np.empty(0), []
+    x, y = numbers(rows, series.x)[chosen], numbers(rows, series.y)[chosen]
     if not np.isfinite([x, y]).all():
         raise UsageError(f"the column {series.x!r} or {series.y!r} has an empty cell")
     sizes = np.unique(x)
@@ -56,7 +60,8 @@ def as_errors(groups: list[Array]) -> list[Array]:
 
 def shortfall(rows: pd.DataFrame, sweep: Sweep) -> list[tuple[Row, int]]:
     """Each point of a sweep that lacks trials, and how many."""
-    found = (len(np.unique(numbers(select(rows, point), "repeat"))) for point in sweep.points)
+    repeat = numbers(rows, "repeat")
+    found = (len(np.unique(repeat[_matches(rows, point)])) for point in sweep.points)
     each = zip(sweep.points, sweep.repeats, found, strict=True)
     return [(point, wanted - stored) for point, wanted, stored in each if stored < wanted]
 
@@ -102,7 +107,7 @@ def _measure(claim: Claim, rows: pd.DataFrame) -> tuple[tuple[float, float, floa
     sizes, groups = grouped(rows, claim.series)
     if not groups:
         raise UsageError(f"no row matches {claim.series.where}")
-    warned = select(rows, claim.series.where).get("warning", pd.Series()).dropna()
+    warned = rows.reindex(columns=["warning"]).warning[_matches(rows, claim.series.where)].dropna()
     remark = f"{len(warned)} of its trials warned, first: {warned.iloc[0]}." if len(warned) else ""
     if claim.kind == "value":
         return mean_interval(np.concatenate(groups)), remark

@@ -23,6 +23,7 @@ _PIXELS = 160
 _MARKERS = "os^Dv<>p"
 _HUES = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of seaborn's palette: the most distinct first, no yellow
 _STYLE: Any = {
+    "font.family": "DejaVu Serif",
     "font.size": 8,
     "axes.titlesize": 9,
     "axes.titley": 1.0,
@@ -50,7 +51,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
     lines = -(-len(section.panels) // columns)
     pictures = bool(section.panels[0].colour_by)
     width, height = WIDTH / section.columns, 1.85 if pictures else min(2.6, 9.0 / lines)
-    left, right, bottom = (0.42, 0.62, 0.38) if pictures else (0.6, 0.16, 0.4)
+    left, right, bottom = (0.38, 0.68, 0.38) if pictures else (0.6, 0.16, 0.4)
     top = 0.27 + (0 if pictures else 0.125 * max(map(_legend_lines, section.panels)))
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(figsize=(width * columns, height * lines), dpi=200)
@@ -59,6 +60,8 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             corner = (column + left / width) / columns, 1 - (line + 1 - bottom / height) / lines
             extent = (1 - (left + right) / width) / columns, (1 - (top + bottom) / height) / lines
             ax = figure.add_axes((*corner, *extent), xlabel=panel.xlabel, ylabel=panel.ylabel)
+            ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
+            ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
             (_draw_picture if pictures else _draw_curves)(ax, panel, rows)
         png, pdf = BytesIO(), BytesIO()
         figure.savefig(png, format="png")
@@ -71,16 +74,18 @@ def _legend_lines(panel: Panel) -> int:
 
 
 def _shades(manifold: str, count: int) -> list[Any]:
-    """Each manifold keeps one hue throughout. Its curves run from dark to light."""
+    """Each manifold keeps one hue throughout, and the first four share theirs with no other.
+    Its curves run from dark to light."""
     names = manifold_names()
-    index = names.index(manifold) if manifold in names else -1
-    hue = np.array(sns.color_palette("colorblind")[_HUES[index % len(_HUES)]])
+    index = names.index(manifold) if manifold in names else len(names)
+    hue = np.array(sns.color_palette("colorblind")[_HUES[index if index < 4 else 4 + (index + 1) % 5]])
     steps = np.linspace(-0.65, 0.45 if count > 2 else 0, count) if count > 1 else [0.0]
     return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
 
 
 def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
     ticks: list[float] = []
+    handles, references = [], []
     shades = _shades(panel.manifold, len(panel.curves))
     for i, curve in enumerate(panel.curves):
         sizes, groups = grouped(rows, curve.series)
@@ -91,22 +96,23 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
         except ValueError:  # too few trials have finished, and the claims say so
             fit = None
         marker = _MARKERS[i % len(_MARKERS)]
-        draw_means(ax, sizes, groups, fit, curve.label, color=shades[i], marker=marker)
+        handles.append(
+            draw_means(ax, sizes, groups, fit, curve.label, color=shades[i], marker=marker)
+        )
         if curve.reference is not None:
             means = np.array([group.mean() for group in groups])
-            draw_reference(ax, sizes, means, curve.reference, curve.reference_label)
+            references.append(
+                draw_reference(ax, sizes, means, curve.reference, curve.reference_label)
+            )
         ticks += sizes.tolist()
     if not ticks:
         ax.set_title(f"{panel.title}: no rows")
         return
     plain_log_axes(ax, ticks)
     ax.grid(True)
-    handles, labels = ax.get_legend_handles_labels()
-    order = sorted(range(len(labels)), key=lambda i: handles[i] in ax.lines)  # references last
     # Above the axes the legend cannot cover a curve, and its title serves as the panel's.
     ax.legend(
-        [handles[i] for i in order],
-        [labels[i] for i in order],
+        handles=handles + references,
         title=panel.title,
         title_fontsize=9,
         alignment="left",
@@ -140,7 +146,7 @@ def _draw_picture(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
         origin="lower",
         interpolation="none",
     )
-    ax.locator_params(nbins=4)
+    ax.locator_params(nbins=4, integer=True)
     if not panel.xlabel:
         ax.set_axis_off()
     bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.05, 1)), ticks=MaxNLocator(4))

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullFormatter, NullLocator
 from numpy.typing import ArrayLike
 
@@ -26,7 +28,7 @@ def plot_rate(
     """Draw mean errors with 95% intervals, their fitted slope and a dashed `reference` slope.
 
     `sizes` and `errors` are as in `fit_rate`, or with `data` the names of two of its columns.
-    `style` goes to `Axes.errorbar`. Without `ax` it draws on pyplot's current axes.
+    `style` goes to `Axes.plot`. Without `ax` it draws on pyplot's current axes.
     """
     names = {}
     if data is not None:
@@ -49,36 +51,26 @@ def plot_rate(
 
 def draw_means(
     ax: Axes, sizes: Array, groups: list[Array], fit: RateFit | None, label: str, **style: Any
-) -> None:
+) -> Line2D:
     """Means with their intervals, on the fitted line or else joined to each other."""
-    mean, _, high = np.transpose([mean_interval(group) for group in groups])
-    # An interval that reaches zero would run off a log axis; it is cut at a tenth of the mean.
-    bars = np.minimum(high - mean, 0.9 * mean), high - mean
-    defaults: dict[str, Any] = {
-        "marker": "o",
-        "markersize": 3.5,
-        "elinewidth": 0.7,
-        "ls": "none" if fit else "-",
-    }
+    mean, low, high = np.transpose([mean_interval(group) for group in groups])
+    defaults: dict[str, Any] = {"marker": "o", "markersize": 3.5, "linestyle": "" if fit else "-"}
     text = f"{label}: {signed(fit.slope)}" if fit else label
-    drawn = ax.errorbar(sizes, mean, bars, label=text, **defaults | style)
+    (points,) = ax.plot(sizes, mean, label=text, **defaults | normalize_kwargs(style, Line2D))
+    # An interval that reaches zero would run off a log axis, so it is cut at a tenth of the mean.
+    ax.vlines(sizes, np.maximum(low, mean / 10), high, color=points.get_color(), linewidth=0.7)
     if fit:
-        ax.plot(sizes, np.exp(fit.intercept) * sizes**fit.slope, color=drawn[0].get_color())
+        ax.plot(sizes, np.exp(fit.intercept) * sizes**fit.slope, color=points.get_color())
+    return points
 
 
-def draw_reference(ax: Axes, sizes: Array, means: Array, slope: float, label: str) -> None:
+def draw_reference(ax: Axes, sizes: Array, means: Array, slope: float, label: str) -> Line2D:
     """Only its slope has a meaning. It starts just above the end that has not converged."""
     start = 0 if slope < 0 else -1
     line = 1.3 * means[start] * (sizes / sizes[start]) ** slope
     shown = (line > means.min() / 2) | (np.argsort(np.argsort(-line)) < 2)  # keep the axes tight
-    ax.plot(
-        sizes[shown],
-        line[shown],
-        "--",
-        color="0.35",
-        linewidth=0.9,
-        label=f"{label}: {signed(slope)}",
-    )
+    text = f"{label}: {signed(slope)}"
+    return ax.plot(sizes[shown], line[shown], "--", color="0.35", linewidth=0.9, label=text)[0]
 
 
 def plain_log_axes(ax: Axes, sizes: Iterable[float]) -> None:

@@ -1,5 +1,6 @@
 """Trials in parallel, carried on past the death of a worker."""
 
+import gc
 import os
 import signal
 import threading
@@ -56,6 +57,7 @@ def _alone(trial: Trial, jobs: int) -> Outcome:
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # or every collection walks all that has been imported
 
     def watch() -> None:
         while os.getppid() == parent:
