@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+# Options of `manifold-lab run`, as in: make results ARGS="--seed 1"
+ARGS ?=
+
+# pip compiles nothing, which halves the set-up, so Python must cache what it does import.
+unexport PYTHONDONTWRITEBYTECODE
+INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt
+
+.PHONY: results test lint bench
+
+results: $(VENV)/.installed
+	$(VENV)/bin/manifold-lab run $(ARGS)
+
+test: $(VENV)/.installed
+	$(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile
+
+lint: $(VENV)/.linters
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+bench: $(VENV)/.installed
+	$(VENV)/bin/python benchmarks/kernel.py
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable '.[test]'
+	touch $@
+
+$(VENV)/.linters: $(VENV)/.installed
+	$(INSTALL) --editable '.[lint]'
+	touch $@

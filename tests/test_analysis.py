@@ -1,0 +1,89 @@
+"""The references that the experiments lean on, against plainer derivations."""
+
+import numpy as np
+import pytest
+from scipy.special import ive
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+
+from analysis.balls import ball_normalised
+from analysis.cases import ANCHOR, CASES, GAP
+from analysis.exact import exact_operator
+from analysis.knn import excess_risks, nearest
+from analysis.schedules import DWW_VALUES, DWW_VECTORS, WANG
+from manifolds import Circle, Interval, Sphere, get_manifold
+from manifolds.convergence import eigenspace_error
+from manifolds.convergence.errors import eigenspaces
+from manifolds.learning import DiffusionMaps
+
+
+@pytest.mark.parametrize(
+    ("space", "degrees"), [(Circle(), [0, 1, 1, 2, 2]), (Sphere(), [0, 1, 1, 1, 2, 2])]
+)
+def test_exact_operator_on_a_sphere_is_a_ratio_of_bessel_functions(space, degrees):
+    t, order = 0.3, (space.dim - 1) / 2
+    walk = ive(np.array(degrees) + order, 2 / t) / ive(order, 2 / t)
+    exact = exact_operator(space, t, 1.0, len(degrees))
+    assert exact.eigenvalues == pytest.approx(4 * (1 - walk) / t, rel=1e-7)
+
+
+@pytest.mark.parametrize("alpha", [0.0, 1.0])
+def test_exact_operator_on_the_torus_is_the_estimator_on_a_fine_grid(alpha):
+    torus, angles = get_manifold("torus"), 2 * np.pi * np.arange(64) / 64
+    grid = np.stack(np.meshgrid(angles, angles, indexing="ij"), axis=-1).reshape(-1, 2)
+    views = torus.whole.embed(grid).reshape(64, 64, 3)
+    model = DiffusionMaps(4, bandwidth=16, alpha=alpha).fit(views)
+    exact = exact_operator(torus, 16.0, alpha, 5)
+    assert exact.eigenvalues == pytest.approx(model.eigenvalues_, rel=1e-7)
+    vectors = exact.eigenvectors(angles[:, None])[:, 1:]
+    assert eigenspace_error(model.embedding_, vectors, exact.eigenvalues[1:]) < 1e-6
+
+
+def test_bias_at_a_boundary_has_its_known_size():
+    interval = Interval(10.0)
+    biases = [
+        exact_operator(interval, 4 * epsilon**2, 1.0, 2).eigenvalues[1] / interval.eigenvalues(2)[1]
+        for epsilon in (0.2, 0.1, 0.05)
+    ]
+    assert biases == pytest.approx([0.944, 0.971, 0.986], abs=1e-3)
+
+
+def test_ball_counts_normalise_in_l2_whatever_the_density():
+    sphere = get_manifold("nonuniform-sphere")
+    points = sphere.sample(6000, rng=0).signal
+    truth = sphere.eigenfunctions(points, 4)
+    assert ball_normalised(7 * truth, points, t=0.1, dim=2) == pytest.approx(truth, rel=0.02)
+
+
+def test_neighbours_and_risks_match_scikit_learn():
+    rng = np.random.default_rng(0)
+    points, queries, ks = rng.normal(size=(300, 3)), rng.normal(size=(45, 3)), np.array([1, 5, 21])
+    neighbours = nearest(points, queries, 21)
+    assert np.array_equal(neighbours, NearestNeighbors().fit(points).kneighbors(queries, 21)[1])
+    labels, margin = rng.integers(2, size=(300, 2, 3), dtype=np.uint8), rng.uniform(-1, 1, (45, 3))
+    for k, risks in zip(ks, excess_risks(neighbours, labels, margin, ks), strict=True):
+        votes = KNeighborsClassifier(k).fit(points, labels.reshape(300, 6)).predict(queries)
+        wrong = votes.reshape(45, 2, 3) != (margin > 0)[:, None]
+        assert risks == pytest.approx((wrong * np.abs(margin)[:, None]).mean(axis=(0, 1)))
+
+
+def test_schedules_are_the_printed_ones():
+    m, d = 10**9, 3
+    ratio = (np.log(m) / m) / (np.log(ANCHOR) / ANCHOR)
+    for schedule, power in ((DWW_VALUES, 4 * d + 13), (DWW_VECTORS, 4 * d + 8)):
+        start, end = schedule.at("sphere-circle", ANCHOR), schedule.at("sphere-circle", m)
+        assert np.sqrt(end.t / start.t) == pytest.approx(ratio ** (1 / power), rel=1e-5)
+
+    def constant(m):
+        t, n, _ = WANG.at("sphere-circle", m)
+        return t / ((np.log(m) / m) ** (2 / (4 * d + 13)) + (np.log(m) / n) ** (2 / (2 * d + 5)))
+
+    assert constant(m) == pytest.approx(constant(ANCHOR), rel=1e-3)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_settings_follow_their_stated_rules(name):
+    case, space = CASES[name], get_manifold(name)
+    for fit, seen in ((case.signal, space), (case.whole, space.whole)):
+        values = seen.eigenvalues(fit.modes + 1)
+        assert fit.t * values[-2] / 4 < 0.25
+        assert eigenspaces(values, fit.modes, GAP)[-1].stop == fit.modes

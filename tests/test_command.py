@@ -1,0 +1,66 @@
+import runpy
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from experiments import command
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("rnu", "choose from list, run, report"),
+        ("run eigenvalue", "choose from eigenvalues, eigenvectors, knn-risk, heat-kernel"),
+        ("list heat", "choose from eigenvalues"),
+        ("run --preset quik", "choose from smoke, quick, full"),
+        ("run --prest quick", "choose from --preset, --out"),
+        ("run --manifold tours", "choose from torus, swiss-roll-1"),
+        ("run --manifold flat-torus", "eigenvalues does not run on flat-torus"),
+        ("run knn-risk --set m=100,200,400", "choose from s, repeats"),
+        ("run --set m", "KEY=V1,V2"),
+        ("run --set m=100,200", "3 or more different whole numbers"),
+        ("run --set m=100,200,4OO", "got '100,200,4OO'"),
+        ("run --set m=100,200,1000000", "from 100 to 30000"),
+        ("run --set repeats=1", "one whole number from 2"),
+        ("run --set t_factor=nan", "from 0.01 to 100"),
+        ("run --set repeats=2 --set repeats=3", "twice"),
+        ("run --jobs 0", "--jobs"),
+        ("run --seed one", "--seed"),
+        ("report nowhere", "nowhere holds no run"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(capsys, words, message):
+    assert command.invoke(words.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not any(Path().iterdir())
+
+
+def test_list_shows_experiments_and_their_settings(capsys):
+    assert command.invoke(["list"]) == 0
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(command.NAMES)
+    assert command.invoke(["list", "knn-risk"]) == 0
+    assert "s=250,1000,4000,16000" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", command.NAMES)
+def test_each_script_runs_by_itself(monkeypatch, name):
+    script = Path(command.__file__).with_name(f"{name.replace('-', '_')}.py")
+    options = ["--preset", "smoke", "--manifold", "torus", "--jobs", "1"]
+    monkeypatch.setattr(sys, "argv", [str(script), *options])
+    with pytest.raises(SystemExit) as stop:
+        runpy.run_path(str(script), run_name="__main__")
+    assert stop.value.code == 0
+    claims = pd.read_csv("results/smoke/claims.csv")
+    assert set(claims.experiment) == {name}
+    assert claims.measured.notna().all() and claims.verdict.isna().all()
+    assert claims.note.str.contains("warped").any()
+    for section in set(claims.section):
+        assert Path("results/smoke", name, f"{section}.pdf").read_bytes().startswith(b"%PDF")

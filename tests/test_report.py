@@ -1,0 +1,91 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from manifolds.convergence import fit_rate
+from manifolds.study import load_run, plot_rate
+from manifolds.study.plan import Claim, Series
+
+
+def test_report_redraws_from_the_rows_and_the_plan_alone(toy):
+    assert toy("run toy --out run") == 0
+    Path("copy/toy").mkdir(parents=True)
+    for name in ("trials.csv", "experiment.json"):
+        shutil.copy(Path("run/toy", name), "copy/toy")
+    Path("calls").unlink()
+    assert toy("report copy") == 0 and not Path("calls").exists()
+    drawn = [f"toy/law.{suffix}" for suffix in ("pdf", "png", "csv", "md", "tex")]
+    for name in ("claims.csv", "report.html", *drawn):
+        assert Path("copy", name).read_bytes() == Path("run", name).read_bytes()
+    manifest = json.loads(Path("run/manifest.json").read_text())
+    assert manifest["command"] == "manifold-lab run toy --out run --jobs 1"
+    assert manifest.keys() >= {"format", "commit", "seed", "versions"}
+
+
+def test_the_page_is_self_contained_and_text_stays_text(toy):
+    toy("run toy --out run")
+    page = Path("run/report.html").read_text()
+    assert all(
+        link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="(.*?)"', page)
+    )
+    assert page.index("Verdicts") < page.index("<img")
+    assert "&lt;b&gt;50% a_b &amp; c|d" in page and "<b>50%" not in page
+    assert r"50\% a\_b \& c" in Path("run/toy/law.tex").read_text()
+    assert r"\<b>50% a\_b \& c\|d" in Path("run/toy/law.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "verdict"),
+    [
+        ("", 0, "holds"),
+        ("--set rate=0.8", 1, "fails"),
+        ("--set rate=0.6", 0, "inconclusive"),
+        ("--set rate=0.8 --preset smoke", 0, ""),
+    ],
+)
+def test_the_verdict_sets_the_exit_status(toy, options, status, verdict):
+    assert toy(f"run toy --out run {options}") == status
+    claim = pd.read_csv("run/claims.csv", keep_default_na=False).iloc[0]
+    assert claim.verdict == verdict and claim.low < claim.measured < claim.high
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("trials.csv", ",", ";", "'sweep' is missing"),
+        ("trials.csv", "error", "mistake", "'error' is missing"),
+        ("trials.csv", ",0.0", ",about 0.0", "must hold numbers"),
+        ("experiment.json", '"format": 1', '"format": 2', "has format 2"),
+        ("experiment.json", "}", "", "damaged"),
+    ],
+)
+def test_a_damaged_file_is_named(toy, capsys, file, old, new, message):
+    toy("run toy --out run")
+    path = Path("run/toy", file)
+    path.write_text(path.read_text().replace(old, new))
+    assert toy("report run") == 2
+    error = capsys.readouterr().err
+    assert str(path) in error and message in error
+
+
+def test_a_loaded_run_is_drawn_on_the_callers_axes(toy):
+    toy("run toy --out run")
+    rows, ax = load_run("run", "toy"), Figure().subplots()
+    assert plot_rate("m", "error", data=rows, reference=-0.5, ax=ax, color="red") is ax
+    fit = fit_rate([100, 200, 400], rows.error.to_numpy().reshape(3, -1))
+    assert np.allclose(ax.lines[0].get_ydata(), fit.means)
+    labels = [text.get_text().replace("−", "-") for text in ax.get_legend().get_texts()]
+    assert labels == [f"measured: {fit.slope:.3f}", "reference: -0.500"]
+    assert (ax.get_xscale(), ax.get_yscale(), ax.get_xlabel()) == ("log", "log", "m")
+
+
+@pytest.mark.parametrize(("kind", "tolerance"), [("sharp", 0.16), ("bound", 0.11)])
+def test_a_tolerance_too_wide_to_fail_is_refused(kind, tolerance):
+    with pytest.raises(ValueError, match="could not fail"):
+        Claim("loose", "circle", kind, -0.3, tolerance, Series({}, "m", "error"))

@@ -1,0 +1,169 @@
+"""Reuse, and recovery from real signals, dead workers and refused writes."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import toy_study
+
+from manifolds.study import load_run, provenance, request
+from manifolds.study.plan import Sweep
+from manifolds.study.store import Folder
+from manifolds.study.trials import execute, trials_of
+
+TRIALS = 18
+
+
+def calls():
+    """The number of trials begun since the last time of asking."""
+    file = Path("calls")
+    count = len(file.read_text().split()) if file.exists() else 0
+    file.unlink(missing_ok=True)
+    return count
+
+
+def stored():
+    return len(Folder(Path("run/toy")).read_journal())
+
+
+def start(jobs=2, **options):
+    words = [sys.executable, toy_study.__file__, "run", "toy", "--out", "run", "--jobs", str(jobs)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    return subprocess.Popen(words, start_new_session=True, **pipes, **options)
+
+
+def until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def assert_equals_an_unbroken_run(toy):
+    assert toy("run toy --out unbroken") == 0
+    for name in ("toy/trials.csv", "claims.csv", "toy/law.pdf", "report.html"):
+        assert Path("run", name).read_bytes() == Path("unbroken", name).read_bytes(), name
+
+
+def assert_finishes_the_rest(toy):
+    done, _ = stored(), calls()
+    assert 0 < done < TRIALS
+    assert toy("run toy --out run") == 0
+    assert calls() == TRIALS - done
+    assert_equals_an_unbroken_run(toy)
+
+
+@pytest.mark.parametrize(
+    ("send", "number", "status"), [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGKILL, -9)]
+)
+def test_a_stopped_run_is_finished_by_the_same_command(toy, capsys, send, number, status):
+    assert toy("run toy --out run --set m=100,150,200 --set repeats=2") in (0, 1)
+    calls()
+    Path("wait").touch()
+    process = start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler))
+    until(lambda: Path("calls").exists() and len(set(Path("calls").read_text().split())) == 2)
+    assert toy("run toy --out run") == toy("report run") == 2
+    assert "another run is using run" in capsys.readouterr().err
+    send(process.pid, number)
+    output, _ = process.communicate(timeout=30)  # which waits for the workers too
+    assert process.returncode == status and "Traceback" not in output
+    assert toy("report run") == 1
+    assert "lacks" in Path("run/report.html").read_text()
+    Path("wait").unlink()
+    done, _ = stored() - 2, calls()  # two are for m = 150
+    assert toy("run toy --out run") == 0
+    assert calls() == TRIALS - done
+    assert_equals_an_unbroken_run(toy)
+
+
+def test_a_worker_killed_from_outside_costs_nothing(toy):
+    Path("wait").touch()
+    process = start()
+    until(lambda: Path("calls").exists() and Path("calls").read_text())
+    os.kill(int(Path("calls").read_text().split()[0]), signal.SIGKILL)
+    Path("wait").unlink()
+    output, _ = process.communicate(timeout=90)
+    assert process.returncode == 0, output
+    assert_equals_an_unbroken_run(toy)
+
+
+def test_a_trial_that_kills_its_worker_is_named(toy):
+    Path("die").touch()
+    process = start()
+    output, _ = process.communicate(timeout=120)
+    assert process.returncode == 1
+    assert output.count("m=400), repeat") == output.count("worker process died") == 1
+    assert stored() == TRIALS - 1
+    Path("die").unlink()
+    assert_finishes_the_rest(toy)
+
+
+def test_a_refused_write_loses_only_the_trial_in_hand(toy):
+    """A limit on file size cuts a write short and then refuses, as a full disk does."""
+    process = start(1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)))
+    output, _ = process.communicate(timeout=90)
+    assert process.returncode == 1 and "Traceback" not in output
+    assert "the same command finishes the rest" in output
+    assert Path("run/toy/journal.jsonl").stat().st_size == 3000
+    assert_finishes_the_rest(toy)
+
+
+def test_a_crash_is_named_not_stored_and_not_judged_around(toy, capsys):
+    Path("raise").touch()
+    assert toy("run toy --out run") == 1
+    assert "m=400), repeat 5: RuntimeError: as ordered" in capsys.readouterr().out
+    assert "as ordered" in Path("run/report.html").read_text()
+    assert pd.read_csv("run/claims.csv").verdict.fillna("").tolist() == ["", "holds"]
+    Path("raise").unlink()
+    assert_finishes_the_rest(toy)
+
+
+def test_trials_are_reused_by_a_longer_grid_and_by_other_experiments(toy):
+    assert toy("run toy --out run") == 0 and calls() == TRIALS
+    before = {file: file.stat().st_mtime_ns for file in Path("run/toy").iterdir()}
+    assert toy("run twin --out run --set m=100,200,400,800") == 0 and calls() == 6
+    assert before == {file: file.stat().st_mtime_ns for file in Path("run/toy").iterdir()}
+    assert load_run("run").experiment.value_counts().to_dict() == {"twin": 24, "toy": 18}
+    assert toy("run twin --out run --set repeats=3") == 0
+    assert toy("run --out run --set m=100,200,400,800") == 0 and calls() == 0
+
+
+@pytest.mark.parametrize("change", ["seed", "code"])
+def test_rows_from_another_seed_or_code_are_kept_but_not_reused(toy, monkeypatch, capsys, change):
+    toy("run --out run")
+    old, _ = Path("run/toy/trials.csv").read_bytes(), calls()
+    if change == "code":
+        monkeypatch.setattr(request, "fingerprint", lambda sources: "edited")
+    assert toy(f"run toy --out run --seed {int(change == 'seed')}") == 0 and calls() == TRIALS
+    assert "moved to run/superseded/toy-1" in capsys.readouterr().out
+    assert Path("run/superseded/toy-1/trials.csv").read_bytes() == old
+    assert (Path("run/toy/trials.csv").read_bytes() == old) == (change == "code")
+    assert json.loads(Path("run/twin/experiment.json").read_text())["seed"] == 0
+
+
+def test_the_fingerprint_sees_an_edit_to_any_source_file(tmp_path):
+    (tmp_path / "deep").mkdir()
+    seen = set()
+    for text in ("x = 1", "x = 2"):
+        (tmp_path / "deep/callee.py").write_text(text)
+        seen.add(provenance.fingerprint([tmp_path]))
+    assert len(seen) == 2
+
+
+def draw(rng, m, t):
+    return [{"value": rng.random() if t else float("nan")}]
+
+
+def test_methods_share_a_sample_and_a_nan_is_a_crash():
+    points = [{"m": 5, "t": 1}, {"m": 5, "t": 2}, {"m": 6, "t": 1}, {"m": 5, "t": 0}]
+    outcomes = [execute(t) for t in trials_of(Sweep("", points, [1] * 4, ["t"], draw), seed=0)]
+    assert outcomes[0].rows == outcomes[1].rows != outcomes[2].rows
+    assert len({outcome.key for outcome in outcomes}) == 4
+    assert "value=nan" in outcomes[3].crash
