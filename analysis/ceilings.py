@@ -29,17 +29,26 @@ def noise_ceiling(error: str, spectrum: Array, fit: Fit, m: int, space: Manifold
 
     With p the eigenvalue of P, α = 1 lets the share g = 2p (1 - p⁴) of it through. The largest
     of a few eigenvalues then moves by 2g/√m, and an eigenfunction by that times λ / gap. A local
-    mean over N neighbouring views adds √(tλ / 2N) to an eigenfunction, and a sample's weight with
-    itself adds 1/N to both. The sup norm is allowed twice the L² norm.
+    mean over N neighbours adds √(tλ / 2N) to an eigenfunction, and a sample's weight with itself
+    adds 1/N to both. The sup norm is allowed twice the L² norm.
     """
-    t, n, modes = fit
+    t, _, modes = fit
     top = spectrum[modes - 1]
     p = np.exp(-t * top / 4)
     shift = 4 * p * (1 - p**4) / np.sqrt(m)
-    neighbours = m * n * (np.pi * t) ** (space.dim / 2) / space.whole.volume
+    neighbours = _neighbours(fit, m, space)
     if error == "values":
         return float(MARGIN * (shift + 1 / neighbours))
     stops = [each.stop for each in eigenspaces(spectrum, modes, GAP)]
     crowding = max(spectrum[k - 1] / (spectrum[k] - spectrum[k - 1]) for k in stops)
     l2 = np.hypot(shift * crowding, np.sqrt(t * top / (2 * neighbours))) + 1 / neighbours
     return float(MARGIN * l2 * (1 if error == "l2" else 2))
+
+
+def _neighbours(fit: Fit, m: int, space: Manifold) -> float:
+    """A sample's weight to all others, in units of its weight with itself. That is 1 for the n
+    pairs of a view with itself, and the kernel's mean over the fibre for the other pairs."""
+    width = np.sqrt(np.pi * fit.t)
+    signal = width**space.signal_dim / space.volume
+    fibre = min(1.0, width ** (space.dim - space.signal_dim) * space.volume / space.whole.volume)
+    return float(m * signal * fibre / (1 / fit.n + (1 - 1 / fit.n) * fibre))

@@ -34,7 +34,7 @@ PRESETS: dict[str, Row] = {
     },
     "full": {
         "m": (250, 500, 1000, 2000, 4000),
-        "repeats": 24,
+        "repeats": 16,
         "sampling_m": (250, 500, 1000, 2000, 4000),
         "sampling_repeats": 96,
         "map_repeats": 12,
