@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -31,9 +32,9 @@ def list_experiments(experiment: Annotated[str | None, typer.Argument()] = None)
     """List the experiments or, with a name, its --set keys and their defaults."""
     if experiment is None:
         for name in NAMES:
-            console.print(f"{name:14}{_load(name).question}")
+            console.print(f"{name:14}{load(name).question}")
         return
-    chosen = _load(experiment)
+    chosen = load(experiment)
     console.print(f"{chosen.name}: {chosen.question}\nmanifolds: {', '.join(chosen.manifolds)}")
     for key in chosen.keys:
         console.print(f"\n{key}: {chosen.keys[key].meaning}")
@@ -62,7 +63,7 @@ def run(
     from manifolds.study.commands import run_study
     from manifolds.study.request import plan_records
 
-    chosen = {NAMES.index(each.name): each for each in map(_load, experiments or NAMES)}
+    chosen = {NAMES.index(each.name): each for each in map(load, experiments or NAMES)}
     here = Path(__file__).resolve().parent
     sources = [here.with_name("analysis"), here]
     records = plan_records(chosen, preset, seed, manifold or [], assignments or [], sources)
@@ -92,6 +93,8 @@ def invoke(words: Sequence[str]) -> int:
         )
     except typer.TyperException as error:
         return _refuse(error.format_message() + _choices(error), 2)
+    except BrokenExecutor:
+        return _refuse("a worker died while drawing; the same command finishes the rest", 1)
     except OSError as error:
         return _refuse(f"{error}; once that is mended, the same command finishes the rest", 1)
     except ValueError as error:
@@ -119,7 +122,7 @@ def _choices(error: typer.TyperException) -> str:
     return f" - choose from {', '.join([*getattr(command, 'commands', []), *options])}"
 
 
-def _load(name: str) -> "Experiment":
+def load(name: str) -> "Experiment":
     if name not in NAMES:
         raise typer.TyperException(f"unknown experiment {name!r}; choose from {', '.join(NAMES)}")
     return import_module(f"experiments.{name.replace('-', '_')}").EXPERIMENT

@@ -29,10 +29,9 @@ class _Part:
         path = self.folder.path
         old = self.folder.read_record() if self.folder.has_record else None
         if old and (old.code, old.seed) == (self.record.code, self.record.seed):
-            kept = {section.name for section in self.record.sections}
-            for name in {section.name for section in old.sections} - kept:
+            for section in old.sections:  # its figure and table would not match the new rows
                 for suffix in ("pdf", "png", "csv", "md", "tex"):
-                    (path / f"{name}.{suffix}").unlink(missing_ok=True)
+                    (path / f"{section.name}.{suffix}").unlink(missing_ok=True)
         elif path.exists() and any(path.glob("[!.]*")):
             origin = f"seed {old.seed}" if old and old.seed != self.record.seed else "other code"
             console.print(f"{path} holds rows from {origin}; moved to {self.folder.supersede()}")
@@ -63,6 +62,8 @@ def run_sweeps(
         if (stored.code, stored.seed) == (first.code, first.seed):
             finished |= folder.read_journal()
     parts = [_Part(run, record) for record in records]
+    for name in ("claims.csv", "report.html"):  # or a stopped run would leave old verdicts
+        (run / name).unlink(missing_ok=True)
     for part in parts:
         part.open(console)
         borrowed = (part.trials.keys() & finished.keys()) - part.folder.read_journal().keys()

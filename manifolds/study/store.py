@@ -63,7 +63,7 @@ class Folder:
         if not file.exists():
             return pd.DataFrame(columns=["sweep", "repeat"])
         try:
-            return pd.read_csv(file, float_precision="round_trip", low_memory=False)
+            return pd.read_csv(file, low_memory=False)
         except ValueError as error:
             raise UsageError(f"{file} cannot be read: {error}") from error
 
