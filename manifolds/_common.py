@@ -1,11 +1,13 @@
-"""The array type, the warning class and the argument checks that every subpackage uses."""
+"""What every subpackage uses: the array type, the warning, argument checks and thread pools."""
 
 import math
 from collections.abc import Collection
+from functools import cache
 from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Array = NDArray[np.float64]
 
@@ -37,3 +39,9 @@ def check_between(name: str, value: object, low: float, high: float = math.inf) 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+
+
+@cache
+def thread_pools() -> ThreadpoolController:
+    """Those of the libraries loaded so far. Finding them takes milliseconds, so it is done once."""
+    return ThreadpoolController()

@@ -12,7 +12,7 @@ from manifolds.geometry.spectrum import Spectrum
 
 MAX_MODES = 16_384
 MAX_TILT = 0.95  # the theorems need a density bounded away from zero
-NEGLIGIBLE = 30.0  # a series drops its terms below exp(-30), about 1e-13
+NEGLIGIBLE = 25.0  # a series drops its terms below exp(-25), about 1e-11
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Manifold(ABC):
             needed = count * (NEGLIGIBLE / (spectrum.values[-1] * time)) ** (self.signal_dim / 2)
             if needed > MAX_MODES:
                 raise ValueError(f"time={time:g} is too short: it needs over {MAX_MODES} modes")
-            count *= 2
+            count = min(8 * count, 2 ** int(np.log2(needed) + 1))
         return (spectrum.functions(x) * np.exp(-spectrum.values * time)) @ spectrum.functions(y).T
 
     def _checked_spectrum(self, count: int, alpha: float) -> Spectrum:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 
-from manifolds._common import Array
+from manifolds._common import Array, thread_pools
 from manifolds.geometry.bases import Basis, cosines, gauss_legendre, sines
 from manifolds.geometry.spectrum import Spectrum, merge
 
@@ -33,7 +33,9 @@ class SturmLiouville:
         """The lowest `count` modes, with the basis enlarged until its tail is unused."""
         size = count + count // 2 + 24
         while size <= MAX_BASIS:
-            values, coefficients, tail = self._project(basis, size, count)
+            # NumPy and SciPy each bring a BLAS, whose threads fight over small problems.
+            with thread_pools().limit(limits=1):
+                values, coefficients, tail = self._project(basis, size, count)
             if tail < TAIL:
                 return Spectrum(values, _expansion(basis, coefficients))
             size += size // 2
@@ -49,7 +51,7 @@ class SturmLiouville:
         return merge(self.solve(cosines, half), self.solve(sines, half), count)
 
     def _project(self, basis: Basis, size: int, count: int) -> tuple[Array, Array, float]:
-        u, du = gauss_legendre(4 * size, *self.bounds)
+        u, du = gauss_legendre(4 * size, *self.bounds)  # a product of waves needs π · size
         speed = self.speed(u)
         volume = self.section(u) * speed * du
         measure = volume * self.weight(u) / np.average(self.weight(u), weights=volume)
@@ -57,8 +59,9 @@ class SturmLiouville:
         mass = (g.T * measure) @ g
         stiffness = (slope.T * (measure / speed**2)) @ slope
         stiffness += (g.T * (measure * self.potential(u))) @ g
-        # Solving for 1 / (λ + shift) gives the low modes to full relative accuracy.
-        shift = np.sum(speed * du) ** -2
+        # Solving for 1 / (λ + shift), with a shift amid the wanted modes, keeps them clear of
+        # the rounding error of the basis's highest.
+        shift = (count / np.sum(speed * du)) ** 2
         inverse, vectors = eigh(mass, stiffness + shift * mass)
         inverse, vectors = inverse[::-1][:count], vectors[:, ::-1][:, :count]
         vectors = vectors / np.sqrt(inverse)

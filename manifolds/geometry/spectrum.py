@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +49,7 @@ def separate(
     `split` turns points into (u, v).
     """
     n_fibre = n_profile = min(count, int(np.sqrt(count)) + 2)
+    profile = cache(profile)
     while True:
         modes = fibre(n_fibre)
         levels, level_of = np.unique(modes.values, return_inverse=True)

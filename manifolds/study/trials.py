@@ -6,13 +6,12 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from manifolds._common import thread_pools
 from manifolds.convergence.seeds import digest, named_rng
 from manifolds.study.plan import Row, Sweep
 
@@ -56,7 +55,7 @@ def execute(trial: Trial) -> Outcome:
     """Run on one thread, which makes rounding the same for any number of jobs. A warning
     becomes a column of the rows."""
     try:
-        with _thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
+        with thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             warnings.simplefilter("always", RuntimeWarning)
             rows = trial.function(named_rng(*trial.stream), **trial.point)
@@ -66,11 +65,6 @@ def execute(trial: Trial) -> Outcome:
         return Outcome(trial.key, [_scalars(row) | warning for row in rows])
     except (Exception, SystemExit):
         return Outcome(trial.key, crash=traceback.format_exc().strip())
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def _scalars(row: Row) -> Row:
