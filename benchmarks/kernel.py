@@ -42,7 +42,7 @@ def best_time(compute: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
 
 if __name__ == "__main__":
     threadpool_limits(1)
-    for shape in [(3000, 5, 4), (1000, 5, 32), (400, 5, 784)]:
+    for shape in [(3000, 5, 4), (1000, 5, 32), (1000, 5, 784)]:
         views, t = np.random.default_rng(0).normal(size=shape), float(shape[2])
         ours, weights = best_time(partial(integrated_kernel, views, t))
         print("m = {}, n = {}, D = {}:".format(*shape), f"{ours:.2f} s")

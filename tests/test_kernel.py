@@ -43,8 +43,18 @@ def test_far_from_the_origin_it_uses_direct_differences(offset, dtype):
     np.testing.assert_allclose(integrated_kernel(views, 1), double_loop(stored, stored, 1), 1e-12)
 
 
-def test_threads_do_not_change_a_bit():
-    views = np.random.default_rng(0).normal(size=(700, 2, 3))
+@pytest.mark.parametrize("spread", [1, 1.9, 2.5, 1000])
+def test_many_coordinates_keep_the_accuracy_however_far_apart_clusters_lie(spread):
+    rng = np.random.default_rng(0)
+    views = rng.normal(size=(300, 2, 784)) + 1e4 + 5 * spread * rng.choice([-1, 1], (300, 1, 1))
+    expected = double_loop(views, views, 784)
+    # In a weight like exp(-600), the reference's own sum of 784 squares errs by more than 1e-12.
+    np.testing.assert_allclose(integrated_kernel(views, 784), expected, rtol=1e-12, atol=1e-50)
+
+
+@pytest.mark.parametrize("ambient", [3, 30])
+def test_threads_do_not_change_a_bit(ambient):
+    views = np.random.default_rng(0).normal(size=(700, 2, ambient))
     with threadpool_limits(1):
         serial = integrated_kernel(views, 1.0)
     assert np.array_equal(serial, integrated_kernel(views, 1.0))

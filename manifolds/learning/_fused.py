@@ -102,6 +102,16 @@ def fill_tile(
             target[j] = total[j] / pairs
 
 
+@njit(nogil=True, cache=True, fastmath={"contract"})
+def add_weights(products: Array, left: Array, right: Array, total: Array) -> None:
+    """Add exp(-|x - y|²) to `total` (a, b), from x · y (a, b), |x|² (a,) and |y|² (b,)."""
+    _prefer_wide_vectors()
+    for i in range(len(left)):
+        inner, target, norm = products[i], total[i], left[i]
+        for j in range(len(right)):
+            target[j] += _exp(min(2 * inner[j] - norm - right[j], 0.0))
+
+
 @njit(nogil=True, cache=True)
 def mirror_tile(out: Array, row: int, column: int) -> None:
     """Copy the part of a tile above the diagonal to its mirror image."""
