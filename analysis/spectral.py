@@ -28,8 +28,8 @@ PRESETS: dict[str, Row] = {
         "m": (250, 500, 1000, 2000),
         "repeats": 6,
         "sampling_m": (125, 250, 500, 1000, 2000),
-        "sampling_repeats": 32,
-        "map_repeats": 4,
+        "sampling_repeats": 24,
+        "map_repeats": 3,
         "t_factor": (0.25, 0.5, 1.0, 2.0, 4.0),
     },
     "full": {

@@ -12,7 +12,7 @@ from manifolds.study.plan import Experiment, Key, Row, Section, Series, Settings
 FLAT_TORI = ["flat-torus", "flat-torus-3-1", "flat-torus-3-2", "flat-torus-5-1", "flat-torus-5-2"]
 PRESETS: dict[str, Row] = {
     "smoke": {"s": (100, 200, 400), "repeats": 2},
-    "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 5},
+    "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 4},
     "full": {"s": (1000, 2000, 4000, 8000, 16_000, 32_000), "repeats": 16},
 }
 KEYS = {

@@ -6,6 +6,7 @@ from joblib import cpu_count
 from rich.console import Console
 
 from analysis import heat_trials, knn, spectral_trials
+from analysis.cases import CASES
 from experiments.command import NAMES, load
 from manifolds.learning import DiffusionMaps
 from manifolds.study.claims import contradicts
@@ -27,9 +28,11 @@ def judged(folder, names, manifolds=(), assignments=(), jobs=1, section=None):
 
 @pytest.fixture(scope="module")
 def lines(tmp_path_factory):
-    """The bounds stop at m = 1000 to save time. The sharp laws are those of `make results`."""
+    """To save time, the bounds stop at m = 1000 and two flat tori stand for the five. The sharp
+    laws are those of `make results`."""
     folder = tmp_path_factory.mktemp("quick")
-    return judged(folder, NAMES, assignments=["m=250,500,1000"], jobs=cpu_count())
+    manifolds = [*CASES, "flat-torus-3-1", "flat-torus-5-2"]
+    return judged(folder, NAMES, manifolds, ["m=250,500,1000"], jobs=cpu_count())
 
 
 @pytest.mark.parametrize("experiment", NAMES)
@@ -39,7 +42,7 @@ def test_no_claim_is_contradicted_and_nine_in_ten_are_decided(lines, experiment)
     assert np.mean([line["verdict"] == line["expected"] for line in own]) >= 0.9
 
 
-@pytest.mark.parametrize("manifold", ["torus", "swiss-roll-1", "swiss-roll-2", "sphere-circle"])
+@pytest.mark.parametrize("manifold", CASES)
 @pytest.mark.parametrize("experiment", NAMES)
 def test_a_sharp_slope_and_an_error_size_hold(lines, experiment, manifold):
     holding = {
