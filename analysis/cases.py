@@ -1,8 +1,8 @@
 """The four manifolds of the study, and the setting of each sweep on them.
 
 A theorem's bandwidth schedule hides a constant, which is fixed here by giving t at m = ANCHOR.
-It keeps ε² λ_K = t λ_K / 4 under 1/4, so that the bias has its leading order, and t ≤ 2 wherever
-the spiral is to be recovered, since its turns short-circuit above t ≈ 4.
+For spectra it keeps ε² λ_K = t λ_K / 4 under 1/4, so that the bias has its leading order. Wherever
+the spiral is to be recovered t is at most 2 there, since its turns short-circuit above t ≈ 4.
 """
 
 from dataclasses import dataclass

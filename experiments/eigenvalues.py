@@ -23,8 +23,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "Bound for one view",
             "DWW Theorem 2",
             "With one view and ε ∝ (log m / m)^(1/(4d+13)), the eigenvalues of the whole manifold "
-            "are recovered to order ε^(3/2). At these sizes a term in 1/m, from each sample's "
-            "weight with itself, leads the error, which falls far faster than the bound. So the "
+            "are recovered to order ε^(3/2). At these sizes terms in 1/m, such as each sample's "
+            "weight with itself, lead the error, which falls far faster than the bound. So the "
             "slope checks consistency only; it takes the size claims and the sharp laws to catch "
             "a wrong estimator.",
             spectral.schedule_sweep(DWW_VALUES, settings, manifolds),

@@ -90,9 +90,10 @@ def _section_files(
     from manifolds.study.figures import draw_section  # seaborn takes a second to import
 
     files: dict[str, str | bytes] = dict(draw_section(section, rows))
-    table = tables.claims_table(lines) if lines else tables.points_table(section, rows)
-    if len(table):
-        files |= tables.render(table)
+    if lines:
+        files |= tables.render(pd.DataFrame(lines), tables.claims_table(lines))
+    elif len(points := tables.points_table(section, rows)):
+        files |= tables.render(points, tables.as_text(points))
     return {folder / f"{section.name}.{suffix}": content for suffix, content in files.items()}
 
 

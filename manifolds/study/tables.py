@@ -6,7 +6,7 @@ import pandas as pd
 
 from manifolds.convergence.rates import mean_interval
 from manifolds.study.claims import grouped
-from manifolds.study.plan import Row, Section
+from manifolds.study.plan import Row, Section, Sweep
 
 # pdfLaTeX reads few characters beyond ASCII.
 _LATEX = str.maketrans(
@@ -71,9 +71,12 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
     return table.map(lambda cell: cell if isinstance(cell, str) else number(cell))
 
 
-def render(table: pd.DataFrame) -> dict[str, str]:
-    """The table by file suffix."""
-    text = as_text(table)
+def settings_table(sweep: Sweep) -> pd.DataFrame:
+    return pd.DataFrame(sweep.points).assign(repeats=sweep.repeats)
+
+
+def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
+    """Contents by file suffix: the numbers of `table` for programs, and `text` for readers."""
     lines = [text.columns, ["---"] * text.shape[1], *text.to_numpy()]
     cells = ([re.sub(r"([\\|*_<&`\[])", r"\\\1", cell) for cell in line] for line in lines)
     styled = text.style.hide().format(escape="latex").format_index(escape="latex", axis="columns")
@@ -81,5 +84,5 @@ def render(table: pd.DataFrame) -> dict[str, str]:
     return {
         "csv": table.to_csv(index=False, lineterminator="\n"),
         "md": "".join(f"| {' | '.join(line)} |\n" for line in cells),
-        "tex": latex.translate(_LATEX),
+        "tex": "{\\small\n" + latex.translate(_LATEX) + "}\n",
     }
