@@ -1,0 +1,32 @@
+"""The Python examples of the manual run as written."""
+
+import re
+from pathlib import Path
+
+import matplotlib
+import pytest
+
+from experiments import command
+
+ROOT = Path(__file__).parents[1]
+
+
+def run_examples(page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    names = {}
+    exec("\n".join(blocks), names)
+    return names
+
+
+@pytest.mark.parametrize(("page", "shape"), [("README.md", (3, 10)), ("docs/library.md", (3, 8))])
+def test_library_examples(page, shape):
+    assert run_examples(page)["errors"].shape == shape
+
+
+def test_a_figure_from_a_stored_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("manifolds.study.commands.write_report", lambda *_, **__: [])  # for speed
+    matplotlib.use("Agg")
+    words = "run eigenvalues --preset smoke --manifold torus --out results/quick --jobs 1"
+    assert command.invoke(words.split()) == 0
+    assert list(run_examples("docs/running.md")["ax"].lines[0].get_xdata()) == [125, 250, 500]
