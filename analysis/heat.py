@@ -35,8 +35,9 @@ def one_view_bound(settings: Settings, manifolds: Names) -> Section:
         "dww-bound",
         "Bound for one view",
         _SOURCE,
-        "The theorem as it is stated: from one view, the heat kernel of the whole manifold is "
-        "recovered to order ε along the same schedule.",
+        "The theorem as it is stated: from one view, with eigenvectors normalised by counts in "
+        "ε-balls, the heat kernel of the whole manifold is recovered to order ε along the same "
+        "schedule.",
         schedule_sweep(schedule, settings, manifolds, heat_trial, times),
         [bound_law(schedule, "heat", 1.0, each, m, ceilings[each]) for each in manifolds],
     )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from analysis.balls import ball_normalised
 from analysis.schedules import effective_size
 from analysis.spectral_trials import recovered
 from manifolds import Manifold, Sample
@@ -16,11 +17,18 @@ _TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
 def heat_trial(
     rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
 ) -> list[Row]:
-    """The sup error over all pairs of samples, against the kernel with all its modes."""
+    """The sup error over all pairs of samples, against the kernel with all its modes. One
+    view is normalised as DWW define."""
     space, sample, model = _fit(rng, manifold, m, n, t, modes)
     truth = space.heat_kernel(sample.signal, sample.signal, time)
-    error = heat_kernel_error(model.heat_kernel(time, space.signal_dim), truth)
-    return [{"m_over_log_m": effective_size(m), "heat": error}]
+    if n == 1:
+        functions = ball_normalised(
+            model.eigenfunctions(space.dim), sample.views[:, 0], t, space.dim
+        )
+        estimate = (functions * np.exp(-time * model.eigenvalues_)) @ functions.T
+    else:
+        estimate = model.heat_kernel(time, space.signal_dim)
+    return [{"m_over_log_m": effective_size(m), "heat": heat_kernel_error(estimate, truth)}]
 
 
 def truncation_trial(
