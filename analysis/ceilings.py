@@ -13,6 +13,7 @@ from manifolds._common import Array
 from manifolds.convergence.errors import eigenspaces
 
 MARGIN = 1.5  # over an estimate of the mean error, for what that estimate leaves out
+FEWEST_NEIGHBOURS = 10  # below this the graph is barely connected, and first order says nothing
 
 
 def bias_ceiling(error: str, spectrum: Array, t: float, modes: int, boundary: bool) -> float:
@@ -37,6 +38,8 @@ def noise_ceiling(error: str, spectrum: Array, fit: Fit, m: int, space: Manifold
     p = np.exp(-t * top / 4)
     shift = 4 * p * (1 - p**4) / np.sqrt(m)
     neighbours = _neighbours(fit, m, space)
+    if neighbours < FEWEST_NEIGHBOURS:
+        return np.inf
     if error == "values":
         return float(MARGIN * (shift + 1 / neighbours))
     stops = [each.stop for each in eigenspaces(spectrum, modes, GAP)]

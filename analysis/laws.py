@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Sweep
 
 LABELS = {"values": "eigenvalues", "sup": "sup norm", "l2": "L² norm", "heat": "heat kernel"}
+_TOO_SMALL = "No size is claimed: theory gives none for so few samples."
 _AXES = {"m": "samples m", "m_over_log_m": "m / log m", "t": "bandwidth t", "s": "labels s"}
 
 
@@ -14,7 +15,8 @@ _AXES = {"m": "samples m", "m_over_log_m": "m / log m", "t": "bandwidth t", "s":
 class Law:
     """`series` follows x^slope, and at the rows `end` its mean is size ± size_tolerance.
 
-    A slope of None claims the size alone. A `control` claims the slope alone, and must fail.
+    A slope of None claims the size alone, and an infinite `size_tolerance` the slope alone. So
+    does a `control`, which must fail.
     """
 
     label: str
@@ -34,11 +36,13 @@ class Law:
 
     def claims(self, title: str) -> list[Claim]:
         name, claims = f"{title}: {self.label}", []
+        sized = math.isfinite(self.size_tolerance)
         if self.slope is not None:
+            note = self.note if sized else f"{self.note} {_TOO_SMALL}".strip()
             expected = "fails" if self.control else "holds"
             prediction = self.kind, self.slope, self.tolerance, self.series
-            claims.append(Claim(f"{name}, slope", self.manifold, *prediction, self.note, expected))
-        if not self.control:
+            claims.append(Claim(f"{name}, slope", self.manifold, *prediction, note, expected))
+        if sized and not self.control:
             at = ", ".join(f"{key} = {value:g}" for key, value in self.end.items())
             series = replace(self.series, where=self.series.where | self.end)
             prediction = "value", _rounded(self.size), _rounded(self.size_tolerance), series

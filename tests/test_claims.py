@@ -88,7 +88,7 @@ class UnitVolume(DiffusionMaps):
     ],
 )
 def test_a_wrong_estimator_fails(tmp_path, monkeypatch, wrong, experiment, section):
-    sizes = ["m=250,350,600", "repeats=3", "sampling_m=125,250,500", "sampling_repeats=4"]
+    sizes = ["m=250,400,800", "repeats=3", "sampling_m=125,250,500", "sampling_repeats=4"]
 
     def verdicts(name):
         (tmp_path / name).mkdir()
@@ -99,6 +99,12 @@ def test_a_wrong_estimator_fails(tmp_path, monkeypatch, wrong, experiment, secti
     monkeypatch.setattr(spectral_trials, "DiffusionMaps", wrong)
     monkeypatch.setattr(heat_trials, "DiffusionMaps", wrong)
     assert "fails" in verdicts("wrong")
+
+
+def test_no_size_is_claimed_where_the_graph_is_barely_connected():
+    (record,) = plan_records({0: load("eigenvalues")}, "quick", 0, ["torus"], ["m=100,200,400"])
+    (claim,) = next(each.claims for each in record.sections if each.name == "dww-bound")
+    assert claim.kind == "bound" and "No size is claimed" in claim.note
 
 
 def test_a_representation_that_leaks_the_nuisance_fails(tmp_path, monkeypatch):
