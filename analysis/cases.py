@@ -93,7 +93,11 @@ _WARPED = (
 )
 
 
+def has_boundary(manifold: str) -> bool:
+    return manifold in CASES and CASES[manifold].boundary
+
+
 def breach(manifold: str, *, one_view: bool = False) -> str:
     """The assumption that a manifold breaks, if any. One view needs no product structure."""
-    case = CASES[manifold]
-    return _BOUNDARY if case.boundary else _WARPED if case.warped and not one_view else ""
+    warped = manifold in CASES and CASES[manifold].warped and not one_view
+    return _BOUNDARY if has_boundary(manifold) else _WARPED * warped

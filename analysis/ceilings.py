@@ -1,4 +1,4 @@
-"""How large a correct estimator's error may be, for α = 1.
+"""How large a correct estimator's error may be.
 
 The theorems give no constants, so these come from first-order perturbation on a flat space.
 They are ceilings, not predictions: each must pass a correct estimator on a curved space too.
@@ -25,10 +25,12 @@ def bias_ceiling(error: str, spectrum: Array, t: float, modes: int, boundary: bo
     return float(t * top / 4 + boundary * ends)
 
 
-def noise_ceiling(error: str, spectrum: Array, fit: Fit, m: int, space: Manifold) -> float:
+def noise_ceiling(
+    error: str, spectrum: Array, fit: Fit, m: int, space: Manifold, alpha: float = 1.0
+) -> float:
     """Sampling disturbs the density by white noise of size 1/√m.
 
-    With p the eigenvalue of P, α = 1 lets the share g = 2p (1 - p⁴) of it through. The largest
+    With p the eigenvalue of P, the walk lets the share g = 2p (1 - αp⁴) of it through. The largest
     of a few eigenvalues then moves by 2g/√m, and an eigenfunction by that times λ / gap. A local
     mean over N neighbours adds √(tλ / 2N) to an eigenfunction, and a sample's weight with itself
     adds 1/N to both. The sup norm is allowed twice the L² norm.
@@ -36,8 +38,8 @@ def noise_ceiling(error: str, spectrum: Array, fit: Fit, m: int, space: Manifold
     t, _, modes = fit
     top = spectrum[modes - 1]
     p = np.exp(-t * top / 4)
-    shift = 4 * p * (1 - p**4) / np.sqrt(m)
-    neighbours = _neighbours(fit, m, space)
+    shift = 4 * p * (1 - alpha * p**4) / np.sqrt(m)
+    neighbours = neighbour_count(fit, m, space)
     if neighbours < FEWEST_NEIGHBOURS:
         return np.inf
     if error == "values":
@@ -48,10 +50,15 @@ def noise_ceiling(error: str, spectrum: Array, fit: Fit, m: int, space: Manifold
     return float(MARGIN * l2 * (1 if error == "l2" else 2))
 
 
-def _neighbours(fit: Fit, m: int, space: Manifold) -> float:
+def neighbour_count(fit: Fit, m: int, space: Manifold) -> float:
     """A sample's weight to all others, in units of its weight with itself. That is 1 for the n
     pairs of a view with itself, and the kernel's mean over the fibre for the other pairs."""
-    width = np.sqrt(np.pi * fit.t)
-    signal = width**space.signal_dim / space.volume
-    fibre = min(1.0, width ** (space.dim - space.signal_dim) * space.volume / space.whole.volume)
-    return float(m * signal * fibre / (1 / fit.n + (1 - 1 / fit.n) * fibre))
+    signal, fibre = mean_weights(fit.t, space)
+    return m * signal * fibre / (1 / fit.n + (1 - 1 / fit.n) * fibre)
+
+
+def mean_weights(t: float, space: Manifold) -> tuple[float, float]:
+    """The kernel's mean over the signal factor, and over the fibre."""
+    width = float(np.sqrt(np.pi * t))
+    fibre = width ** (space.dim - space.signal_dim) * space.volume / space.whole.volume
+    return width**space.signal_dim / space.volume, min(1.0, fibre)

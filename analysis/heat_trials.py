@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis.balls import ball_normalised
+from analysis.geodesic import geodesic_gaussian
 from analysis.schedules import effective_size
 from analysis.spectral_trials import recovered
 from manifolds import Manifold, Sample
@@ -10,7 +11,7 @@ from manifolds.convergence import heat_kernel_error
 from manifolds.learning import DiffusionMaps
 from manifolds.study.plan import Row
 
-_ROWS = 200
+_ROWS, _BASELINE_ROWS = 200, 100
 _TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
 
 
@@ -43,6 +44,37 @@ def truncation_trial(
             estimate = model.heat_kernel(tau, space.signal_dim, n_modes=count, rows=rows)
             results.append({"K": count, "tau": tau, "heat": heat_kernel_error(estimate, truth)})
     return results
+
+
+def baseline_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+) -> list[Row]:
+    """The sup errors of the estimator and of the geodesic Gaussian over τ, and a last row with
+    the τ from which the estimator's is the smaller."""
+    space, sample, model = _fit(rng, manifold, m, n, t, modes)
+    rows, times = np.arange(min(m, _BASELINE_ROWS)), baseline_times(space, time)
+    ends = sample.signal[rows], sample.signal
+    results: list[Row] = []
+    for tau in times:
+        truth = space.heat_kernel(*ends, tau)
+        spectral = heat_kernel_error(model.heat_kernel(tau, space.signal_dim, rows=rows), truth)
+        gaussian = heat_kernel_error(geodesic_gaussian(space, *ends, tau), truth)
+        ratios = {
+            "heat_over_gaussian": spectral / gaussian,
+            "gaussian_over_heat": gaussian / spectral,
+        }
+        results.append(
+            {"row": "time", "tau": tau, "heat": spectral, "gaussian": gaussian, **ratios}
+        )
+    lead = np.log([each["gaussian_over_heat"] for each in results])
+    first = max(1, int(np.argmax(lead > 0)))
+    crossing = np.interp(0, lead[first - 1 : first + 1], np.log(times[first - 1 : first + 1]))
+    return [*results, {"row": "crossing", "tau": np.exp(crossing)}]
+
+
+def baseline_times(space: Manifold, time: float) -> list[float]:
+    """From a τ at which the K modes hold under half of the peak, to four times `time`."""
+    return [time * 4.0**step for step in range(-5 if space.signal_dim == 1 else -3, 2)]
 
 
 def mode_counts(space: Manifold) -> tuple[int, ...]:

@@ -2,15 +2,17 @@
 
 One smooth regression function is too easy: with the best k its risk falls like 1/s in every
 dimension. Setting k = s^(2/(2+dim)) instead forces the predicted slope on any representation.
-So the risk here is the least over k of the greatest over the Lipschitz family
+So the risk here is the least over k of the greatest over the family
 
-    γⱼ = ½ + sin(jθ) / (2j),    j = 1, 2, …    (Hölder exponent 1, margin exponent 0)
+    γⱼ = ½ + sin(jθ) / (2 jᵃ),    j = 1, 2, …
 
-where θ, the phase, is arc length along the signal factor, scaled to 2π.
+where θ, the phase, is arc length along the signal factor, scaled to 2π. Its Hölder exponent is a.
+For a margin exponent β, γⱼ is ½ outside a share j^(-aβ) of the phases.
 """
 
 import warnings
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -19,26 +21,71 @@ from scipy.special import gamma, hyp0f1, ndtr
 from manifolds import Interval, Manifold, ManifoldWarning, Sphere, get_manifold
 from manifolds._common import Array
 from manifolds.geometry.swiss_roll import Spiral, arc_length
+from manifolds.study.plan import Row
 
 REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
 QUERIES = 512
 LABELLINGS = 8  # the risk is averaged over these before the worst j and the best k are taken
 
 
-def knn_trial(rng: np.random.Generator, manifold: str, s: int) -> list[dict[str, object]]:
+class Family(NamedTuple):
+    """The Hölder exponent a ≤ 1 and the margin exponent β ≤ 1."""
+
+    holder: float = 1.0
+    margin: float = 0.0
+
+    def exponent(self, dim: int) -> float:
+        return -self.holder * (1 + self.margin) / (2 * self.holder + dim)
+
+    def frequencies(self, s: int) -> np.ndarray:
+        """The worst j grows no faster than s^(1/(2a+1)). For a = 1 these end at 45 when
+        s = 16,000; for a rougher family they are thinned to as many."""
+        most, count = (round(1.8 * s ** (1 / (2 * a + 1))) for a in (self.holder, 1))
+        return (
+            np.unique(np.geomspace(1, most, count).round())
+            if most > count
+            else np.arange(1, most + 1)
+        )
+
+    def share(self, j: np.ndarray) -> Array:
+        """A whole number of half waves, so that γ stays continuous."""
+        return np.round(2 * j ** (1 - self.holder * self.margin)) / (2 * j)
+
+    def margins(self, theta: Array, j: np.ndarray) -> Array:
+        """2γⱼ - 1, of shape (points, frequencies)."""
+        inside = theta[:, None] <= 2 * np.pi * self.share(j)
+        return np.sin(np.outer(theta, j)) / j**self.holder * inside
+
+
+LIPSCHITZ = Family()
+
+
+def knn_trial(rng: np.random.Generator, manifold: str, s: int) -> list[Row]:
     """One row for each representation, all on the same s labelled points."""
     space = get_manifold(manifold)
     sample = space.sample(s + QUERIES, rng=rng)
-    j = _family(s)
-    margin = np.sin(np.outer(_phase(space, sample.signal)[0], j)) / j  # 2γ - 1
+    points = representations(space, sample.signal, sample.views[:, 0])
+    return worst_risks(rng, space, sample.signal, points, LIPSCHITZ)
+
+
+def worst_risks(
+    rng: np.random.Generator,
+    space: Manifold,
+    signal: Array,
+    points: dict[str, Array],
+    family: Family,
+) -> list[Row]:
+    """A row for each representation in `points`. The last `QUERIES` points are the queries."""
+    s = len(signal) - QUERIES
+    j = family.frequencies(s)
+    margin = family.margins(phase(space, signal)[0], j)
     draws = rng.integers(2**16, size=(s, LABELLINGS, len(j)), dtype=np.uint16)
     labels = (draws < (2**15 * (1 + margin[:s, None])).astype(np.float32)).view(np.uint8)
-    rows: list[dict[str, object]] = []
-    for name, points in representations(space, sample.signal, sample.views[:, 0]).items():
+    rows = []
+    for name, each in points.items():
         # The flat model only places the grid of k, and the best k must lie inside it.
-        ks = _odd_grid(min(3 * flat_risk(space, name, s)[1] + 64, s - 1))
-        neighbours = nearest(points[:s], points[s:], int(ks[-1]))
-        risk = excess_risks(neighbours, labels, margin[s:], ks)
+        ks = _odd_grid(min(3 * flat_risk(space, name, s, family)[1] + 64, s - 1))
+        risk = excess_risks(nearest(each[:s], each[s:], int(ks[-1])), labels, margin[s:], ks)
         best = int(risk.max(axis=1).argmin())
         if best == len(ks) - 1:
             warnings.warn("the best k is the largest tried", ManifoldWarning, stacklevel=1)
@@ -112,25 +159,22 @@ def seen_by(space: Manifold, representation: str) -> tuple[int, float]:
 
 
 @cache
-def flat_risk(space: Manifold, representation: str, s: int) -> tuple[float, int]:
+def flat_risk(
+    space: Manifold, representation: str, s: int, family: Family = LIPSCHITZ
+) -> tuple[float, int]:
     """The risk and the best k in a flat, uniformly sampled space of the same volume.
 
     The k neighbours fill a ball, whose mean of sin(jθ) is its value at the centre times the
     ball's Fourier transform. The vote is taken as normal, with the variance of a fair coin.
     """
     dim, volume = seen_by(space, representation)
-    k, j = _odd_grid(s - 1)[:, None, None], _family(s)[:, None]
+    k, j = _odd_grid(s - 1)[:, None, None], family.frequencies(s)[:, None]
     radius = (volume * k / s * gamma(dim / 2 + 1)) ** (1 / dim) / np.sqrt(np.pi)
-    wavenumber = j * _phase(space, space.quadrature(2)[0])[1]
-    margin = np.sin(np.pi * (np.arange(32) + 0.5) / 32) / j
+    wavenumber = j * phase(space, space.quadrature(2)[0])[1]
+    margin = np.sin(np.pi * (np.arange(32) + 0.5) / 32) / j**family.holder
     kept = hyp0f1(dim / 2 + 1, -((wavenumber * radius) ** 2) / 4)
-    worst = (margin * ndtr(-margin * kept * np.sqrt(k))).mean(axis=2).max(axis=1)
+    worst = (family.share(j) * margin * ndtr(-margin * kept * np.sqrt(k))).mean(axis=2).max(axis=1)
     return float(worst.min()), int(k.flat[worst.argmin()])
-
-
-def _family(s: int) -> np.ndarray:
-    """The frequencies j. The worst grows no faster than s^(1/3); this is 45 at s = 16,000."""
-    return np.arange(1, round(1.8 * s ** (1 / 3)) + 1)
 
 
 def _odd_grid(largest: int) -> np.ndarray:
@@ -139,7 +183,7 @@ def _odd_grid(largest: int) -> np.ndarray:
     return np.unique((np.geomspace(1, largest, steps).astype(np.int64) - 1) | 1)
 
 
-def _phase(space: Manifold, signal: Array) -> tuple[Array, float]:
+def phase(space: Manifold, signal: Array) -> tuple[Array, float]:
     """θ at each point, and its gradient's length. It is the polar angle on a sphere, and the
     first angle on a flat torus."""
     factor = getattr(space, "signal", space)

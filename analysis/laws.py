@@ -1,14 +1,24 @@
 """A law is a curve with two claims: its slope, and its size at the converged end."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Sweep
 
+METHOD = ("t", "modes", "time", "alpha")  # settings that leave the sample as it is
 LABELS = {"values": "eigenvalues", "sup": "sup norm", "l2": "L² norm", "heat": "heat kernel"}
 _TOO_SMALL = "No size is claimed: theory gives none for so few samples."
-_AXES = {"m": "samples m", "m_over_log_m": "m / log m", "t": "bandwidth t", "s": "labels s"}
+_AXES = {
+    "m": "samples m",
+    "m_over_log_m": "m / log m",
+    "n": "views n",
+    "t": "bandwidth t",
+    "epsilon": "bandwidth ε",
+    "s": "labels s",
+    "index": "index of the eigenvalue",
+    "tau": "time τ",
+}
 
 
 @dataclass(frozen=True)
@@ -29,25 +39,26 @@ class Law:
     size: float = 0.0
     note: str = ""
     control: bool = False
+    source: str = ""
 
     @property
     def manifold(self) -> str:
         return self.series.where["manifold"]
 
-    def claims(self, title: str) -> list[Claim]:
+    def claims(self, title: str, slope: str = "slope") -> list[Claim]:
         name, claims = f"{title}: {self.label}", []
         sized = math.isfinite(self.size_tolerance)
         if self.slope is not None:
             note = self.note if sized else f"{self.note} {_TOO_SMALL}".strip()
             expected = "fails" if self.control else "holds"
             prediction = self.kind, self.slope, self.tolerance, self.series
-            claims.append(Claim(f"{name}, slope", self.manifold, *prediction, note, expected))
+            claims.append(Claim(f"{name}, {slope}", self.manifold, *prediction, note, expected))
         if sized and not self.control:
             at = ", ".join(f"{key} = {value:g}" for key, value in self.end.items())
             series = replace(self.series, where=self.series.where | self.end)
             prediction = "value", _rounded(self.size), _rounded(self.size_tolerance), series
             claims.append(Claim(f"{name}, size at {at}", self.manifold, *prediction, self.note))
-        return claims
+        return [replace(claim, source=self.source) for claim in claims]
 
 
 def law_section(
@@ -59,28 +70,42 @@ def law_section(
     laws: Sequence[Law],
     ylabel: str = "relative error",
 ) -> Section:
-    """A panel for each manifold, with one reference line for each distinct prediction."""
-    panels = []
-    for manifold in dict.fromkeys(law.manifold for law in laws):
-        own = [law for law in laws if law.manifold == manifold]
-        curves = [
-            Curve(
-                law.label,
-                law.series,
-                fit=law.slope is not None,
-                reference=None if law.slope in [each.slope for each in own[:i]] else law.slope,
-                reference_label="bound" if law.kind == "bound" else "theory",
-            )
-            for i, law in enumerate(own)
-        ]
-        panels.append(Panel(manifold, manifold, _AXES[own[0].series.x], ylabel, curves))
+    """A panel for each manifold."""
+    panels = [
+        law_panel(manifold, [law for law in laws if law.manifold == manifold], ylabel)
+        for manifold in dict.fromkeys(law.manifold for law in laws)
+    ]
     claims = [claim for law in laws for claim in law.claims(title)]
     return Section(name, title, source, statement, sweep, panels, claims)
 
 
+def law_panel(title: str, laws: Sequence[Law], ylabel: str = "relative error") -> Panel:
+    """The curves of some laws on one manifold, with a reference line for each distinct slope."""
+    curves = []
+    for place, law in enumerate(laws):
+        references = {}
+        if law.slope is not None and law.slope not in [each.slope for each in laws[:place]]:
+            references["bound" if law.kind == "bound" else "theory"] = law.slope
+        curves.append(Curve(law.label, law.series, law.slope is not None, references))
+    return Panel(title, laws[0].manifold, _AXES[laws[0].series.x], ylabel, curves)
+
+
+def among(manifolds: Sequence[str], group: Iterable[str]) -> list[str]:
+    """Those of the chosen manifolds that a section runs on."""
+    return [each for each in group if each in manifolds]
+
+
+def repeated(
+    name: str, points: list[Row], repeats: int, trial: Callable[..., list[Row]], *method: str
+) -> Sweep:
+    """A sweep with equal repeats at each distinct point. Bandwidths see the same sample."""
+    distinct = [point for place, point in enumerate(points) if point not in points[:place]]
+    return Sweep(name, distinct, [repeats] * len(distinct), (*METHOD, *method), trial)
+
+
 def tapered(repeats: int, points: Sequence[Row], size: str) -> list[int]:
     """`repeats` at the largest size, and more at the smaller ones, where they are cheap."""
-    largest = max(point[size] for point in points)
+    largest = max((point[size] for point in points), default=1)
     return [round(repeats * math.sqrt(largest / point[size])) for point in points]
 
 

@@ -12,15 +12,17 @@ from manifolds import get_manifold
 
 @dataclass(frozen=True)
 class Schedule:
-    """ε ∝ (log m / m)^(1 / (4d + offset)), through the setting `fits` of each manifold."""
+    """ε ∝ (log m / m)^(1 / (factor · d + offset)), through the setting `fits` of each manifold."""
 
     name: str
     offset: int
     fits: dict[str, Fit]
     more_views: bool = False
+    factor: int = 4
+    alpha: float = 1.0
 
     def power(self, manifold: str) -> float:
-        return 1 / (4 * get_manifold(manifold).dim + self.offset)
+        return 1 / (self.factor * get_manifold(manifold).dim + self.offset)
 
     def at(self, manifold: str, m: int) -> Fit:
         """With `more_views`, n grows just fast enough that the second term of Wang's bandwidth,

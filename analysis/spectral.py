@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from analysis.cases import CASES, Fit, breach
+from analysis.cases import CASES, Fit, breach, has_boundary
 from analysis.ceilings import bias_ceiling, noise_ceiling
 from analysis.exact import exact_operator
-from analysis.laws import LABELS, Law, tapered
+from analysis.laws import LABELS, METHOD, Law, repeated, tapered
 from analysis.schedules import DWW_VALUES, Schedule
 from analysis.spectral_trials import bias_trial, limit_trial, recovered, sampling_trial
 from manifolds import get_manifold
@@ -50,7 +50,6 @@ KEYS = {
     "t_factor": Key("bandwidths of the error map, as multiples of each manifold's", 0.01, 100),
 }
 
-METHOD = ("t", "modes", "time")
 _GRID_VIEWS = 3  # as in Wang's simulations
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
@@ -74,10 +73,8 @@ def error_map(name: str, title: str, error: str, settings: Settings, manifolds: 
         where = {"manifold": each}
         by_m = [Curve(f"t = {t:g}", Series(where | {"t": t}, "m", error)) for t, _, _ in fits]
         by_t = [Curve(f"m = {m}", Series(where | {"m": m}, "t", error), fit=False) for m in sizes]
-        by_m[-1] = replace(
-            by_m[-1], reference=-power * DWW_VALUES.power(each), reference_label="Wang 3"
-        )
-        by_t[-1] = replace(by_t[-1], reference=power / 2, reference_label="Wang 3")
+        by_m[-1] = replace(by_m[-1], references={"Wang 3": -power * DWW_VALUES.power(each)})
+        by_t[-1] = replace(by_t[-1], references={"Wang 3": power / 2})
         panels += [
             Panel(each, each, "samples m", "relative error", by_m),
             Panel(each, each, "bandwidth t", "relative error", by_t),
@@ -89,8 +86,7 @@ def error_map(name: str, title: str, error: str, settings: Settings, manifolds: 
         "t ≈ 4, where the kernel joins its turns. The dashed lines are the paper's bound, which "
         "holds along its own schedule and is shown here for scale."
     )
-    repeats = [settings["map_repeats"]] * len(points)
-    sweep = Sweep("grid", points, repeats, METHOD, limit_trial)
+    sweep = repeated("grid", points, settings["map_repeats"], limit_trial)
     return Section(name, title, "Wang Algorithm S1", statement, sweep, panels)
 
 
@@ -101,12 +97,13 @@ def schedule_sweep(
     trial: Callable[..., list[Row]] = limit_trial,
     times: dict[str, float] | None = None,
 ) -> Sweep:
+    more = {} if schedule.alpha == 1 else {"alpha": schedule.alpha}
     points = [
-        point(each, m, schedule.at(each, m), **({"time": times[each]} if times else {}))
+        point(each, m, schedule.at(each, m), **more | ({"time": times[each]} if times else {}))
         for each in manifolds
         for m in settings["m"]
     ]
-    return Sweep(schedule.name, points, [settings["repeats"]] * len(points), METHOD, trial)
+    return repeated(schedule.name, points, settings["repeats"], trial)
 
 
 def bound_law(
@@ -118,7 +115,7 @@ def bound_law(
     ceiling: float | None = None,
 ) -> Law:
     """The error is at most a constant times ε^power along a schedule that ends at m."""
-    boundary, fit = CASES[manifold].boundary, schedule.at(manifold, m)
+    boundary, fit = has_boundary(manifold), schedule.at(manifold, m)
     slope = -(min(power, 1.0) if boundary else power) * schedule.power(manifold)
     return Law(
         LABELS[error],
@@ -127,16 +124,16 @@ def bound_law(
         slope,
         tolerance=0.3 * -slope,  # an error that stays flat fails
         end={"m": m},
-        size_tolerance=ceiling or total_ceiling(error, manifold, fit, m),
+        size_tolerance=ceiling or total_ceiling(error, manifold, fit, m, schedule.alpha),
         note=breach(manifold, one_view=fit.n == 1),
     )
 
 
-def total_ceiling(error: str, manifold: str, fit: Fit, m: int) -> float:
+def total_ceiling(error: str, manifold: str, fit: Fit, m: int, alpha: float = 1.0) -> float:
     space = recovered(manifold, fit.n)
     spectrum = space.eigenvalues(fit.modes + 1)
-    bias = bias_ceiling(error, spectrum, fit.t, fit.modes, CASES[manifold].boundary)
-    return bias + noise_ceiling(error, spectrum, fit, m, space)
+    bias = bias_ceiling(error, spectrum, fit.t, fit.modes, has_boundary(manifold))
+    return bias + noise_ceiling(error, spectrum, fit, m, space, alpha)
 
 
 def bias_sweep(manifolds: Names) -> Sweep:
@@ -145,7 +142,7 @@ def bias_sweep(manifolds: Names) -> Sweep:
         for each in manifolds
         for step in range(4)
     ]
-    return Sweep("bias", points, [1] * len(points), METHOD, bias_trial)
+    return repeated("bias", points, 1, bias_trial)
 
 
 def bias_law(error: str, manifold: str) -> Law:

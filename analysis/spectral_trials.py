@@ -12,7 +12,7 @@ from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kerne
 from manifolds.learning import DiffusionMaps
 from manifolds.study.plan import Row
 
-_HEAT_ROWS = 100  # few enough to be cheap, and the same at every m
+_QUERIES = 100  # few enough to be cheap, and the same at every m
 
 
 def recovered(manifold: str, n: int) -> Manifold:
@@ -22,17 +22,25 @@ def recovered(manifold: str, n: int) -> Manifold:
 
 
 def limit_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+    rng: np.random.Generator,
+    manifold: str,
+    m: int,
+    n: int,
+    t: float,
+    modes: int,
+    alpha: float = 1.0,
 ) -> list[Row]:
     """The papers' estimator against the closed form. One view is normalised as DWW define."""
     space = recovered(manifold, n)
     sample = space.sample(m, n, rng)
-    model = DiffusionMaps(modes - 1, bandwidth=t).fit(sample.views)
+    model = DiffusionMaps(modes - 1, bandwidth=t, alpha=alpha).fit(sample.views)
     functions = model.eigenfunctions(space.signal_dim)
     if n == 1:
         functions = ball_normalised(functions, sample.views[:, 0], t, space.dim)
     truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
-    return [{"m_over_log_m": effective_size(m), **_errors(model.eigenvalues_, functions, *truth)}]
+    return [
+        {"m_over_log_m": effective_size(m), **pair_errors(model.eigenvalues_, functions, *truth)}
+    ]
 
 
 def bias_trial(rng: np.random.Generator, manifold: str, t: float, modes: int) -> list[Row]:
@@ -42,13 +50,13 @@ def bias_trial(rng: np.random.Generator, manifold: str, t: float, modes: int) ->
     points, _ = space.quadrature(256 if space.signal_dim == 1 else 32)
     functions = exact.eigenvectors(points) / np.sqrt(exact.volume)
     truth = space.eigenvalues(modes + 1), space.eigenfunctions(points, modes)
-    return [_errors(exact.eigenvalues, functions, *truth)]
+    return [{"epsilon": np.sqrt(t) / 2, **pair_errors(exact.eigenvalues, functions, *truth)}]
 
 
 def sampling_trial(
     rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
 ) -> list[Row]:
-    """The estimator against the exact operator at the same t.
+    """The estimator against the exact operator at the same t, on its samples and on new ones.
 
     The diagonal of W is dropped, as its 1/m bias would steepen the slope. The volume is divided
     out of both sides, as on a fibre with a boundary its estimate has a bias in n.
@@ -58,21 +66,35 @@ def sampling_trial(
     model = DiffusionMaps(modes - 1, bandwidth=t, self_loops=False).fit(sample.views)
     exact = exact_operator(space, t, 1.0, modes + 1)
     values, vectors = exact.eigenvalues[:modes], exact.eigenvectors(sample.signal)[:, :modes]
-    row = _errors(
-        model.eigenvalues_, np.c_[np.ones(m), model.embedding_], exact.eigenvalues, vectors
+    row = pair_errors(
+        model.eigenvalues_, with_constant(model.embedding_), exact.eigenvalues, vectors
     )
     row["values_scaled"] = eigenvalue_error(1.1 * model.eigenvalues_, values)
-    time, dim, rows = 1 / values[1], space.signal_dim, np.arange(min(m, _HEAT_ROWS))
+    time, dim, rows = 1 / values[1], space.signal_dim, np.arange(min(m, _QUERIES))
     row["heat"] = heat_kernel_error(
         model.heat_kernel(time, dim, rows=rows) / model.eigenfunctions(dim)[0, 0] ** 2,
         (vectors[rows] * np.exp(-time * values)) @ vectors.T,
     )
+    new = space.sample(_QUERIES, n, rng)
+    truth = exact.eigenvectors(new.signal)[:, :modes]
+    for name, views in (("new", new.views), ("single", new.views[:, 0])):
+        errors = space_errors(with_constant(model.transform(views)), truth, exact.eigenvalues)
+        row |= {f"{name}_{norm}": error for norm, error in errors.items()}
+    row["new_over_l2"] = row["new_l2"] / row["l2"]
     return [row]
 
 
-def _errors(values: Array, functions: Array, spectrum: Array, truth: Array) -> Row:
-    norms = {
-        norm: eigenspace_error(functions, truth, spectrum, norm=norm, gap=GAP)
-        for norm in ("sup", "l2")
+def with_constant(coordinates: Array) -> Array:
+    return np.column_stack([np.ones(len(coordinates)), coordinates])
+
+
+def space_errors(functions: Array, truth: Array, spectrum: Array) -> Row:
+    norms = ("sup", "l2")
+    return {
+        each: eigenspace_error(functions, truth, spectrum, norm=each, gap=GAP) for each in norms
     }
-    return {"values": eigenvalue_error(values, spectrum[: len(values)]), **norms}
+
+
+def pair_errors(values: Array, functions: Array, spectrum: Array, truth: Array) -> Row:
+    error = eigenvalue_error(values, spectrum[: len(values)])
+    return {"values": error, **space_errors(functions, truth, spectrum)}

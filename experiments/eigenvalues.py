@@ -44,7 +44,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         law_section(
             "bias",
             "Bias law",
-            "DWW Theorem 1, its ε² term",
+            "DWW Proposition 1, sharpened",
             "With infinitely many samples, computed by quadrature, the eigenvalue error is "
             "proportional to t, or to √t where there is a boundary.",
             spectral.bias_sweep(manifolds),
@@ -53,7 +53,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         law_section(
             "sampling",
             "Sampling law",
-            "Central limit theorem",
+            "DWW Proposition 3, sharpened",
             "At a fixed bandwidth, the eigenvalues approach those of the exact operator like "
             "m^(−1/2). The same eigenvalues scaled by 1.1 must fail this law.",
             spectral.sampling_sweep(settings, manifolds),

@@ -44,7 +44,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         law_section(
             "bias",
             "Bias law",
-            "DWW Theorem 1, its ε² term",
+            "DWW Proposition 1, sharpened",
             "With infinitely many samples, computed by quadrature, the error of an eigenspace is "
             "proportional to t, or to √t where there is a boundary. On the sphere only the "
             "volume has a bias, and it is exponentially small.",
@@ -54,7 +54,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         law_section(
             "sampling",
             "Sampling law",
-            "Central limit theorem",
+            "DWW Proposition 3, sharpened",
             "At a fixed bandwidth, the eigenspaces approach those of the exact operator like "
             "m^(−1/2), in both norms.",
             spectral.sampling_sweep(settings, manifolds),

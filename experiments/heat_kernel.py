@@ -41,6 +41,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             [spectral.sampling_law("heat", settings, each) for each in manifolds],
         ),
         heat.truncation(settings, manifolds),
+        heat.baseline(settings, manifolds),
         heat.picture(settings, manifolds),
     ]
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from analysis.cases import CASES
-from analysis.knn import REPRESENTATIONS, flat_risk, knn_trial, seen_by
-from analysis.laws import Law, law_section, tapered
+from analysis.knn import LIPSCHITZ, REPRESENTATIONS, flat_risk, knn_trial, seen_by
+from analysis.laws import Law, among, law_section, tapered
 from experiments.command import main
 from manifolds import get_manifold
 from manifolds.study.plan import Experiment, Key, Row, Section, Series, Settings, Sweep
@@ -46,7 +46,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         ("named", "Risk on the named manifolds", CASES),
         ("flat", "Risk on flat tori", FLAT_TORI),
     ):
-        chosen = [each for each in manifolds if each in group]
+        chosen = among(manifolds, group)
         laws = [law(each, on, max(settings["s"])) for each in chosen for on in REPRESENTATIONS]
         if laws:
             about = title, "Wang Theorem 2", STATEMENTS[name]
@@ -61,7 +61,7 @@ def law(manifold: str, representation: str, s: int) -> Law:
         representation,
         Series({"manifold": manifold, "representation": representation}, "s", "risk"),
         "sharp",
-        -1 / (2 + seen_by(space, representation)[0]),
+        LIPSCHITZ.exponent(seen_by(space, representation)[0]),
         tolerance=0.04,
         end={"s": s},
         size=risk,

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy.special import ive
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 from analysis.balls import ball_normalised
 from analysis.cases import ANCHOR, CASES, GAP
-from analysis.exact import exact_operator
+from analysis.exact import exact_operator, on_unit_sphere
 from analysis.knn import excess_risks, nearest
 from analysis.schedules import DWW_VALUES, DWW_VECTORS, WANG
 from manifolds import Circle, Interval, Sphere, get_manifold
@@ -20,10 +19,10 @@ from manifolds.learning import DiffusionMaps
     ("space", "degrees"), [(Circle(), [0, 1, 1, 2, 2]), (Sphere(), [0, 1, 1, 1, 2, 2])]
 )
 def test_exact_operator_on_a_sphere_is_a_ratio_of_bessel_functions(space, degrees):
-    t, order = 0.3, (space.dim - 1) / 2
-    walk = ive(np.array(degrees) + order, 2 / t) / ive(order, 2 / t)
-    exact = exact_operator(space, t, 1.0, len(degrees))
-    assert exact.eigenvalues == pytest.approx(4 * (1 - walk) / t, rel=1e-7)
+    bessel = [on_unit_sphere(space.dim, 0.3, degree) for degree in degrees]
+    assert exact_operator(space, 0.3, 1.0, len(degrees)).eigenvalues == pytest.approx(
+        bessel, rel=1e-7
+    )
 
 
 @pytest.mark.parametrize("alpha", [0.0, 1.0])

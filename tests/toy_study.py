@@ -39,7 +39,9 @@ def plan(settings, manifolds):
         Claim("slope", HOSTILE, "sharp", -settings["rate"], 0.1, series),
         Claim("size", HOSTILE, "value", 0.0, 0.2, first),
     ]
-    panel = Panel(HOSTILE, HOSTILE, "m", "error", [Curve("error", series, reference=-0.5)])
+    panel = Panel(
+        HOSTILE, HOSTILE, "m", "error", [Curve("error", series, references={"theory": -0.5})]
+    )
     return [Section("law", "A law", "Nobody", HOSTILE, sweep, [panel], claims)]
 
 

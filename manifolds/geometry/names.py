@@ -31,6 +31,9 @@ _MANIFOLDS: dict[str, Manifold] = {
     "nonuniform-sphere": Sphere(2, tilt=0.5),
     "flat-torus": _flat_torus(2, 1),
     **{f"flat-torus-{d}-{d_s}": _flat_torus(d, d_s) for d in (3, 5) for d_s in (1, 2)},
+    "sphere-3": Sphere(3),
+    "nonuniform-signal": Product(Circle(tilt=0.5), Circle()),
+    "nonuniform-fibre": Product(Circle(), Circle(tilt=0.5)),
 }
 
 

@@ -91,12 +91,13 @@ def _judge_section(
         estimate, remark = (np.nan, np.nan, np.nan), f"Not judged: {missing} trials are missing."
         if not missing:  # the trials that survive a crash are not a fair sample
             estimate, remark = _measure(claim, rows)
-        judged = record.judged and np.isfinite(estimate[0])
-        allowed = allowed_range(claim.kind, claim.predicted, claim.tolerance)
+        outcome, judged = "", record.judged and np.isfinite(estimate[0])
+        if judged and claim.predicted is not None and claim.tolerance is not None:
+            allowed = allowed_range(claim.kind, claim.predicted, claim.tolerance)
+            outcome = verdict(estimate[1], estimate[2], allowed)
         values = (
-            *(record.name, claim.name, section.source, claim.manifold, claim.kind),
-            *(claim.predicted, *estimate, claim.tolerance),
-            verdict(estimate[1], estimate[2], allowed) if judged else "",
+            *(record.name, claim.name, claim.source or section.source, claim.manifold, claim.kind),
+            *(claim.predicted, *estimate, claim.tolerance, outcome),
             *(claim.expected, f"{claim.note} {remark}".strip(), section.name),
         )
         yield dict(zip(COLUMNS, values, strict=True))

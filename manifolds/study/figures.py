@@ -9,17 +9,17 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-from scipy.interpolate import griddata
+from matplotlib.lines import Line2D
 
 from manifolds import manifold_names
-from manifolds.convergence.rates import fit_rate
-from manifolds.study.claims import as_errors, grouped, numbers, select
-from manifolds.study.plan import Panel, Section
-from manifolds.study.plots import draw_means, draw_reference, plain_log_axes
+from manifolds._common import Array
+from manifolds.convergence.rates import RateFit, fit_rate
+from manifolds.study.claims import as_errors, grouped
+from manifolds.study.pictures import draw_picture, draw_scatter
+from manifolds.study.plan import Curve, Panel, Section
+from manifolds.study.plots import draw_means, draw_reference, guide_style, plain_log_x, plain_log_y
 
 WIDTH = 6.5  # inches: the text width of a letter page
-_PIXELS = 160
 _MARKERS = "os^Dv<>p"
 _HUES = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of seaborn's palette: the most distinct first, no yellow
 _STYLE: Any = {
@@ -49,10 +49,14 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
     """
     columns = min(section.columns, len(section.panels))
     lines = -(-len(section.panels) // columns)
-    pictures = bool(section.panels[0].colour_by)
-    width, height = WIDTH / section.columns, 1.85 if pictures else min(2.6, 9.0 / lines)
-    left, right, bottom = (0.38, 0.68, 0.38) if pictures else (0.6, 0.16, 0.4)
-    top = 0.27 + (0 if pictures else 0.125 * max(map(_legend_lines, section.panels)))
+    width = WIDTH / section.columns
+    if section.panels[0].shows_means:
+        left, right, bottom = 0.6, 0.16, 0.4
+        top = 0.27 + 0.125 * max(_legend_lines(each, width) for each in section.panels)
+        height = min(2.1 + top, 9.0 / lines)
+    else:
+        left, right, bottom, top = 0.45, 0.6, 0.38, 0.27
+        height = width - left - right + top + bottom + 0.08
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(figsize=(width * columns, height * lines), dpi=200)
         for place, panel in enumerate(section.panels):
@@ -62,15 +66,25 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             ax = figure.add_axes((*corner, *extent), xlabel=panel.xlabel, ylabel=panel.ylabel)
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
             ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
-            (_draw_picture if pictures else _draw_curves)(ax, panel, rows)
+            if panel.shows_means:
+                _draw_curves(ax, panel, rows, _legend_columns(width))
+            elif panel.kind == "picture":
+                draw_picture(ax, panel, rows)
+            else:
+                draw_scatter(ax, panel, rows, _shades(panel.manifold, 1)[0])
         png, pdf = BytesIO(), BytesIO()
         figure.savefig(png, format="png")
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
 
 
-def _legend_lines(panel: Panel) -> int:
-    return (sum(1 + (curve.reference is not None) for curve in panel.curves) + 1) // 2
+def _legend_columns(width: float) -> int:
+    return 1 if width < 3 else 2
+
+
+def _legend_lines(panel: Panel, width: float) -> int:
+    entries = sum(bool(curve.label) + len(curve.references) for curve in panel.curves)
+    return -(-entries // _legend_columns(width))
 
 
 def _shades(manifold: str, count: int) -> list[Any]:
@@ -85,42 +99,47 @@ def _shades(manifold: str, count: int) -> list[Any]:
     return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
 
 
-def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
+def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, legend_columns: int) -> None:
     ticks: list[float] = []
-    handles, references = [], []
-    shades = _shades(panel.manifold, len(panel.curves))
-    for i, curve in enumerate(panel.curves):
+    handles: list[Line2D] = []
+    guides: list[Line2D] = []
+    shades = _shades(panel.manifold, sum(not curve.guide for curve in panel.curves))
+    for curve in panel.curves:
         sizes, groups = grouped(rows, curve.series)
-        if not any(group.min() > 0 for group in groups):
+        if not any(panel.kind == "linear" or group.min() > 0 for group in groups):
             continue
-        try:
-            fit = fit_rate(sizes, as_errors(groups)) if curve.fit else None
-        except ValueError:  # too few trials have finished, and the claims say so
-            fit = None
-        marker = _MARKERS[i % len(_MARKERS)]
-        handles.append(
-            draw_means(ax, sizes, groups, fit, curve.label, color=shades[i], marker=marker)
-        )
-        if curve.reference is not None:
-            means = np.array([group.mean() for group in groups])
-            references.append(
-                draw_reference(ax, sizes, means, curve.reference, curve.reference_label)
-            )
         ticks += sizes.tolist()
+        means = np.array([group.mean() for group in groups])
+        if curve.guide:
+            style = guide_style(len(guides) if curve.label else 0)
+            guides += ax.plot(sizes, means, label=curve.label, **style)[: bool(curve.label)]
+            continue
+        place = len(handles)
+        look = {"color": shades[place], "marker": _MARKERS[place % len(_MARKERS)]}
+        fit = _fit(curve, sizes, groups)
+        handles.append(draw_means(ax, sizes, groups, fit, curve.label, **look))
+        for label, slope in curve.references.items():
+            guides.append(draw_reference(ax, sizes, means, slope, label, len(guides)))
     if not ticks:
         ax.set_title(f"{panel.title}: no rows")
         return
-    plain_log_axes(ax, ticks)
+    if panel.kind == "log-log":
+        plain_log_x(ax, ticks)
+    else:
+        ax.set_xticks(sorted(set(ticks))[:: 1 + len(set(ticks)) // 10])
+        ax.xaxis.set_major_formatter("{x:.3g}")
+    if panel.kind != "linear":
+        plain_log_y(ax)
     ax.grid(True)
     # Above the axes the legend cannot cover a curve, and its title serves as the panel's.
     ax.legend(
-        handles=handles + references,
+        handles=handles + guides,
         title=panel.title,
         title_fontsize=9,
         alignment="left",
         loc="lower left",
         bbox_to_anchor=(-0.02, 1),
-        ncols=2,
+        ncols=legend_columns,
         borderaxespad=0,
         columnspacing=1.0,
         handlelength=1.6,
@@ -129,27 +148,8 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
     )
 
 
-def _draw_picture(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
-    series = panel.curves[0].series
-    chosen = select(rows, series.where)
-    ax.set_title(panel.title)
-    if chosen.empty:
-        return
-    x, y, values = (numbers(chosen, name) for name in (series.x, series.y, panel.colour_by))
-    top = np.abs(numbers(chosen, panel.scale_by or panel.colour_by)).max()
-    bottom, colours = (0, "mako") if panel.scale_by else (-top, "vlag")
-    grid = np.meshgrid(*(np.linspace(axis.min(), axis.max(), _PIXELS) for axis in (x, y)))
-    image = ax.imshow(
-        griddata((x, y), values, tuple(grid)),
-        sns.color_palette(colours, as_cmap=True),
-        vmin=bottom,
-        vmax=top,
-        extent=(x.min(), x.max(), y.min(), y.max()),
-        origin="lower",
-        interpolation="none",
-    )
-    ax.locator_params(nbins=4, integer=True)
-    if not panel.xlabel:
-        ax.set_axis_off()
-    bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.05, 1)), ticks=MaxNLocator(4))
-    bar.outline.set_visible(False)
+def _fit(curve: Curve, sizes: Array, groups: list[Array]) -> RateFit | None:
+    try:
+        return fit_rate(sizes, as_errors(groups)) if curve.fit else None
+    except ValueError:  # too few trials have finished, and the claims say so
+        return None

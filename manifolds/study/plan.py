@@ -43,18 +43,32 @@ class Series:
 
 @dataclass(frozen=True)
 class Claim:
-    """A prediction for the slope of a series ("bound", "sharp") or for its mean ("value")."""
+    """A prediction for the slope of a series ("bound", "sharp") or for its mean ("value").
+
+    One that predicts None is a measurement, and gets no verdict. An empty `source` means its
+    section's.
+    """
 
     name: str
     manifold: str
     kind: str
-    predicted: float
-    tolerance: float
+    predicted: float | None
+    tolerance: float | None
     series: Series
     note: str = ""
     expected: str = "holds"
+    source: str = ""
+
+    @classmethod
+    def measurement(
+        cls, name: str, manifold: str, series: Series, note: str = "", kind: str = "value"
+    ) -> "Claim":
+        return cls(name, manifold, kind, None, None, series, note, expected="")
 
     def __post_init__(self) -> None:
+        if self.predicted is None or self.tolerance is None:
+            check_choice("expected", self.expected, ("",))
+            return
         size = abs(self.predicted)
         widest = {"bound": size / 3, "sharp": max(0.15, size / 10), "value": float("inf")}
         check_choice("kind", self.kind, widest)
@@ -70,20 +84,26 @@ class Claim:
 
 @dataclass(frozen=True)
 class Curve:
-    """A series on log-log axes, with its fitted slope and a reference slope where they apply."""
+    """A series, with its fitted slope and the named slopes to draw beside it.
+
+    A `guide` is no measurement but the truth or a prediction, and is drawn as a bare line.
+    """
 
     label: str
     series: Series
     fit: bool = True
-    reference: float | None = None
-    reference_label: str = "theory"
+    references: dict[str, float] = field(default_factory=dict)
+    guide: bool = False
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Curves; or, with `colour_by`, a picture of that column over the first curve's x and y.
+    """One pair of axes. Its `kind` says how the curves are drawn.
 
-    A picture's colours span the values of `scale_by`, or if that is empty centre on zero.
+    "log-log", "log-y", "linear": as means with their intervals.
+    "picture": the column `colour_by` over the first curve's x and y. The colours span the values
+        of `scale_by`, or if that is empty centre on zero.
+    "scatter": as layers of dots. The first is grey, or shows `colour_by` in `palette`.
     """
 
     title: str
@@ -91,13 +111,23 @@ class Panel:
     xlabel: str
     ylabel: str
     curves: list[Curve]
+    kind: str = "log-log"
     colour_by: str = ""
     scale_by: str = ""
+    palette: str = "viridis"
+
+    @property
+    def shows_means(self) -> bool:
+        return self.kind not in ("picture", "scatter")
 
 
 @dataclass(frozen=True)
 class Section:
-    """One question: its statement in words, the sweep that answers it, its claims and figure."""
+    """One question: its statement in words, the sweep that answers it, its claims and figure.
+
+    `table` lays out a table of its own, a line at a time. A cell is text, a number, or a series,
+    which stands for its mean and that mean's standard error.
+    """
 
     name: str
     title: str
@@ -107,6 +137,7 @@ class Section:
     panels: list[Panel]
     claims: list[Claim] = field(default_factory=list)
     columns: int = 2
+    table: list[dict[str, str | float | Series]] = field(default_factory=list)
 
     def to_data(self) -> Row:
         data = asdict(self)
@@ -122,10 +153,14 @@ class Section:
             curves: Row = {"curves": [Curve(**with_series(each)) for each in item["curves"]]}
             return Panel(**item | curves)
 
+        def cell(item: Any) -> Any:
+            return Series(**item) if isinstance(item, dict) else item
+
         parts: Row = {
             "sweep": Sweep(**data["sweep"]),
             "panels": [panel(item) for item in data["panels"]],
             "claims": [Claim(**with_series(item)) for item in data["claims"]],
+            "table": [{name: cell(item) for name, item in line.items()} for line in data["table"]],
         }
         return cls(**data | parts)
 

@@ -58,28 +58,41 @@ def draw_means(
     text = f"{label}: {signed(fit.slope)}" if fit else label
     (points,) = ax.plot(sizes, mean, label=text, **defaults | normalize_kwargs(style, Line2D))
     # An interval that reaches zero would run off a log axis, so it is cut at a tenth of the mean.
-    ax.vlines(sizes, np.maximum(low, mean / 10), high, color=points.get_color(), linewidth=0.7)
+    low = np.maximum(low, mean / 10) if min(map(np.min, groups)) > 0 else low
+    ax.vlines(sizes, low, high, color=points.get_color(), linewidth=0.7)
     if fit:
         ax.plot(sizes, np.exp(fit.intercept) * sizes**fit.slope, color=points.get_color())
     return points
 
 
-def draw_reference(ax: Axes, sizes: Array, means: Array, slope: float, label: str) -> Line2D:
+def draw_reference(
+    ax: Axes, sizes: Array, means: Array, slope: float, label: str, place: int = 0
+) -> Line2D:
     """Only its slope has a meaning. It starts just above the end that has not converged."""
     start = 0 if slope < 0 else -1
     line = 1.3 * means[start] * (sizes / sizes[start]) ** slope
     shown = (line > means.min() / 2) | (np.argsort(np.argsort(-line)) < 2)  # keep the axes tight
     text = f"{label}: {signed(slope)}"
-    return ax.plot(sizes[shown], line[shown], "--", color="0.35", linewidth=0.9, label=text)[0]
+    return ax.plot(sizes[shown], line[shown], label=text, **guide_style(place))[0]
 
 
-def plain_log_axes(ax: Axes, sizes: Iterable[float]) -> None:
-    """Log axes with a tick at each size and labels as plain numbers, also within one decade."""
-    ax.set(xscale="log", yscale="log")
+def guide_style(place: int) -> dict[str, Any]:
+    """The look of a panel's first, second or third line that is not a measurement."""
+    return {"linestyle": ("--", ":", "-.")[place % 3], "color": "0.35", "linewidth": 0.9}
+
+
+def plain_log_x(ax: Axes, sizes: Iterable[float]) -> None:
+    """A log axis with a tick at each size, labelled with plain numbers."""
+    ax.set_xscale("log")
     ticks = sorted(set(sizes))
     ax.xaxis.set_major_locator(FixedLocator(ticks[:: 1 + len(ticks) // 8]))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:.0f}" if x > 20 else f"{x:.3g}"))
     ax.xaxis.set_minor_locator(NullLocator())
+
+
+def plain_log_y(ax: Axes) -> None:
+    """A log axis labelled with plain numbers, also within one decade."""
+    ax.set_yscale("log")
     decades = np.ptp(np.log10(ax.get_ylim()))
     steps = (1,) if decades > 2.3 else (1, 2, 5) if decades > 1 else (1, 1.5, 2, 3, 5, 7)
     ax.yaxis.set_major_locator(LogLocator(subs=steps))

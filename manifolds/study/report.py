@@ -15,7 +15,7 @@ from manifolds.study.plan import Row, Section, UsageError
 from manifolds.study.store import Folder, Record, existing_folders, write_file
 from manifolds.study.workers import pool
 
-STANDINGS = ("hold", "fail as controls should", "inconclusive", "contradicted", "not judged")
+STANDINGS = ("hold", "fail as expected", "inconclusive", "contradicted", "measured", "not judged")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Findings:
 def standing(line: Row) -> str:
     if contradicts(line):
         return "contradicted"
+    if not line["expected"] and pd.notna(line["measured"]):
+        return "measured"
     verdicts = ("holds", "fails", "inconclusive")
     return dict(zip(verdicts, STANDINGS, strict=False)).get(line["verdict"], "not judged")
 
@@ -71,7 +73,7 @@ def write_report(run: Path, jobs: int, redraw: set[str] | None = None) -> list[F
         delayed(_section_files)(each.folder.path, part, each.rows_of(part), each.lines_of(part))
         for each in found
         for part in each.record.sections
-        if redraw is None or each.record.name in redraw or not _figure(each, part).exists()
+        if redraw is None or each.record.name in redraw or _lacks_figure(each, part)
     ]
     for files in pool(jobs)(tasks):
         for path, content in files.items():
@@ -84,13 +86,19 @@ def _figure(findings: Findings, section: Section) -> Path:
     return findings.folder.path / f"{section.name}.png"
 
 
+def _lacks_figure(findings: Findings, section: Section) -> bool:
+    return bool(section.panels) and not _figure(findings, section).exists()
+
+
 def _section_files(
     folder: Path, section: Section, rows: pd.DataFrame, lines: list[Row]
 ) -> dict[Path, str | bytes]:
     from manifolds.study.figures import draw_section  # seaborn takes a second to import
 
-    files: dict[str, str | bytes] = dict(draw_section(section, rows))
-    if lines:
+    files: dict[str, str | bytes] = dict(draw_section(section, rows)) if section.panels else {}
+    if section.table:
+        files |= tables.render(*tables.own_table(section, rows))
+    elif lines:
         files |= tables.render(pd.DataFrame(lines), tables.claims_table(lines))
     elif len(points := tables.points_table(section, rows)):
         files |= tables.render(points, tables.as_text(points))

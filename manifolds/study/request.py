@@ -36,7 +36,8 @@ def plan_records(
         for key in changes.keys() & experiment.keys.keys():
             settings[key] = _parse(key, changes[key], settings[key], experiment.keys[key])
         about = experiment.name, experiment.title, position, preset, preset != "smoke"
-        records.append(Record(*about, *origin, experiment.plan(settings, spaces)))
+        sections = [each for each in experiment.plan(settings, spaces) if each.sweep.points]
+        records.append(Record(*about, *origin, sections))
     return records
 
 

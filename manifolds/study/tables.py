@@ -2,16 +2,20 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from manifolds.convergence.rates import mean_interval
 from manifolds.study.claims import grouped
-from manifolds.study.plan import Row, Section, Sweep
+from manifolds.study.plan import Row, Section, Series, Sweep
 
 # pdfLaTeX reads few characters beyond ASCII.
 _LATEX = str.maketrans(
     {"Θ": r"$\Theta$", "τ": r"$\tau$", "₁": "$_1$", "₂": "$_2$", "²": "$^2$", "×": r"$\times$"}
-    | {"−": "$-$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$"}
+    | {"−": "$-$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$", "₃": "$_3$", "³": "$^3$"}
+    | {"α": r"$\alpha$", "β": r"$\beta$", "δ": r"$\delta$", "ε": r"$\varepsilon$"}
+    | {"κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "σ": r"$\sigma$", "φ": r"$\phi$"}
+    | {"ψ": r"$\psi$", "ₛ": "$_s$", "½": "1/2", "¼": "1/4"}
 )
 
 
@@ -23,6 +27,8 @@ def number(value: float) -> str:
 
 def prediction(line: Row) -> str:
     """What a claim predicts, with its tolerance."""
+    if pd.isna(line["predicted"]):
+        return ""
     predicted, tolerance = number(line["predicted"]), number(line["tolerance"])
     if line["kind"] == "bound":
         sign = "≤ {} + {}" if line["predicted"] < 0 else "≥ {} − {}"
@@ -49,7 +55,7 @@ def claims_table(lines: list[Row]) -> pd.DataFrame:
             "predicted": prediction(line),
             "measured": number(line["measured"]),
             "95% interval": interval(line),
-            "verdict": line["verdict"] + " (control)" * (line["expected"] == "fails"),
+            "verdict": line["verdict"] + " (should fail)" * (line["expected"] == "fails"),
         }
         for line in lines
     )
@@ -60,11 +66,28 @@ def points_table(section: Section, rows: pd.DataFrame) -> pd.DataFrame:
     lines = [
         (panel.manifold, curve.label, curve.series.x, size, *mean_interval(group), len(group))
         for panel in section.panels
-        for curve in panel.curves * (not panel.colour_by)
+        for curve in panel.curves * panel.shows_means
         for size, group in zip(*grouped(rows, curve.series), strict=True)
     ]
     names = ["manifold", "curve", "against", "at", "mean", "low", "high", "repeats"]
     return pd.DataFrame(lines, columns=names)
+
+
+def own_table(section: Section, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A section's own table, as numbers and as text. Means and floats get three decimals."""
+    numbers: list[Row] = [{} for _ in section.table]
+    text: list[Row] = [{} for _ in section.table]
+    for place, line in enumerate(section.table):
+        for name, cell in line.items():
+            if isinstance(cell, Series):
+                values = pd.Series(np.concatenate([[], *grouped(rows, cell)[1]]))
+                mean, error = values.mean(), values.sem()
+                numbers[place] |= {name: mean, f"{name}, standard error": error}
+                text[place][name] = f"{mean:.3f} ± {error:.3f}" if len(values) > 1 else ""
+            else:
+                numbers[place][name] = cell
+                text[place][name] = f"{cell:.3f}" if isinstance(cell, float) else str(cell)
+    return pd.DataFrame(numbers), pd.DataFrame(text)
 
 
 def as_text(table: pd.DataFrame) -> pd.DataFrame:
