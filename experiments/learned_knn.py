@@ -1,0 +1,25 @@
+"""Does k-NN keep the signal's rate when the representation has to be estimated?"""
+
+from collections.abc import Sequence
+
+from analysis import learned
+from experiments.command import main
+from manifolds.study.plan import Experiment, Section, Settings
+
+
+def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
+    return [learned.rates(settings, manifolds), learned.floor(settings, manifolds)]
+
+
+EXPERIMENT = Experiment(
+    "learned-knn",
+    "k-NN on a learned representation",
+    __doc__,
+    plan,
+    learned.PRESETS,
+    learned.KEYS,
+    list(learned.BANDWIDTHS),
+)
+
+if __name__ == "__main__":
+    main(EXPERIMENT.name)
