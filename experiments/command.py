@@ -14,7 +14,11 @@ from rich.console import Console
 if TYPE_CHECKING:
     from manifolds.study.plan import Experiment
 
-NAMES = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")
+NAMES = (
+    *("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel", "pointwise", "views"),
+    *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
+    "errata",
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -64,6 +68,11 @@ def run(
     from manifolds.study.request import plan_records
 
     chosen = {NAMES.index(each.name): each for each in map(load, experiments or NAMES)}
+    if manifold and not experiments:
+        able = {place: each for place, each in chosen.items() if {*manifold} & {*each.manifolds}}
+        if able and (others := [each.name for place, each in chosen.items() if place not in able]):
+            console.print(f"left out, as they do not run on that manifold: {', '.join(others)}")
+        chosen = able or chosen
     here = Path(__file__).resolve().parent
     sources = [here.with_name("analysis"), here]
     records = plan_records(chosen, preset, seed, manifold or [], assignments or [], sources)
