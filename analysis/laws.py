@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Sweep
 
 METHOD = ("t", "modes", "time", "alpha")  # settings that leave the sample as it is
+SLACK = 0.3  # a bound's tolerance, as a share of its slope, so that an error that stays flat fails
 LABELS = {"values": "eigenvalues", "sup": "sup norm", "l2": "L² norm", "heat": "heat kernel"}
 _TOO_SMALL = "No size is claimed: theory gives none for so few samples."
 _AXES = {
@@ -59,6 +60,12 @@ class Law:
             prediction = "value", _rounded(self.size), _rounded(self.size_tolerance), series
             claims.append(Claim(f"{name}, size at {at}", self.manifold, *prediction, self.note))
         return [replace(claim, source=self.source) for claim in claims]
+
+
+def bound_claim(name: str, series: Series, slope: float, source: str = "") -> Claim:
+    """A second, proved rate for a series whose law already claims its size."""
+    manifold = series.where["manifold"]
+    return Claim(name, manifold, "bound", slope, SLACK * -slope, series, source=source)
 
 
 def law_section(

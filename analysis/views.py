@@ -2,7 +2,7 @@
 
 from analysis.cases import CASES, Fit, breach
 from analysis.ceilings import MARGIN, mean_weights, noise_ceiling
-from analysis.laws import LABELS, METHOD, Law, among, law_section, repeated, tapered
+from analysis.laws import LABELS, METHOD, SLACK, Law, among, law_section, repeated, tapered
 from analysis.spectral import Names, point, total_ceiling
 from analysis.split_trials import spectrum_trial, split_trial
 from manifolds import get_manifold
@@ -22,12 +22,13 @@ _HOMOGENEOUS = {
 }
 
 PRESETS: dict[str, Row] = {
-    "smoke": {"n": (2, 3, 4), "samples": 250, "repeats": 2},
-    "quick": {"n": (3, 8, 20), "samples": 500, "repeats": 4},
-    "full": {"n": (3, 6, 12, 24), "samples": 1000, "repeats": 6},
+    "smoke": {"n": (2, 3, 4), "law_n": (2, 3, 4), "samples": 250, "repeats": 2},
+    "quick": {"n": (3, 8, 20), "law_n": (6, 12, 24), "samples": 500, "repeats": 4},
+    "full": {"n": (3, 6, 12, 24), "law_n": (6, 12, 24, 48), "samples": 1000, "repeats": 6},
 }
 KEYS = {
-    "n": Key("numbers of views", 2, 1000),
+    "n": Key("numbers of views for the bound", 2, 1000),
+    "law_n": Key("numbers of views for the sharp law", 2, 1000),
     "samples": Key(
         "the m that is held fixed; twice it for the spectra, half for the law", 200, 6000
     ),
@@ -94,7 +95,7 @@ def bound(settings: Settings, manifolds: Names) -> Section:
         for error, slope in (("values", 1.5 * power), ("sup", power)):
             ceiling = noise_ceiling(error, space.eigenvalues(modes + 1), fits[most], m, space)
             series = Series({"manifold": each}, "n", f"view_{error}")
-            prediction = "bound", slope, 0.3 * -slope, {"n": most}, ceiling
+            prediction = "bound", slope, SLACK * -slope, {"n": most}, ceiling
             laws.append(Law(LABELS[error], series, *prediction, note=_note(each)))
     statement = (
         f"The theorem's second term, at m = {m} and t ∝ n^(−2/(2d+5)): n^(−3/(4d+10)) for "
@@ -107,10 +108,10 @@ def bound(settings: Settings, manifolds: Names) -> Section:
 
 
 def sharp_law(settings: Settings, manifolds: Names) -> Section:
-    m, most, points, laws = settings["samples"] // 2, max(settings["n"]), [], []
+    m, most, points, laws = settings["samples"] // 2, max(settings["law_n"]), [], []
     for each in among(manifolds, _HOMOGENEOUS):
         space, fit = get_manifold(each), _HOMOGENEOUS[each]._replace(n=most)
-        points += [point(each, m, fit._replace(n=n)) for n in settings["n"]]
+        points += [point(each, m, fit._replace(n=n)) for n in settings["law_n"]]
         signal, fibre = mean_weights(fit.t, space)
         excess = (1 / fibre - 1) / (most * m * signal)
         # As in `noise_ceiling`, but a weight's relative variance is 1 / (n² · fibre).
@@ -122,9 +123,10 @@ def sharp_law(settings: Settings, manifolds: Names) -> Section:
     statement = (
         "Where all points of a fibre are alike, the n^(−1/2) term of a weight's error cancels, so "
         "at a fixed bandwidth the view error is proportional to 1/n. For eigenvalues it is mostly "
-        "the weight of each view with itself, and that predicts its size."
+        "the weight of each view with itself, and that predicts its size. The law is the leading "
+        "order: at n = 3, higher ones add a quarter to the error of the torus's eigenvectors."
     )
-    sweep = repeated("law", points, 5 * settings["repeats"], split_trial)
+    sweep = repeated("law", points, 4 * settings["repeats"], split_trial)
     return law_section("law", "View law", "Wang Lemma 4, sharpened", statement, sweep, laws)
 
 
