@@ -15,7 +15,7 @@ from manifolds.study.plan import Row
 SAMPLES, NEIGHBOURS = 400, 60  # the paper's m; the views in a neighbourhood of Figure 3
 _PROBES, _VOTERS = 2000, 3
 _ELEVATION = np.radians(40)
-_QUERY = np.array([[0.9, -np.pi / 2]])  # (φ, ψ) of a point that faces the reader
+_QUERY = np.array([[0.9, -0.8]])  # (φ, ψ) of a point that faces the reader
 
 
 def fibre_trial(rng: np.random.Generator, manifold: str, dots: bool) -> list[Row]:

@@ -141,7 +141,7 @@ def _erratum(
     """The claims concern a mean or, with `over`, a slope against that column."""
     manifold, claims = sweep.points[0]["manifold"], []
     for status, version, outcome in (
-        ("as printed", as_printed, (f"A misprint. {reason}", "fails")),
+        ("as printed", as_printed, (reason, "fails")),
         ("corrected", corrected, ()),
     ):
         series = Series(version.where or {}, over or "repeat", version.column)

@@ -97,10 +97,8 @@ def baseline(settings: Settings, manifolds: Names) -> Section:
         claims.append(Claim.measurement(f"{title}: the estimator wins from τ", each, crossing))
         if space.signal_dim == 2:  # u₁ is a sixth of the scalar curvature
             series = Series(where | {"tau": times[0]}, "tau", "gaussian")
-            name, size = (
-                f"{title}: at τ = {times[0]:.3g}, the Gaussian errs by τ/3",
-                round(times[0] / 3, 5),
-            )
+            name = f"{title}: at τ = {times[0]:.3g}, the Gaussian errs by τ/3"
+            size = round(times[0] / 3, 5)
             claims.append(Claim(name, each, "value", size, size / 10, series, source="DWW Lemma 3"))
         curves = [
             Curve(label, Series(where, "tau", y), fit=False)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from analysis.cases import breach
 from analysis.knn import LIPSCHITZ, Family, flat_risk
-from analysis.laws import Law, among, law_panel, repeated
+from analysis.laws import Law, among, bound_claim, law_panel, repeated
 from analysis.learned_trials import floor_trial, learned_trial, predicted_floor
 from analysis.spectral import Names
 from manifolds import get_manifold
@@ -27,7 +27,7 @@ PRESETS: dict[str, Row] = {
         "samples": 2000,
         "floor_m": (250, 500, 1000),
         "floor_n": (3, 6, 12),
-        "repeats": 4,
+        "repeats": 5,
     },
     "full": {
         "labels": 16_200,
@@ -65,10 +65,12 @@ def rates(settings: Settings, manifolds: Names) -> Section:
             fit = {"m": settings["samples"], "n": _VIEWS, "labelled_views": _VIEWS}
             points.append(_point(each, fit, labels // fewer, family))
             laws = [_law(on, points[-1], on) for on in ("Θ₁", "Θ₂")]
+            rate = family.exponent(get_manifold(each).signal_dim)
             panels.append(law_panel(f"{each}, {name}", laws, _RISK))
-            claims += [
-                x for law in laws for x in replace(law, label=f"{name}, {law.label}").claims(title)
-            ]
+            for law in laws:
+                claims += replace(law, label=f"{name}, {law.label}").claims(title)
+                if family.margin:  # its sharp slope sets in slowly, on the true eigenfunctions too
+                    claims.append(_at_least(f"{title}: {name}, {law.label}", law, rate))
     if _FLAT in manifolds:
         starved = [_point(_FLAT, x | {"labelled_views": 1}, labels, LIPSCHITZ) for x in _STARVED]
         points += starved
@@ -100,8 +102,7 @@ def floor(settings: Settings, manifolds: Names) -> Section:
             series, end = Series({"manifold": each} | fixed, x, "floor"), {x: max(sizes)}
             size = predicted_floor(space, **fixed | end, t=t)
             law = Law(f"over {x}", series, "sharp", -0.5, 0.15, end, size / 3, size)
-            name = f"{title}: over {x}, at least the theorem's rate"
-            claims += [*law.claims(title), Claim(name, each, "bound", bound, 0.3 * -bound, series)]
+            claims += [*law.claims(title), _at_least(f"{title}: over {x}", law, bound)]
             panel = law_panel(each, [law], "risk with unlimited labels")
             panel.curves[0].references["bound"] = bound
             panels.append(panel)
@@ -112,6 +113,10 @@ def floor(settings: Settings, manifolds: Names) -> Section:
     )
     sweep = repeated("floor", points, 2 * settings["repeats"], floor_trial)
     return Section("floor", title, _SOURCE, statement, sweep, panels, claims)
+
+
+def _at_least(name: str, law: Law, slope: float) -> Claim:
+    return bound_claim(f"{name}, at least the theorem's rate", law.series, slope)
 
 
 def _point(manifold: str, fit: Row, labels: int, family: Family) -> Row:

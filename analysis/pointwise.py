@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.cases import ANCHOR
 from analysis.ceilings import MARGIN
-from analysis.laws import Law, among, law_panel, law_section, repeated
+from analysis.laws import SLACK, Law, among, law_panel, law_section, repeated
 from analysis.pointwise_trials import (
     ALPHAS,
     density_trial,
@@ -85,27 +85,15 @@ def density(settings: Settings, manifolds: Names) -> Section:
     for each in among(manifolds, ("nonuniform-circle", "nonuniform-signal")):
         space, where = get_manifold(each), {"manifold": each}
         truths = {alpha: float(space.eigenvalues(3, alpha)[2]) for alpha in ALPHAS}
-        tolerance = round(
-            (truths[0.5] - truths[1.0]) / 2, 2
-        )  # half the least distance between them
+        # Half the least distance between the limits.
+        tolerance = round((truths[0.5] - truths[1.0]) / 2, 2)
         for alpha, truth in truths.items():
             points.append(
                 where | {"m": max(settings["m"]), "n": _views(each), "t": 0.1, "alpha": alpha}
             )
-            series, name = (
-                Series(where | {"alpha": alpha}, "alpha", "estimate"),
-                f"{title}: {_LABELS[alpha]}",
-            )
-            claims.append(
-                Claim(
-                    f"{name}, μ₂ is its own limit's",
-                    each,
-                    "value",
-                    round(truth, 3),
-                    tolerance,
-                    series,
-                )
-            )
+            series = Series(where | {"alpha": alpha}, "alpha", "estimate")
+            name, own = f"{title}: {_LABELS[alpha]}", ("value", round(truth, 3), tolerance, series)
+            claims.append(Claim(f"{name}, μ₂ is its own limit's", each, *own))
             if alpha != 1:
                 note = "A deliberate control: with α < 1 the density must stay in the spectrum."
                 prediction = "value", truths[1.0], tolerance, series, note, "fails"
@@ -150,7 +138,7 @@ def bounds(settings: Settings, manifolds: Names) -> Section:
             ]
             series = Series(fixed, "m" if wang else "m_over_log_m", "sup")
             ceiling = _sup_ceiling(each, largest, ts[largest], alpha)
-            prediction = "bound", power, 0.3 * -power, {"m": largest}, ceiling
+            prediction = "bound", power, SLACK * -power, {"m": largest}, ceiling
             laws.append(Law(_LABELS[alpha], series, *prediction, source=source))
     statement = (
         "DWW bound the largest error at any sample by ε² + √(log m / m) ε^(−d/2−2), and with the "

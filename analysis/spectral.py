@@ -6,7 +6,7 @@ from dataclasses import replace
 from analysis.cases import CASES, Fit, breach, has_boundary
 from analysis.ceilings import bias_ceiling, noise_ceiling
 from analysis.exact import exact_operator
-from analysis.laws import LABELS, METHOD, Law, repeated, tapered
+from analysis.laws import LABELS, METHOD, SLACK, Law, repeated, tapered
 from analysis.schedules import DWW_VALUES, Schedule
 from analysis.spectral_trials import bias_trial, limit_trial, recovered, sampling_trial
 from manifolds import get_manifold
@@ -28,7 +28,7 @@ PRESETS: dict[str, Row] = {
         "m": (250, 500, 1000, 2000),
         "repeats": 6,
         "sampling_m": (125, 250, 500, 1000, 2000),
-        "sampling_repeats": 24,
+        "sampling_repeats": 30,
         "map_repeats": 3,
         "t_factor": (0.25, 0.5, 1.0, 2.0, 4.0),
     },
@@ -122,7 +122,7 @@ def bound_law(
         Series({"manifold": manifold}, "m_over_log_m", error),
         "bound",
         slope,
-        tolerance=0.3 * -slope,  # an error that stays flat fails
+        tolerance=SLACK * -slope,
         end={"m": m},
         size_tolerance=ceiling or total_ceiling(error, manifold, fit, m, schedule.alpha),
         note=breach(manifold, one_view=fit.n == 1),

@@ -43,6 +43,21 @@ def limit_trial(
     ]
 
 
+def norm_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> list[Row]:
+    """The mean squared L² norm, by quadrature, of the extended eigenvectors once DWW's
+    Definition 1 has scaled them."""
+    space = get_manifold(manifold).whole
+    points = space.sample(m, n, rng).views[:, 0]
+    model = DiffusionMaps(modes - 1, bandwidth=t).fit(points)
+    vectors = with_constant(model.embedding_)
+    scales = ball_normalised(vectors, points, t, space.dim)[0] / vectors[0]
+    nodes, volumes = space.quadrature(32)
+    extended = with_constant(model.transform(space.embed(nodes))) * scales
+    return [{"norm": np.mean(volumes @ extended**2)}]
+
+
 def bias_trial(rng: np.random.Generator, manifold: str, t: float, modes: int) -> list[Row]:
     """The exact operator against the closed form, at quadrature nodes. Nothing is random."""
     space = get_manifold(manifold)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.cases import CASES, Fit, breach
-from analysis.laws import LABELS, Law, among, law_panel, law_section, repeated
+from analysis.laws import LABELS, Law, among, bound_claim, law_panel, law_section, repeated
 from analysis.schedules import Schedule
 from analysis.spectral import Names, bound_law, point, schedule_sweep, total_ceiling
 from analysis.split_trials import (
@@ -40,7 +40,11 @@ KEYS = {
     "samples": Key("the m at which the error is split", 100, 6000),
     "repeats": Key("repeats", 2, 1000),
 }
-_PROVED_IN = {"DWW": "DWW Theorem 2", "Cheng-Wu": "Cheng and Wu, arXiv 2101.09875"}
+_PROVED_IN = {
+    "DWW": "DWW Theorem 2",
+    "Wang": "Wang Theorem 3",
+    "Cheng-Wu": "Cheng and Wu, arXiv 2101.09875",
+}
 _ALL_T = np.geomspace(1e-3, 1, 61)
 
 
@@ -76,17 +80,15 @@ def best_bandwidth(settings: Settings, manifolds: Names) -> Section:
         panels.append(Panel(f"{each}, d = {d}", each, "samples m", "bandwidth t", curves))
         for error, proved in (
             ("values", {"DWW": -3 / (8 * d + 26), "Cheng-Wu": -2 / (d + 4)}),
-            ("l2", {"DWW": -1 / (8 * d + 16), "Cheng-Wu": -2 / (d + 6)}),
+            ("l2", {"DWW": -1 / (8 * d + 16), "Wang": -1 / (4 * d + 13), "Cheng-Wu": -2 / (d + 6)}),
         ):
             series, fits = replace(best_t, y=error), [Fit(t, 1, modes) for t in _ALL_T]
             ceiling = min(total_ceiling(error, each, fit, largest) for fit in fits)
-            claims += Law(LABELS[error], series, "bound", None, 0, {"m": largest}, ceiling).claims(
-                title
-            )
+            size = Law(LABELS[error], series, "bound", None, 0, {"m": largest}, ceiling)
+            claims += size.claims(title)
             for who, slope in proved.items():
                 name = f"{title}: {LABELS[error]}, at least the rate of {who}"
-                prediction = "bound", slope, 0.3 * -slope, series
-                claims.append(Claim(name, each, *prediction, source=_PROVED_IN[who]))
+                claims.append(bound_claim(name, series, slope, _PROVED_IN[who]))
             curves = [Curve(LABELS[error], series, references=proved)]
             panels.append(Panel(each, each, "samples m", "relative error", curves))
     statement = (

@@ -1,13 +1,16 @@
 """Do the graph Laplacian's eigenvectors converge to the eigenfunctions, and how fast?"""
 
+import math
 from collections.abc import Sequence
 
 from analysis import spectral
 from analysis.cases import CASES
-from analysis.laws import law_section
+from analysis.laws import among, law_section, repeated
 from analysis.schedules import DWW_VECTORS, WANG
+from analysis.spectral_trials import norm_trial
 from experiments.command import main
-from manifolds.study.plan import Experiment, Section, Settings
+from manifolds import get_manifold
+from manifolds.study.plan import Claim, Experiment, Section, Series, Settings
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
@@ -31,6 +34,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             spectral.schedule_sweep(DWW_VECTORS, settings, manifolds),
             [spectral.bound_law(DWW_VECTORS, norm, 0.5, each, m) for norm, each in cells],
         ),
+        normalisation(settings, manifolds),
         law_section(
             "wang-bound",
             "Bound for many views",
@@ -61,6 +65,24 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             [spectral.sampling_law(norm, settings, each) for norm, each in cells],
         ),
     ]
+
+
+def normalisation(settings: Settings, manifolds: Sequence[str]) -> Section:
+    """On the torus alone, which has a varying density and no boundary to cut the balls."""
+    title, m, fit = "Normalisation", max(settings["m"]), CASES["torus"].whole
+    points = [spectral.point(each, m, fit) for each in among(manifolds, ["torus"])]
+    # A ball that holds μ other samples on average counts a share exp(-μ) too little volume.
+    empty = math.exp(-m * math.pi * fit.t / 4 / get_manifold("torus").whole.volume)
+    prediction = "value", 1.0, round(0.05 + empty, 2), Series({}, "m", "norm")
+    claims = [Claim(f"{title}: mean squared L² norm", "torus", *prediction)]
+    statement = (
+        "Scaled by counts in ε-balls, and extended to the whole surface, the eigenvectors have "
+        "L² norm 1. The density on the torus varies threefold, so without the counts the constant "
+        "alone would be off by 15%."
+    )
+    sweep = repeated("norm", points, settings["repeats"], norm_trial)
+    source = "DWW Definition 1 and Proposition 5"
+    return Section("normalisation", title, source, statement, sweep, [], claims)
 
 
 EXPERIMENT = Experiment(

@@ -10,10 +10,10 @@ from experiments.command import main
 from manifolds.study.plan import Claim, Experiment, Section, Series, Settings
 
 COLUMNS = {
-    "l2": "the samples",
-    "new_l2": "new samples",
-    "new_sup": "new, sup norm",
-    "single_l2": "new, one view",
+    "l2": "in sample",
+    "new_l2": "new",
+    "new_sup": "new, sup",
+    "single_l2": "new, 1 view",
 }
 
 

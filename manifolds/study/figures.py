@@ -95,6 +95,7 @@ def _shades(manifold: str, count: int) -> list[Any]:
     hue = np.array(
         sns.color_palette("colorblind")[_HUES[index if index < 4 else 4 + (index + 1) % 5]]
     )
+    hue *= min(1, 0.62 / hue.mean())  # or the pale hues' light shades would not print
     steps = np.linspace(-0.65, 0.45 if count > 2 else 0, count) if count > 1 else [0.0]
     return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
 
