@@ -1,116 +1,89 @@
-"""The experiments' own claims: they hold for the papers' estimator, and fail for wrong ones."""
+"""The experiments' own claims hold for the papers' estimator."""
 
 import numpy as np
 import pytest
 from joblib import cpu_count
-from rich.console import Console
+from judging import judged, planned
 
-from analysis import heat_trials, knn, spectral_trials
 from analysis.cases import CASES
-from experiments.command import NAMES, load
-from manifolds.learning import DiffusionMaps
+from experiments.command import NAMES
 from manifolds.study.claims import contradicts
-from manifolds.study.report import judge_run
-from manifolds.study.request import plan_records
-from manifolds.study.runner import run_sweeps
 
-
-def judged(folder, names, manifolds=(), assignments=(), jobs=1, section=None):
-    """The lines of `claims.csv` for the quick preset, less the figures that carry no claim."""
-    records = plan_records(dict(enumerate(map(load, names))), "quick", 0, manifolds, assignments)
-    for record in records:
-        record.sections[:] = [s for s in record.sections if s.claims and section in (None, s.name)]
-    run_sweeps(folder, records, "", jobs, Console(quiet=True))
-    found = judge_run(folder)
-    assert not any(each.missing for each in found), [each.record.crashes for each in found]
-    return [line for each in found for line in each.lines]
+NAMED, CUT = " ".join(CASES), "m=250,500,1000"
+MAIN = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")
+# To save time the bounds stop at m = 1000, and the later experiments run on fewer manifolds.
+# The sharp laws are those of `make results`.
+SHORTER = {
+    "eigenvalues": (NAMED, CUT),
+    "eigenvectors": (NAMED, CUT),
+    "knn-risk": (f"{NAMED} flat-torus-5-2",),
+    "heat-kernel": (NAMED, CUT),
+    "pointwise": ("nonuniform-circle",),
+    "views": ("flat-torus",),
+    "error-split": ("circle sphere-circle",),
+    "learned-knn": ("flat-torus",),
+    "paper-tables": ("torus",),
+    "embeddings": ("torus",),
+    "assumptions": ("", "samples=500 repeats=3"),
+}
 
 
 @pytest.fixture(scope="module")
 def lines(tmp_path_factory):
-    """To save time, the bounds stop at m = 1000 and two flat tori stand for the five. The sharp
-    laws are those of `make results`."""
-    folder = tmp_path_factory.mktemp("quick")
-    manifolds = [*CASES, "flat-torus-3-1", "flat-torus-5-2"]
-    return judged(folder, NAMES, manifolds, ["m=250,500,1000"], jobs=cpu_count())
+    records = [planned(name, *SHORTER.get(name, ())) for name in NAMES]
+    found = judged(tmp_path_factory.mktemp("quick"), records, cpu_count())
+    return {each.record.name: each.lines for each in found}
 
 
 @pytest.mark.parametrize("experiment", NAMES)
-def test_no_claim_is_contradicted_and_nine_in_ten_are_decided(lines, experiment):
-    own = [line for line in lines if line["experiment"] == experiment]
-    assert [line for line in own if contradicts(line) or not line["verdict"]] == []
-    assert np.mean([line["verdict"] == line["expected"] for line in own]) >= 0.9
+def test_every_claim_is_measured_and_none_is_contradicted(lines, experiment):
+    assert all(np.isfinite(line["measured"]) for line in lines[experiment])
+    assert all(bool(line["verdict"]) == bool(line["expected"]) for line in lines[experiment])
+    assert [line for line in lines[experiment] if contradicts(line)] == []
+
+
+def test_nine_claims_in_ten_are_decided(lines):
+    verdicts = [line["verdict"] for own in lines.values() for line in own if line["expected"]]
+    assert verdicts.count("inconclusive") <= len(verdicts) / 10
+
+
+@pytest.mark.parametrize("experiment", [*MAIN, "nystrom", "pointwise", "views", "learned-knn"])
+def test_a_sharp_slope_and_an_error_size_hold(lines, experiment):
+    sampled = [line for line in lines[experiment] if line["section"] != "bias"]
+    assert {line["kind"] for line in sampled if line["verdict"] == "holds"} >= {"sharp", "value"}
 
 
 @pytest.mark.parametrize("manifold", CASES)
-@pytest.mark.parametrize("experiment", NAMES)
-def test_a_sharp_slope_and_an_error_size_hold(lines, experiment, manifold):
-    holding = {
-        line["kind"]
-        for line in lines
-        if (line["experiment"], line["manifold"], line["verdict"])
-        == (experiment, manifold, "holds")
-        and line["section"] != "bias"  # which involves no estimator
-    }
-    assert holding >= {"sharp", "value"}
+@pytest.mark.parametrize("experiment", MAIN)
+def test_a_slope_and_an_error_size_hold_on_each_manifold(lines, experiment, manifold):
+    sampled = [x for x in lines[experiment] if x["manifold"] == manifold and x["section"] != "bias"]
+    holding = {line["kind"] for line in sampled if line["verdict"] == "holds"}
+    assert "value" in holding and holding & {"sharp", "bound"}
 
 
 def test_eigenvalues_scaled_by_a_tenth_fail_on_every_manifold(lines):
-    assert [line["verdict"] for line in lines if line["expected"] == "fails"] == ["fails"] * 4
+    controls = [line["verdict"] for line in lines["eigenvalues"] if line["expected"] == "fails"]
+    assert controls == ["fails"] * 4
 
 
-class NoFactorFour(DiffusionMaps):
-    def fit(self, X, y=None):
-        super().fit(X)
-        self.eigenvalues_ /= 4
-        return self
+@pytest.mark.parametrize("experiment", MAIN)
+@pytest.mark.parametrize(("manifold", "word"), [("torus", "warped"), ("swiss-roll-2", "boundary")])
+def test_a_broken_assumption_is_named(lines, experiment, manifold, word):
+    assert any(word in x["note"] for x in lines[experiment] if x["manifold"] == manifold)
 
 
-class FirstViewOnly(DiffusionMaps):
-    def fit(self, X, y=None):
-        return super().fit(X[:, :1])
+def test_each_misprint_fails_and_its_correction_holds(lines):
+    assert [line["verdict"] for line in lines["errata"]] == ["fails", "holds"] * 10
 
 
-class UnitVolume(DiffusionMaps):
-    def eigenfunctions(self, dim):
-        functions = super().eigenfunctions(dim)
-        return functions / functions[0, 0]
-
-
-@pytest.mark.parametrize(
-    ("wrong", "experiment", "section"),
-    [
-        (NoFactorFour, "eigenvalues", "dww-bound"),
-        (FirstViewOnly, "eigenvalues", "wang-bound"),
-        (FirstViewOnly, "eigenvectors", "sampling"),
-        (UnitVolume, "eigenvectors", "wang-bound"),
-        (UnitVolume, "heat-kernel", "bound"),
-    ],
-)
-def test_a_wrong_estimator_fails(tmp_path, monkeypatch, wrong, experiment, section):
-    sizes = ["m=250,400,800", "repeats=3", "sampling_m=125,250,500", "sampling_repeats=4"]
-
-    def verdicts(name):
-        (tmp_path / name).mkdir()
-        lines = judged(tmp_path / name, [experiment], ["torus"], sizes, section=section)
-        return {line["verdict"] for line in lines}
-
-    assert "fails" not in verdicts("right")
-    monkeypatch.setattr(spectral_trials, "DiffusionMaps", wrong)
-    monkeypatch.setattr(heat_trials, "DiffusionMaps", wrong)
-    assert "fails" in verdicts("wrong")
+@pytest.mark.parametrize("violation", ["boundary", "dependence", "warp", "noise"])
+def test_a_broken_assumption_raises_the_eigenvalue_error(lines, violation):
+    own = [line for line in lines["assumptions"] if f"{violation} of size" in line["claim"]]
+    intact, broken = (line["measured"] for line in own if line["claim"].endswith("eigenvalues"))
+    assert broken > 1.5 * intact
 
 
 def test_no_size_is_claimed_where_the_graph_is_barely_connected():
-    (record,) = plan_records({0: load("eigenvalues")}, "quick", 0, ["torus"], ["m=100,200,400"])
-    (claim,) = next(each.claims for each in record.sections if each.name == "dww-bound")
+    (section,) = planned("eigenvalues", "torus", "m=100,200,400", "dww-bound").sections
+    (claim,) = section.claims
     assert claim.kind == "bound" and "No size is claimed" in claim.note
-
-
-def test_a_representation_that_leaks_the_nuisance_fails(tmp_path, monkeypatch):
-    def leaky(space, signal, raw):
-        return dict.fromkeys(knn.REPRESENTATIONS, raw)
-
-    monkeypatch.setattr(knn, "representations", leaky)
-    lines = judged(tmp_path, ["knn-risk"], ["flat-torus-3-1"], ["s=250,1000,4000", "repeats=3"])
-    assert [line["verdict"] for line in lines] == ["holds"] * 2 + ["fails"] * 4

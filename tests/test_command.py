@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 
 from experiments import command
+from manifolds.study import commands
+from manifolds.study.request import plan_records
+from manifolds.study.store import Folder
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +25,10 @@ def empty_folder(tmp_path, monkeypatch):
         ("run --preset quik", "choose from smoke, quick, full"),
         ("run --prest quick", "choose from --preset, --out"),
         ("run --manifold tours", "choose from torus, swiss-roll-1"),
-        ("run --manifold flat-torus", "eigenvalues does not run on flat-torus"),
+        (
+            "run eigenvalues knn-risk --manifold flat-torus",
+            "eigenvalues does not run on flat-torus",
+        ),
         ("run knn-risk --set m=100,200,400", "choose from s, repeats"),
         ("run --set m", "KEY=V1,V2"),
         ("run --set m=100,200", "3 or more different whole numbers"),
@@ -50,10 +56,29 @@ def test_list_shows_experiments_and_their_settings(capsys):
     assert "s=250,1000,4000,16000" in capsys.readouterr().out
 
 
+def test_by_default_only_the_experiments_that_have_a_manifold_run(capsys, monkeypatch):
+    planned = []
+    monkeypatch.setattr(commands, "run_study", lambda _, records, *__: planned.extend(records))
+    assert command.invoke(["run", "--manifold", "circle"]) == 0
+    assert [record.name for record in planned] == ["pointwise", "error-split", "errata"]
+    assert "left out" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", command.NAMES)
+def test_each_experiment_plans_for_each_of_its_manifolds_alone(name):
+    experiment = command.load(name)
+    for manifold in experiment.manifolds:
+        (record,) = plan_records({0: experiment}, "smoke", 0, [manifold])
+        claims = [claim for section in record.sections for claim in section.claims]
+        assert {claim.manifold for claim in claims} == {manifold}
+        assert len({claim.name for claim in claims}) == len(claims)
+
+
 @pytest.mark.parametrize("name", command.NAMES)
 def test_each_script_runs_by_itself(monkeypatch, name):
     script = Path(command.__file__).with_name(f"{name.replace('-', '_')}.py")
-    options = ["--preset", "smoke", "--manifold", "torus", "--jobs", "1"]
+    manifold = command.load(name).manifolds[0]
+    options = ["--preset", "smoke", "--manifold", manifold, "--jobs", "1"]
     monkeypatch.setattr(sys, "argv", [str(script), *options])
     with pytest.raises(SystemExit) as stop:
         runpy.run_path(str(script), run_name="__main__")
@@ -61,6 +86,7 @@ def test_each_script_runs_by_itself(monkeypatch, name):
     claims = pd.read_csv("results/smoke/claims.csv")
     assert set(claims.experiment) == {name}
     assert claims.measured.notna().all() and claims.verdict.isna().all()
-    assert claims.note.str.contains("warped").any()
-    for section in set(claims.section):
-        assert Path("results/smoke", name, f"{section}.pdf").read_bytes().startswith(b"%PDF")
+    for section in Folder(Path("results/smoke", name)).read_record().sections:
+        stem = Path("results/smoke", name, section.name)
+        assert not section.panels or stem.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+        assert not section.claims or stem.with_suffix(".tex").read_text("utf-8").isascii()

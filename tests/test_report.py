@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,9 @@ from matplotlib.figure import Figure
 
 from manifolds.convergence import fit_rate
 from manifolds.study import load_run, plot_rate
-from manifolds.study.plan import Claim, Series
+from manifolds.study.claims import judge
+from manifolds.study.plan import Claim, Section, Series, Sweep
+from manifolds.study.tables import own_table
 
 
 def test_report_redraws_from_the_rows_and_the_plan_alone(toy):
@@ -89,3 +92,19 @@ def test_a_loaded_run_is_drawn_on_the_callers_axes(toy):
 def test_a_tolerance_too_wide_to_fail_is_refused(kind, tolerance):
     with pytest.raises(ValueError, match="could not fail"):
         Claim("loose", "circle", kind, -0.3, tolerance, Series({}, "m", "error"))
+
+
+def test_a_measurement_has_no_verdict_and_a_table_shows_standard_errors():
+    series = Series({"m": 100}, "m", "error")
+    rows = pd.DataFrame({"sweep": "s", "m": 100, "repeat": [0, 1], "error": [0.1, 0.3]})
+    claims, table = (
+        [Claim.measurement("size", "circle", series)],
+        [{"printed": 0.2, "ours": series}],
+    )
+    section = Section("s", "", "", "", Sweep("s", [{"m": 100}], [2]), [], claims, table=table)
+    assert Section.from_data(json.loads(json.dumps(section.to_data()))).table == table
+    ((line,), _) = judge(SimpleNamespace(name="toy", judged=True, sections=[section]), rows)
+    assert (line["measured"], line["verdict"], line["expected"]) == (0.2, "", "")
+    assert own_table(section, rows)[1].to_dict("records") == [
+        {"printed": "0.200", "ours": "0.200 ± 0.100"}
+    ]

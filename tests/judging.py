@@ -1,0 +1,25 @@
+"""The real claims of the quick preset, judged with no report."""
+
+from rich.console import Console
+
+from experiments.command import NAMES, load
+from manifolds.study.report import judge_run
+from manifolds.study.request import plan_records
+from manifolds.study.runner import run_sweeps
+
+
+def planned(name, manifolds="", settings="", section=None):
+    """An experiment's plan, less the figures that carry no claim."""
+    chosen = {NAMES.index(name): load(name)}
+    (record,) = plan_records(chosen, "quick", 0, manifolds.split(), settings.split())
+    record.sections[:] = [s for s in record.sections if s.claims and section in (None, s.name)]
+    return record
+
+
+def judged(folder, records, jobs=1):
+    """The findings of each experiment."""
+    folder.mkdir(exist_ok=True)
+    run_sweeps(folder, records, "", jobs, Console(quiet=True))
+    found = judge_run(folder)
+    assert not any(each.missing for each in found), [each.record.crashes for each in found]
+    return found

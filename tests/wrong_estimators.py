@@ -1,0 +1,81 @@
+"""Mistakes that an implementation of the papers could make, one a class."""
+
+import numpy as np
+
+from manifolds.learning import DiffusionMaps
+
+
+class Scaled(DiffusionMaps):
+    factor = 1.1
+
+    def fit(self, X, y=None):
+        super().fit(X)
+        self.eigenvalues_ *= self.factor
+        return self
+
+
+class NoFactorFour(Scaled):
+    factor = 0.25
+
+
+class AlphaAlwaysZero(DiffusionMaps):
+    always = 0.0
+
+    def fit(self, X, y=None):
+        self.alpha = self.always
+        return super().fit(X)
+
+
+class AlphaAlwaysOne(AlphaAlwaysZero):
+    always = 1.0
+
+
+class FirstViewOnly(DiffusionMaps):
+    def fit(self, X, y=None):
+        return super().fit(X[:, :1])
+
+
+class ViewsAveraged(DiffusionMaps):
+    def fit(self, X, y=None):
+        return super().fit(X.mean(axis=1))
+
+
+class DensityIgnored(DiffusionMaps):
+    """Eigenvectors have mean square 1 over the samples, as if these were uniform."""
+
+    def fit(self, X, y=None):
+        super().fit(X)
+        norms = np.sqrt(np.mean(self._vectors**2, axis=0))
+        for vectors in (self._vectors, self.embedding_, self._extension):
+            vectors /= norms
+        return self
+
+
+class VolumeIgnored(DiffusionMaps):
+    def eigenfunctions(self, dim):
+        functions = super().eigenfunctions(dim)
+        return functions / functions[0, 0]
+
+
+class NystromUndivided(DiffusionMaps):
+    def transform(self, X):
+        return super().transform(X) * (1 - self.bandwidth_ * self.eigenvalues_[1:] / 4)
+
+
+class LeaksNuisance(DiffusionMaps):
+    """Adds to the last coordinate an entry of the first view that moves with ψ."""
+
+    def fit(self, X, y=None):
+        super().fit(X)
+        self.embedding_[:, -1] += self._leak(X)
+        return self
+
+    def transform(self, X):
+        coordinates = super().transform(X)
+        coordinates[:, -1] += self._leak(X)
+        return coordinates
+
+    def _leak(self, X):
+        first = X.reshape(len(X), -1, X.shape[-1])[:, 0]
+        entry = first[:, -2]
+        return entry / entry.std()
