@@ -1,10 +1,18 @@
-"""What every manifold promises, checked from its embedding and its sampler alone."""
+"""Every built-in manifold keeps the contract, and satisfies its equation at single points."""
 
 import numpy as np
 import pytest
 from scipy.linalg import null_space
 
-from manifolds import Circle, Interval, Product, Sphere, get_manifold, manifold_names
+from manifolds import (
+    Circle,
+    Interval,
+    Product,
+    Sphere,
+    check_manifold,
+    get_manifold,
+    manifold_names,
+)
 from manifolds.geometry.product import WholeProduct
 
 NAMED = {name: get_manifold(name) for name in manifold_names()}
@@ -16,26 +24,13 @@ MANIFOLDS = NAMED | {
     "tilted-product": Product(Circle(2.0, tilt=0.5), Interval(3.0)),
     "nested": Product(NAMED["torus"], Circle(8.0, tilt=0.2)),
 }
-# Quadrature in five dimensions is too dear; those products are checked through their factors.
-MANIFOLDS |= {f"{name}.whole": m.whole for name, m in MANIFOLDS.items() if m.signal_dim < m.dim < 5}
+WHOLES = {f"{name}.whole": m.whole for name, m in MANIFOLDS.items() if m.signal_dim < m.dim < 5}
 COUNT = 12
 
-each_manifold = pytest.mark.parametrize("manifold", MANIFOLDS.values(), ids=MANIFOLDS)
+each_manifold = pytest.mark.parametrize(
+    "manifold", (MANIFOLDS | WHOLES).values(), ids=MANIFOLDS | WHOLES
+)
 each_alpha = pytest.mark.parametrize("alpha", [0.0, 0.5, 1.0])
-
-
-def rule(manifold):
-    return manifold.quadrature({1: 128, 2: 56, 3: 26, 4: 14}[manifold.signal_dim])
-
-
-def weighted_rule(manifold, alpha):
-    """Nodes, and weights for w · dvol with w = f^(2 - 2α) scaled to mean 1."""
-    points, volumes = rule(manifold)
-    weight = manifold.density(points) ** (2 - 2 * alpha)
-    if manifold == NAMED["torus"]:  # the surface's weight, integrated over each fibre
-        on_surface = manifold.whole.density(np.c_[points, 0 * points])
-        weight = on_surface ** (2 - 2 * alpha) * (10 + 5 * np.cos(points[:, 0]))
-    return points, volumes * weight / np.average(weight, weights=volumes)
 
 
 def chart(manifold, point, steps):
@@ -68,38 +63,18 @@ def limit_operator(whole, point, alpha, function, h=1e-4):
     return -sum(fluxes) / (2 * h) / measure_and_flux(0 * axes[0])[0]
 
 
-@each_manifold
-def test_views_share_a_signal_and_lie_on_the_whole_manifold(manifold):
-    sample = manifold.sample(7, n_views=3, rng=0)
-    assert sample.views.shape[:2] == sample.nuisance.shape[:2] == (7, 3)
-    for view in range(3):
-        points = np.hstack([sample.signal, sample.nuisance[:, view]])
-        assert np.array_equal(sample.views[:, view], manifold.whole.embed(points))
-    assert np.any(sample.views[:, 0] != sample.views[:, 1]) == (manifold.signal_dim < manifold.dim)
-    assert np.array_equal(manifold.sample(7, n_views=3, rng=0).views, sample.views)
-
-
-@each_manifold
-def test_sampler_follows_the_density(manifold):
-    space = manifold.whole if manifold.dim < 5 else manifold
-    points, volumes = rule(space)
-    mass = volumes * space.density(points)
-    assert volumes.sum() == pytest.approx(space.volume, rel=1e-10)
-    assert mass.sum() == pytest.approx(1, rel=1e-10)
-    sample = manifold.sample(20_000, n_views=2, rng=1)
-    drawn = np.hstack([sample.signal, sample.nuisance[:, 1]])[:, : points.shape[1]]
-    observed = space.eigenfunctions(drawn, COUNT)[:, 1:]
-    expected = mass @ space.eigenfunctions(points, COUNT)[:, 1:]
-    scores = (observed.mean(axis=0) - expected) / observed.std(axis=0) * np.sqrt(len(drawn))
-    assert np.abs(scores).max() < 4.5
+@pytest.mark.parametrize("manifold", MANIFOLDS.values(), ids=MANIFOLDS)
+def test_the_contract(manifold):
+    check_manifold(manifold, COUNT, tolerance=1e-8 if manifold.dim < 3 else 1e-5)
+    views = manifold.sample(7, n_views=2, rng=0).views
+    assert np.any(views[:, 0] != views[:, 1]) == (manifold.signal_dim < manifold.dim)
 
 
 @each_manifold
 @each_alpha
-def test_eigenfunctions_are_orthonormal(manifold, alpha):
-    points, weights = weighted_rule(manifold, alpha)
+def test_a_basis_does_not_depend_on_how_many_modes_are_asked_for(manifold, alpha):
+    points = manifold.sample(20, rng=0).signal
     functions = manifold.eigenfunctions(points, COUNT, alpha)
-    assert np.abs((functions.T * weights) @ functions - np.eye(COUNT)).max() < 1e-8
     assert np.allclose(functions[:, 0], manifold.volume**-0.5, rtol=1e-8)
     assert np.allclose(functions[:, :4], manifold.eigenfunctions(points, 4, alpha), atol=1e-8)
 
@@ -119,19 +94,3 @@ def test_eigenfunctions_satisfy_their_equation(manifold, alpha):
         residual = limit_operator(manifold.whole, point, alpha, functions)
         residual -= values * functions(point[None])[0]
         assert np.abs(residual).max() < 1e-4 * values[-1] / np.sqrt(manifold.volume)
-
-
-@each_manifold
-@pytest.mark.parametrize("alpha", [0.0, 1.0])
-def test_heat_kernel_has_mass_one_and_is_a_semigroup(manifold, alpha):
-    points, weights = weighted_rule(manifold, alpha)
-    x = manifold.sample(3, rng=3).signal
-    values = manifold.eigenvalues(COUNT, alpha)
-    time = 3 / values[-1]
-    first, second = (manifold.heat_kernel(x, points, tau, alpha) for tau in (time, 2 * time))
-    assert np.allclose(first @ weights, 1, atol=1e-6)
-    later = manifold.heat_kernel(x, x, 3 * time, alpha)
-    assert np.abs((first * weights) @ second.T - later).max() < 1e-6 * later.max()
-    decayed = (first * weights) @ manifold.eigenfunctions(points, COUNT, alpha)
-    expected = manifold.eigenfunctions(x, COUNT, alpha) * np.exp(-time * values)
-    assert np.abs(decayed - expected).max() < 1e-6 * np.abs(expected).max()

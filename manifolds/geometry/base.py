@@ -48,6 +48,11 @@ class Manifold(ABC):
         return self.dim
 
     @property
+    def has_boundary(self) -> bool:
+        """Whether the signal factor has one."""
+        return False
+
+    @property
     def whole(self) -> "Manifold":
         """The same space with no nuisance factor. Its points are signal, then nuisance columns."""
         return self
@@ -110,8 +115,16 @@ class Manifold(ABC):
     def _density(self, points: Array) -> Array:
         return np.full(len(points), 1 / self.volume)
 
+    def _weight(self, points: Array, alpha: float) -> Array:
+        """The limit operator's w, up to a constant."""
+        return (self._density(points) * self.volume) ** (2 - 2 * alpha)
+
     def _contains(self, points: Array) -> bool:
         return True
+
+    def _shifted(self, points: Array, step: Array) -> Array:
+        """Each point moved by a small `step` (d,), in local coordinates that span about 1."""
+        return points + step
 
     def _heat_kernel(self, x: Array, y: Array, time: float, alpha: float) -> Array:
         count = 16

@@ -33,6 +33,14 @@ def sines(u: Array, size: int) -> tuple[Array, Array]:
     return np.sin(np.outer(u, k)), k * np.cos(np.outer(u, k))
 
 
+def fourier(u: Array, size: int) -> tuple[Array, Array]:
+    """1, cos u, sin u, cos 2u, …"""
+    index = np.arange(size)
+    k = (index + 1) // 2
+    angles = np.outer(u, k) - np.where((index % 2 == 0) & (index > 0), np.pi / 2, 0.0)
+    return np.cos(angles), -k * np.sin(angles)
+
+
 def gegenbauer(z: Array, power: float) -> Iterator[Array]:
     """The polynomials of degree 0, 1, … orthonormal under (1 - z²)^power on [-1, 1]."""
     previous, current = np.zeros_like(z), np.full_like(z, beta(0.5, power + 1) ** -0.5)

@@ -52,13 +52,16 @@ class Circle(Manifold):
         """(a, b) such that the limit operator's weight is (1 + a cos φ)^b."""
         return self.tilt, 2 - 2 * alpha
 
-    def _spectrum(self, count: int, alpha: float) -> Spectrum:
+    def _weight(self, points: Array, alpha: float) -> Array:
         tilt, power = self._weight_power(alpha)
-        if tilt and power:
+        return (1 + tilt * np.cos(points[:, 0])) ** power
+
+    def _spectrum(self, count: int, alpha: float) -> Spectrum:
+        if all(self._weight_power(alpha)):
             return SturmLiouville(
                 (-np.pi, np.pi),
                 speed=lambda u: self.radius,
-                weight=lambda u: (1 + tilt * np.cos(u)) ** power,
+                weight=lambda u: self._weight(u[:, None], alpha),
             ).solve_periodic(count)
         index = np.arange(count)
         k = (index + 1) // 2

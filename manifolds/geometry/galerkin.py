@@ -59,17 +59,25 @@ class SturmLiouville:
         mass = (g.T * measure) @ g
         stiffness = (slope.T * (measure / speed**2)) @ slope
         stiffness += (g.T * (measure * self.potential(u))) @ g
-        # Solving for 1 / (λ + shift), with a shift amid the wanted modes, keeps them clear of
-        # the rounding error of the basis's highest.
-        shift = (count / np.sum(speed * du)) ** 2
-        inverse, vectors = eigh(mass, stiffness + shift * mass)
-        inverse, vectors = inverse[::-1][:count], vectors[:, ::-1][:, :count]
-        vectors = vectors / np.sqrt(inverse)
+        values, vectors = lowest_modes(mass, stiffness, (count / np.sum(speed * du)) ** 2, count)
         parts = vectors * np.sqrt(np.diag(mass))[:, None]
         signs = np.sign(parts[np.abs(parts).argmax(axis=0), np.arange(count)])
-        values = 1 / inverse - shift
-        values[values < 1e-10 * shift] = 0.0
         return values, vectors * signs, float(np.abs(parts[-4:]).max())
+
+
+def lowest_modes(mass: Array, stiffness: Array, shift: float, count: int) -> tuple[Array, Array]:
+    """Of stiffness · v = λ mass · v, with vᵀ mass v = 1.
+
+    Solving for 1 / (λ + shift), with a shift amid the wanted modes, keeps them clear of the
+    rounding error of the basis's highest.
+    """
+    size = len(mass)
+    some = (size - count, size - 1) if size > 8 * count else None  # or all are found sooner
+    inverse, vectors = eigh(mass, stiffness + shift * mass, subset_by_index=some)
+    inverse, vectors = inverse[::-1][:count], vectors[:, ::-1][:, :count]
+    values = 1 / inverse - shift
+    values[values < 1e-10 * shift] = 0.0
+    return values, vectors / np.sqrt(inverse)
 
 
 def _expansion(basis: Basis, coefficients: Array) -> Callable[[Array], Array]:

@@ -28,6 +28,10 @@ class Interval(Manifold):
     def volume(self) -> float:
         return self.length
 
+    @property
+    def has_boundary(self) -> bool:
+        return True
+
     def _draw(self, m: int, rng: np.random.Generator) -> Array:
         return rng.uniform(0, self.length, (m, 1))
 
@@ -36,6 +40,9 @@ class Interval(Manifold):
 
     def _contains(self, points: Array) -> bool:
         return within(points, 0, self.length)
+
+    def _shifted(self, points: Array, step: Array) -> Array:
+        return points + step * self.length
 
     def _quadrature(self, order: int) -> tuple[Array, Array]:
         nodes, weights = gauss_legendre(order, 0, self.length)

@@ -7,6 +7,7 @@ from manifolds.geometry.base import Manifold
 from manifolds.geometry.circle import Circle
 from manifolds.geometry.interval import Interval
 from manifolds.geometry.product import Product, WholeProduct
+from manifolds.geometry.rotations import Rotations
 from manifolds.geometry.sphere import Sphere
 from manifolds.geometry.swiss_roll import SWISS_ROLL_1, SWISS_ROLL_2
 from manifolds.geometry.torus import Torus
@@ -34,6 +35,7 @@ _MANIFOLDS: dict[str, Manifold] = {
     "sphere-3": Sphere(3),
     "nonuniform-signal": Product(Circle(tilt=0.5), Circle()),
     "nonuniform-fibre": Product(Circle(), Circle(tilt=0.5)),
+    "so3": Rotations(),
 }
 
 

@@ -41,6 +41,10 @@ class Product(Manifold):
         return self.signal.volume
 
     @property
+    def has_boundary(self) -> bool:
+        return self.signal.has_boundary
+
+    @property
     def whole(self) -> Manifold:
         return WholeProduct(self.signal, self.nuisance)
 
@@ -62,6 +66,9 @@ class Product(Manifold):
 
     def _contains(self, points: Array) -> bool:
         return self.signal._contains(points)
+
+    def _shifted(self, points: Array, step: Array) -> Array:
+        return self.signal._shifted(points, step)
 
     def _quadrature(self, order: int) -> tuple[Array, Array]:
         return self.signal._quadrature(order)
@@ -90,6 +97,10 @@ class WholeProduct(Manifold):
         return self.first.volume * self.second.volume
 
     @property
+    def has_boundary(self) -> bool:
+        return self.first.has_boundary or self.second.has_boundary
+
+    @property
     def _columns(self) -> int:
         return self.first._columns + self.second._columns
 
@@ -111,11 +122,14 @@ class WholeProduct(Manifold):
         u, v = self._split(points)
         return self.first._contains(u) and self.second._contains(v)
 
+    def _shifted(self, points: Array, step: Array) -> Array:
+        (u, v), (along, across) = self._split(points), np.split(step, [self.first.dim])
+        return np.hstack([self.first._shifted(u, along), self.second._shifted(v, across)])
+
     def _quadrature(self, order: int) -> tuple[Array, Array]:
         (u, du), (v, dv) = self.first._quadrature(order), self.second._quadrature(order)
-        return np.hstack([np.repeat(u, len(v), axis=0), np.tile(v, (len(u), 1))]), np.outer(
-            du, dv
-        ).ravel()
+        points = np.hstack([np.repeat(u, len(v), axis=0), np.tile(v, (len(u), 1))])
+        return points, np.outer(du, dv).ravel()
 
     def _spectrum(self, count: int, alpha: float) -> Spectrum:
         def shifted(level: float, size: int) -> Spectrum:

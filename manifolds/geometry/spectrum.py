@@ -12,10 +12,14 @@ from manifolds._common import Array
 
 @dataclass(frozen=True)
 class Spectrum:
-    """Ascending eigenvalues (k,), and the map from points (m, p) to eigenfunctions (m, k)."""
+    """Ascending eigenvalues (k,), and the map from points (m, p) to eigenfunctions (m, k).
+
+    `accuracy` is the values' relative error, where a solve has estimated it.
+    """
 
     values: Array
     functions: Callable[[Array], Array]
+    accuracy: float = 0.0
 
 
 def _lowest(values: Array, count: int) -> NDArray[np.intp]:

@@ -56,6 +56,14 @@ class Sphere(Manifold):
     def _contains(self, points: Array) -> bool:
         return bool(np.allclose(np.linalg.norm(points, axis=1), 1))
 
+    def _shifted(self, points: Array, step: Array) -> Array:
+        """The reflection that swaps a point with an end of the last axis gives its tangents."""
+        mirror = points.copy()
+        mirror[:, -1] += np.where(points[:, -1] < 0, -1, 1)
+        flat = np.append(step, 0.0)
+        moved = points + flat - mirror * (2 * mirror @ flat / np.sum(mirror**2, axis=1))[:, None]
+        return moved / np.linalg.norm(moved, axis=1, keepdims=True)
+
     def _quadrature(self, order: int) -> tuple[Array, Array]:
         if self.dim == 1:
             angles, weights = Circle(self.radius).quadrature(order)

@@ -9,9 +9,9 @@ import numpy as np
 
 from manifolds._common import Array
 from manifolds.geometry.base import Manifold, cached_spectrum
-from manifolds.geometry.bases import gauss_legendre, integrated_legendre
-from manifolds.geometry.galerkin import SturmLiouville
+from manifolds.geometry.bases import gauss_legendre
 from manifolds.geometry.interval import Interval, within
+from manifolds.geometry.parametric import Parametric
 from manifolds.geometry.product import Product, WholeProduct
 from manifolds.geometry.spectrum import Spectrum
 
@@ -38,6 +38,10 @@ class Spiral(Manifold):
     def volume(self) -> float:
         return _UNROLLED.length
 
+    @property
+    def has_boundary(self) -> bool:
+        return True
+
     def _draw(self, m: int, rng: np.random.Generator) -> Array:
         return rng.uniform(START, STOP, (m, 1))
 
@@ -58,17 +62,9 @@ class Spiral(Manifold):
         if alpha == 1:
             flat = cached_spectrum(_UNROLLED, count, alpha)
             return Spectrum(flat.values, lambda points: flat.functions(arc_length(points)))
-
-        def basis(u: Array, size: int) -> tuple[Array, Array]:
-            half = (STOP - START) / 2
-            g, slope = integrated_legendre((u - START) / half - 1, size)
-            return g, slope / half
-
-        return SturmLiouville(
-            (START, STOP),
-            speed=lambda u: np.hypot(1, u),
-            weight=lambda u: np.hypot(1, u) ** (2 * alpha - 2),
-        ).solve(basis, count)
+        return Parametric(self._embed, [(START, STOP)], density=self._density)._spectrum(
+            count, alpha
+        )
 
     def _heat_kernel(self, x: Array, y: Array, time: float, alpha: float) -> Array:
         if alpha == 1:
