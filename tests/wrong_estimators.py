@@ -8,7 +8,7 @@ from manifolds.learning import DiffusionMaps
 class Scaled(DiffusionMaps):
     factor = 1.1
 
-    def fit(self, X, y=None):
+    def fit(self, X, y=None, **_):
         super().fit(X)
         self.eigenvalues_ *= self.factor
         return self
@@ -21,7 +21,7 @@ class NoFactorFour(Scaled):
 class AlphaAlwaysZero(DiffusionMaps):
     always = 0.0
 
-    def fit(self, X, y=None):
+    def fit(self, X, y=None, **_):
         self.alpha = self.always
         return super().fit(X)
 
@@ -31,19 +31,19 @@ class AlphaAlwaysOne(AlphaAlwaysZero):
 
 
 class FirstViewOnly(DiffusionMaps):
-    def fit(self, X, y=None):
+    def fit(self, X, y=None, **_):
         return super().fit(X[:, :1])
 
 
 class ViewsAveraged(DiffusionMaps):
-    def fit(self, X, y=None):
+    def fit(self, X, y=None, **_):
         return super().fit(X.mean(axis=1))
 
 
 class DensityIgnored(DiffusionMaps):
     """Eigenvectors have mean square 1 over the samples, as if these were uniform."""
 
-    def fit(self, X, y=None):
+    def fit(self, X, y=None, **_):
         super().fit(X)
         norms = np.sqrt(np.mean(self._vectors**2, axis=0))
         for vectors in (self._vectors, self.embedding_, self._extension):
@@ -65,7 +65,7 @@ class NystromUndivided(DiffusionMaps):
 class LeaksNuisance(DiffusionMaps):
     """Adds to the last coordinate an entry of the first view that moves with ψ."""
 
-    def fit(self, X, y=None):
+    def fit(self, X, y=None, **_):
         super().fit(X)
         self.embedding_[:, -1] += self._leak(X)
         return self

@@ -1,11 +1,13 @@
 """Wang's Algorithms 1 and S1 (arXiv 2211.00460), as scikit-learn transformers."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from manifolds._common import (
@@ -20,6 +22,7 @@ from manifolds.learning.bandwidth import neighbour_bandwidth
 from manifolds.learning.kernel import check_size, integrated_kernel
 from manifolds.learning.solver import walk_eigenpairs
 from manifolds.learning.views import as_views
+from manifolds.learning.weights import Weights, as_weights, with_diagonal
 
 _EPS = float(np.finfo(float).eps)
 _BLOCK = 2048  # queries whose kernel rows are held at once
@@ -39,6 +42,8 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
     self_loops : False drops the diagonal of W, which drags eigenvalues down at small t.
     solver : "auto" or "dense". Both hold W, and solve to rounding error.
     tol : the relative accuracy wanted. A mode that rounding leaves less accurate is reported.
+    affinity : "gaussian", or "precomputed" to fit to W itself, dense or sparse. `bandwidth` must
+        then be the t of that W, which sets the scale of the eigenvalues and of the volume.
 
     Attributes
     ----------
@@ -57,6 +62,7 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         self_loops: bool = True,
         solver: str = "auto",
         tol: float = 1e-4,
+        affinity: str = "gaussian",
     ) -> None:
         self.n_components = n_components
         self.bandwidth = bandwidth
@@ -65,65 +71,64 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         self.self_loops = self_loops
         self.solver = solver
         self.tol = tol
+        self.affinity = affinity
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Fit to views (m, n, D), or to points (m, D) as one view each."""
-        views = as_views(X, "X")
-        self._check_parameters(views)
-        m, n, _ = views.shape
-        t = neighbour_bandwidth(views) if self.bandwidth == "auto" else float(self.bandwidth)
-        weights = integrated_kernel(views, t)
-        own = weights.diagonal().copy()
-        np.fill_diagonal(weights, 0.0)
+    def fit(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Self:
+        """Fit to views (m, n, D), to points (m, D) as one view each, or to a precomputed W.
+
+        If that W is an `integrated_kernel` of several views, its volume needs their `n_views`.
+        """
+        self._check_parameters()
+        if n_views is not None and check_count("n_views", n_views) and not self._precomputed:
+            raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")
+        views = None if self._precomputed else as_views(X, "X")
+        weights, t = self._given_weights(X) if views is None else self._weights(views)
+        m, own = weights.shape[0], weights.diagonal().copy()
+        unit = float(weights.max()) if views is None else 1.0  # what a full weight is
+        weights = with_diagonal(weights, 0 * own)
         to_others = weights.sum(axis=1)  # summed without the diagonal, which could swamp it
-        self._check_graph(to_others, t)
         if self.self_loops:
-            np.fill_diagonal(weights, own)
+            weights = with_diagonal(weights, own)
+        self._check_graph(to_others / unit, weights.diagonal() / unit, t)
         balance = (to_others + weights.diagonal()) ** -float(self.alpha)
         walk, vectors = walk_eigenpairs(weights, balance, self.n_components)
 
         self.bandwidth_ = t
-        self.n_features_in_ = views.shape[2]
+        self.n_features_in_ = m if views is None else views.shape[2]
+        self._views, self._unit = None if views is None else views.copy(), unit
         self.eigenvalues_ = np.concatenate([[0.0], 4 * (1 - walk) / t])
         self.embedding_ = vectors * np.exp(-self.diffusion_time * self.eigenvalues_[1:])
-        self._views, self._balance, self._vectors = views.copy(), balance, vectors
+        self._balance, self._vectors = balance, vectors
         resolved = np.abs(walk) > self._resolution
         self._extension = np.divide(self.embedding_, walk, out=0 * vectors, where=resolved)
-        between_views = np.maximum(n * own - 1, 0) / (n - 1) if n > 1 else own
-        linked = to_others > self._resolution
-        self._volume_ratio = float(np.mean(between_views[linked] * (m - 1) / to_others[linked]))
+        linked = to_others > self._resolution * self._unit
+        between_views = _between_views(own, n_views if views is None else views.shape[1])[linked]
+        self._volume_ratio = float(np.mean(between_views * (m - 1) / to_others[linked]))
         self._warn_of_spectrum(walk)
         return self
 
-    def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
+    def fit_transform(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Array:
         """Fit, and return `embedding_`."""
-        return self.fit(X).embedding_.copy()
+        return self.fit(X, n_views=n_views).embedding_.copy()
 
     def transform(self, X: ArrayLike) -> Array:
         """Nyström's extension, v(x) = Σⱼ P(x, j) vⱼ / (eigenvalue of P), weighted as `embedding_`.
 
-        X is (m', n', D) for any n', or (m', D). On the training data it returns `embedding_`,
-        unless `self_loops` is False: a query always has its weight to an equal sample.
+        X is (m', n', D) for any n', or (m', D); if W was precomputed, it is the weights (m', m).
+        On the training data it returns `embedding_`, unless `self_loops` is False: a query always
+        has its weight to an equal sample.
         """
         check_is_fitted(self)
-        views = as_views(X, "X")
-        if views.shape[2] != self.n_features_in_:
-            raise ValueError(
-                f"X has {views.shape[2]} features, but {type(self).__name__} "
-                f"is expecting {self.n_features_in_} features as input"
-            )
-        out = np.zeros((len(views), self._extension.shape[1]))
-        outside = 0
-        for start in range(0, len(views), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            weights = integrated_kernel(views[block], self.bandwidth_, others=self._views)
-            outside += int(np.sum(weights.sum(axis=1) < self._resolution))
-            weights *= self._balance
-            total = weights.sum(axis=1, keepdims=True)
-            np.divide(weights @ self._extension, total, out=out[block], where=total > 0)
+        parts, outside = [], 0
+        for weights in self._weights_to_samples(X):
+            outside += int(np.sum(weights.sum(axis=1) < self._resolution * self._unit))
+            total = (weights @ self._balance)[:, None]
+            steps = weights @ (self._balance[:, None] * self._extension)
+            parts.append(np.divide(steps, total, out=0 * steps, where=total > 0))
+        out = np.concatenate(parts)
         if outside:
             _warn(
-                f"{outside} of {len(views)} queries lie outside the data at bandwidth="
+                f"{outside} of {len(out)} queries lie outside the data at bandwidth="
                 f"{self.bandwidth_:g}; their coordinates mean nothing, and are 0 where no weight "
                 "reaches them"
             )
@@ -137,6 +142,11 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         volume = (np.pi * self.bandwidth_) ** (check_count("dim", dim) / 2) * self._volume_ratio
+        if np.isnan(self._volume_ratio):
+            raise ValueError(
+                "the diagonal of W varies, as for several views, so the volume needs their number: "
+                "call fit(W, n_views=n)"
+            )
         if self._volume_ratio < self._resolution:
             raise ValueError(
                 f"the volume cannot be estimated: at bandwidth={self.bandwidth_:g} no sample has "
@@ -160,19 +170,63 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         chosen = functions if rows is None else functions[_indices(rows, len(functions))]
         return (chosen * decay) @ functions.T
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.sparse = self._precomputed
+        return tags
+
+    @property
+    def _precomputed(self) -> bool:
+        return self.affinity == "precomputed"
+
     @property
     def _resolution(self) -> float:
         """The least number that keeps `tol` relative accuracy beside a weight of 1."""
         return 10 * _EPS / self.tol
 
-    def _check_parameters(self, views: Array) -> None:
+    def _weights(self, views: Array) -> tuple[Weights, float]:
         m = len(views)
-        if check_count("n_components", self.n_components) >= m:
+        self._check_samples(m)
+        check_size(m, m)
+        if np.all(views == views[0]):
+            raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
+        t = neighbour_bandwidth(views) if self.bandwidth == "auto" else float(self.bandwidth)
+        return integrated_kernel(views, t), t
+
+    def _given_weights(self, X: ArrayLike) -> tuple[Weights, float]:
+        if self.bandwidth == "auto":
+            raise ValueError(
+                "with affinity='precomputed', give bandwidth=t, as in exp(-|x - y|² / t). If W has "
+                "none, bandwidth=4 makes the eigenvalues those of I - P"
+            )
+        weights = as_weights(X)
+        self._check_samples(weights.shape[0])
+        return weights, float(self.bandwidth)
+
+    def _weights_to_samples(self, X: ArrayLike) -> Iterator[Weights]:
+        if self._views is None:
+            yield as_weights(X, self.n_features_in_)
+            return
+        views = as_views(X, "X")
+        if views.shape[2] != self.n_features_in_:
+            raise ValueError(
+                f"X has {views.shape[2]} features, but {type(self).__name__} "
+                f"is expecting {self.n_features_in_} features as input"
+            )
+        for start in range(0, len(views), _BLOCK):
+            block = views[start : start + _BLOCK]
+            yield integrated_kernel(block, self.bandwidth_, others=self._views)
+
+    def _check_samples(self, m: int) -> None:
+        if self.n_components >= m:
             raise ValueError(
                 f"n_components={self.n_components} must be less than the number of samples, "
                 f"m={m} (n_samples={m})"
             )
-        check_size(m, m)
+
+    def _check_parameters(self) -> None:
+        check_count("n_components", self.n_components)
+        check_choice("affinity", self.affinity, ("gaussian", "precomputed"))
         if isinstance(self.bandwidth, str):
             if self.bandwidth != "auto":
                 raise ValueError(f"bandwidth must be 'auto' or a number, got {self.bandwidth!r}")
@@ -184,10 +238,8 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         check_choice("solver", self.solver, ("auto", "dense"))
         if not isinstance(self.self_loops, bool | np.bool_):
             raise ValueError(f"self_loops must be True or False, got {self.self_loops!r}")
-        if np.all(views == views[0]):
-            raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
 
-    def _check_graph(self, to_others: Array, t: float) -> None:
+    def _check_graph(self, to_others: Array, own: Array, t: float) -> None:
         m = len(to_others)
         if to_others.min() > (m - 1) * (1 - self._resolution):
             raise ValueError(f"the kernel is flat at bandwidth={t:g}; use a smaller one")
@@ -195,10 +247,10 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
             raise ValueError(
                 f"bandwidth={t:g} connects nothing to most of the {m} samples; use a larger one"
             )
-        if not self.self_loops and (isolated := np.sum(to_others < self._resolution)):
+        if isolated := np.sum(to_others + own < self._resolution):
             raise ValueError(
                 f"bandwidth={t:g} leaves {isolated} of {m} samples with no neighbour; "
-                "use a larger one, or self_loops=True"
+                "use a larger one" + ", or self_loops=True" * (not self.self_loops)
             )
 
     def _warn_of_spectrum(self, walk: Array) -> None:
@@ -229,12 +281,24 @@ class LaplacianEigenmaps(DiffusionMaps):
         self_loops: bool = True,
         solver: str = "auto",
         tol: float = 1e-4,
+        affinity: str = "gaussian",
     ) -> None:
         self.n_components = n_components
         self.bandwidth = bandwidth
         self.self_loops = self_loops
         self.solver = solver
         self.tol = tol
+        self.affinity = affinity
+
+
+def _between_views(own: Array, n: int | None) -> Array:
+    """The mean weight between a sample's distinct views, from W's diagonal. It is NaN if that
+    takes an unknown n, and a diagonal that was dropped counts as 1."""
+    if n is not None and n > 1:
+        return np.maximum(n * own - 1, 0) / (n - 1)
+    if n is None and np.ptp(own) > 1e-6 * own.max():
+        return np.full(len(own), np.nan)
+    return np.where(own > 0, own, 1.0)
 
 
 def _indices(rows: ArrayLike, m: int) -> np.ndarray:

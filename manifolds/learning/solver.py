@@ -1,17 +1,20 @@
-"""The leading eigenpairs of the random walk on a dense graph."""
+"""The leading eigenpairs of the random walk on a graph."""
 
 import numpy as np
 from scipy.linalg import eigh
 from scipy.linalg.blas import dsymv, dsyr
+from scipy.sparse import issparse
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from manifolds._common import Array
+from manifolds.learning.kernel import check_size
+from manifolds.learning.weights import Weights
 
 _SPARE = 3  # Lanczos finds the copies of a repeated eigenvalue late; spare pairs give it time
 _DIRECT_BELOW = 300
 
 
-def walk_eigenpairs(weights: Array, balance: Array, count: int) -> tuple[Array, Array]:
+def walk_eigenpairs(weights: Weights, balance: Array, count: int) -> tuple[Array, Array]:
     """Eigenpairs of P, which is A = diag(balance) W diag(balance) with rows scaled to sum to 1.
 
     Returns the `count` largest eigenvalues after the trivial 1, descending, and their
@@ -28,16 +31,17 @@ def walk_eigenpairs(weights: Array, balance: Array, count: int) -> tuple[Array, 
     return np.minimum(pairs[0][order], 1.0), vectors
 
 
-def _lanczos(weights: Array, scale: Array, root: Array, count: int) -> tuple[Array, Array] | None:
+def _lanczos(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array] | None:
     """None where a direct solve is the cheaper: a small matrix, many pairs or slow progress."""
-    m, wanted = len(weights), count + _SPARE
+    m, wanted = len(root), count + _SPARE
     subspace = max(2 * wanted + 1, 32)
     if m < max(_DIRECT_BELOW, 4 * subspace):
         return None
 
     def shifted(x: Array) -> Array:
         # Adding x turns ARPACK's relative test of convergence into an absolute one.
-        return scale * dsymv(1.0, weights.T, scale * x) - 2 * (root @ x) * root + x
+        product = weights @ (scale * x) if issparse(weights) else dsymv(1.0, weights.T, scale * x)
+        return scale * product - 2 * (root @ x) * root + x
 
     try:
         values, vectors = eigsh(
@@ -54,7 +58,10 @@ def _lanczos(weights: Array, scale: Array, root: Array, count: int) -> tuple[Arr
     return values - 1, vectors
 
 
-def _direct(weights: Array, scale: Array, root: Array, count: int) -> tuple[Array, Array]:
+def _direct(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array]:
+    if issparse(weights):
+        check_size(*weights.shape)
+        weights = weights.toarray()
     weights *= scale
     weights *= scale[:, None]
     matrix = dsyr(-2.0, root, lower=True, a=weights.T, overwrite_a=True)
