@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from manifolds.convergence import assert_rate, fit_rate
+from manifolds.convergence import assert_rate, compare_rates, fit_rate
 
 SIZES = np.array([100, 200, 400, 800, 1600])
 LAW = 2 * SIZES**-0.5
@@ -83,3 +83,34 @@ def test_a_failure_gives_its_cause_and_the_local_slopes(errors, message):
         assert_rate(SIZES, errors, -0.5, 0.1, max_error=0.06)
     assert "local slope" in str(failure.value)
     assert f"{fit_rate(SIZES, errors).local_slopes[-1]:.3f}" in str(failure.value)
+
+
+def test_a_comparison_of_exact_errors():
+    found = compare_rates(SIZES[::-1], (3 * SIZES**-0.75)[::-1], LAW[::-1])
+    assert found.slope_interval == pytest.approx((-0.25, -0.25))
+    assert found.ratios == pytest.approx(1.5 * SIZES**-0.25)
+    assert found.ratio == pytest.approx(1.5 * 400**-0.25)
+
+
+def test_pairing_resolves_a_difference_that_separate_fits_do_not():
+    baseline = noisy(LAW, spread=0.5, repeats=10)
+    errors = baseline * SIZES[:, None] ** -0.02
+    assert fit_rate(SIZES, errors).high > fit_rate(SIZES, baseline).slope
+    found = compare_rates(SIZES, errors, baseline)
+    assert found.slope_interval[1] < 0 and found.ratio_interval[1] < 1
+
+
+def test_paired_intervals_cover_the_truth_95_times_in_100():
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(400):
+        shared = LAW[:, None] * rng.lognormal(0, 0.4, (5, 10))
+        errors, baseline = shared * rng.lognormal(0, 0.2, (2, 5, 10))
+        found = compare_rates(SIZES, errors * (SIZES[:, None] / 100) ** -0.5, baseline)
+        intervals = found.slope_interval, found.ratio_interval, found.ratio_intervals[-1]
+        covered.append([a < x < b for (a, b), x in zip(intervals, (-0.5, 0.5, 0.25), strict=True)])
+    assert np.mean(covered, axis=0) == pytest.approx(0.95, abs=0.035)
+
+
+def test_errors_that_do_not_pair_up_are_refused():
+    with pytest.raises(ValueError, match="pair up"):
+        compare_rates(SIZES, noisy(LAW, repeats=5), noisy(LAW, repeats=6))

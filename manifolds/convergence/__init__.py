@@ -2,12 +2,14 @@
 
 from manifolds.convergence.errors import eigenspace_error, eigenvalue_error, heat_kernel_error
 from manifolds.convergence.measure import measure_errors
-from manifolds.convergence.rates import RateFit, fit_rate
+from manifolds.convergence.rates import RateComparison, RateFit, compare_rates, fit_rate
 from manifolds.convergence.verdicts import assert_rate
 
 __all__ = [
+    "RateComparison",
     "RateFit",
     "assert_rate",
+    "compare_rates",
     "eigenspace_error",
     "eigenvalue_error",
     "fit_rate",

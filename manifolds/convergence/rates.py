@@ -43,13 +43,55 @@ def fit_rate(sizes: ArrayLike, errors: Errors) -> RateFit:
     the repeats, not a departure from a straight line.
     """
     sizes, groups = by_size(sizes, errors)
-    centred = np.log(sizes) - np.log(sizes).mean()
-    leverage = centred / (centred @ centred)
+    leverage = _leverage(sizes)
     means = np.array([group.mean() for group in groups])
     slope = float(leverage @ np.log(means))
     intercept = float(np.mean(np.log(means) - slope * np.log(sizes)))
     half = _half_width(leverage, groups) if len(groups[0]) > 1 else 0.0
     return RateFit(slope, slope - half, slope + half, intercept, sizes, means)
+
+
+@dataclass(frozen=True)
+class RateComparison:
+    """A method against a baseline. Each figure has a paired 95% interval (low, high).
+
+    A negative `slope_difference` means that the method's error falls faster. A ratio under 1
+    means that its mean error is the smaller: `ratios` (sizes,) and `ratio_intervals` (sizes, 2)
+    go with the ascending `sizes`, and `ratio` is their geometric mean.
+    """
+
+    slope_difference: float
+    slope_interval: tuple[float, float]
+    ratio: float
+    ratio_interval: tuple[float, float]
+    sizes: Array = field(repr=False, compare=False)
+    ratios: Array = field(repr=False, compare=False)
+    ratio_intervals: Array = field(repr=False, compare=False)
+
+
+def compare_rates(sizes: ArrayLike, errors: Errors, baseline: Errors) -> RateComparison:
+    """Compare two methods whose errors, as for `fit_rate`, come from the same samples.
+
+    The bootstrap draws the same repeats of both, so the noise that they share cancels.
+    """
+    (x, groups), (_, others) = by_size(sizes, errors), by_size(sizes, baseline)
+    if (counts := [len(each) for each in groups]) != [len(each) for each in others]:
+        raise ValueError(
+            "errors and baseline must pair up, sample for sample; their repeats are "
+            f"{counts} and {[len(each) for each in others]}"
+        )
+    logs = np.log([a.mean() / b.mean() for a, b in zip(groups, others, strict=True)])
+
+    def estimate(weights: Array) -> Array:
+        half = _half_width(weights, groups, others) if counts[0] > 1 else 0.0
+        return weights @ logs + np.array([0, -half, half])
+
+    slope = estimate(_leverage(x)).tolist()
+    ratio = np.exp(estimate(np.full(len(x), 1 / len(x)))).tolist()
+    each = np.exp([estimate(one) for one in np.eye(len(x))])
+    return RateComparison(
+        slope[0], (slope[1], slope[2]), ratio[0], (ratio[1], ratio[2]), x, each[:, 0], each[:, 1:]
+    )
 
 
 def mean_interval(values: Array) -> tuple[float, float, float]:
@@ -86,8 +128,14 @@ def by_size(sizes: ArrayLike, errors: Errors) -> tuple[Array, list[Array]]:
     return x[order], [np.atleast_1d(groups[i]) for i in order]
 
 
-def _half_width(leverage: Array, groups: list[Array]) -> float:
-    """Student's interval on the bootstrap's spread. Percentiles are too narrow for few repeats."""
+def _leverage(sizes: Array) -> Array:
+    centred = np.log(sizes) - np.log(sizes).mean()
+    return centred / (centred @ centred)
+
+
+def _half_width(leverage: Array, groups: list[Array], divisors: list[Array] | None = None) -> float:
+    """Of Σ leverage · log(mean of a group / mean of its divisor). It is Student's interval on the
+    bootstrap's spread, since percentiles are too narrow for few repeats."""
     rng = np.random.default_rng(0)
     repeats = np.array([len(group) for group in groups])
     paired = np.all(repeats == repeats[0])
@@ -96,6 +144,8 @@ def _half_width(leverage: Array, groups: list[Array]) -> float:
         if i == 0 or not paired:
             picks = rng.integers(len(group), size=(_RESAMPLES, len(group)))
         terms[i] = np.log(group[picks].mean(axis=1) / group.mean())
+        if divisors:
+            terms[i] -= np.log(divisors[i][picks].mean(axis=1) / divisors[i].mean())
     terms *= (leverage * np.sqrt(repeats / (repeats - 1)))[:, None]  # a plug-in variance is biased
     freedom, variances = repeats[0] - 1, terms.var(axis=1)
     if not paired and variances.any():  # Welch and Satterthwaite's degrees of freedom
