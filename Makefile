@@ -12,8 +12,9 @@ INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint co
 results: $(VENV)/.installed
 	$(VENV)/bin/manifold-lab run $(ARGS)
 
+# Two processes with two BLAS threads each would fight over two cores.
 test: $(VENV)/.installed
-	$(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.linters
 	$(VENV)/bin/ruff check .

@@ -8,6 +8,9 @@ the spiral is to be recovered t is at most 2 there, since its turns short-circui
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from manifolds import get_manifold
+from manifolds.geometry.torus import Torus
+
 ANCHOR = 2000
 # Eigenvalues within 15% count as one eigenspace. Those of the torus come in near pairs, such as
 # 0.1613 and 0.1621, whose separate eigenfunctions no feasible m resolves.
@@ -37,8 +40,19 @@ class Case:
     """The relative sup error at `heat`, as an independent NumPy prototype measured it."""
     bias_from: float
     """The least of the bandwidths, doubling from here, at which the exact operator is solved."""
-    boundary: bool = False
-    warped: bool = False
+
+    @property
+    def main(self) -> Fit:
+        """For the signal factor, be it the whole manifold or not."""
+        return self.signal
+
+    @property
+    def wide(self) -> Fit:
+        return self.signal._replace(n=3)
+
+    @property
+    def bias(self) -> tuple[float, ...]:
+        return tuple(self.bias_from * 2**step for step in range(4))
 
 
 CASES = {
@@ -50,7 +64,6 @@ CASES = {
         heat_time=25.0,
         prototype_heat_error=0.03,
         bias_from=0.25,
-        warped=True,
     ),
     "swiss-roll-1": Case(
         signal=Fit(2.0, 8, 5),
@@ -60,7 +73,6 @@ CASES = {
         heat_time=200.0,
         prototype_heat_error=0.04,
         bias_from=0.0625,
-        boundary=True,
     ),
     "swiss-roll-2": Case(
         signal=Fit(1.0, 8, 3),
@@ -70,7 +82,6 @@ CASES = {
         heat_time=2.5,
         prototype_heat_error=0.09,
         bias_from=0.002,
-        boundary=True,
     ),
     "sphere-circle": Case(
         signal=Fit(0.15, 8, 9),
@@ -82,9 +93,11 @@ CASES = {
         bias_from=0.05,
     ),
 }
+# Manifolds of the later experiments, whose bandwidths are set by hand there.
+ROUND = ("circle", "sphere", "sphere-3", "flat-torus", "nonuniform-fibre")
 
 _BOUNDARY = (
-    "The theorem assumes no boundary, and a Swiss roll has one. The limit is the Neumann "
+    "The theorem assumes no boundary, and here there is one. The limit is the Neumann "
     "Laplacian and the bias is of order ε, so no rate above ε is predicted."
 )
 _WARPED = (
@@ -93,11 +106,17 @@ _WARPED = (
 )
 
 
-def has_boundary(manifold: str) -> bool:
-    return manifold in CASES and CASES[manifold].boundary
+def has_boundary(manifold: str, *, one_view: bool = False) -> bool:
+    space = get_manifold(manifold)
+    return (space.whole if one_view else space).has_boundary
+
+
+def is_warped(manifold: str) -> bool:
+    return isinstance(get_manifold(manifold), Torus)
 
 
 def breach(manifold: str, *, one_view: bool = False) -> str:
     """The assumption that a manifold breaks, if any. One view needs no product structure."""
-    warped = manifold in CASES and CASES[manifold].warped and not one_view
-    return _BOUNDARY if has_boundary(manifold) else _WARPED * warped
+    if has_boundary(manifold, one_view=one_view):
+        return _BOUNDARY
+    return _WARPED * (is_warped(manifold) and not one_view)

@@ -26,7 +26,7 @@ def bias_ceiling(error: str, spectrum: Array, t: float, modes: int, boundary: bo
 
 
 def noise_ceiling(
-    error: str, spectrum: Array, fit: Fit, m: int, space: Manifold, alpha: float = 1.0
+    error: str, spectrum: Array, fit: Fit, m: float, space: Manifold, alpha: float = 1.0
 ) -> float:
     """Sampling disturbs the density by white noise of size 1/√m.
 
@@ -44,13 +44,20 @@ def noise_ceiling(
         return np.inf
     if error == "values":
         return float(MARGIN * (shift + 1 / neighbours))
-    stops = [each.stop for each in eigenspaces(spectrum, modes, GAP)]
-    crowding = max(spectrum[k - 1] / (spectrum[k] - spectrum[k - 1]) for k in stops)
-    l2 = np.hypot(shift * crowding, np.sqrt(t * top / (2 * neighbours))) + 1 / neighbours
+    l2 = (
+        np.hypot(shift * crowding(spectrum, modes), np.sqrt(t * top / (2 * neighbours)))
+        + 1 / neighbours
+    )
     return float(MARGIN * l2 * (1 if error == "l2" else 2))
 
 
-def neighbour_count(fit: Fit, m: int, space: Manifold) -> float:
+def crowding(spectrum: Array, modes: int) -> float:
+    """The largest λ / gap at the end of an eigenspace."""
+    stops = [each.stop for each in eigenspaces(spectrum, modes, GAP)]
+    return float(max(spectrum[k - 1] / (spectrum[k] - spectrum[k - 1]) for k in stops))
+
+
+def neighbour_count(fit: Fit, m: float, space: Manifold) -> float:
     """A sample's weight to all others, in units of its weight with itself. That is 1 for the n
     pairs of a view with itself, and the kernel's mean over the fibre for the other pairs."""
     signal, fibre = mean_weights(fit.t, space)

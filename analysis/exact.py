@@ -21,6 +21,12 @@ from manifolds._common import Array
 from manifolds.geometry.torus import Torus
 
 MAX_NODES = 6000
+_PROBES = 32
+
+
+class TooManyNodes(ValueError):
+    def __init__(self, t: float, most: int) -> None:
+        super().__init__(f"at t = {t:g} the exact operator needs over {most} nodes")
 
 
 class Walk:
@@ -28,9 +34,7 @@ class Walk:
 
     def __init__(self, manifold: Manifold, t: float, alpha: float, nodes: Array, mass: Array):
         if len(nodes) > MAX_NODES:
-            raise ValueError(
-                f"the exact operator takes {MAX_NODES} nodes, and t={t:g} has {len(nodes)}"
-            )
+            raise TooManyNodes(t, MAX_NODES)
         self.manifold, self.t, self.nodes = manifold, t, nodes
         kernel = self._kernel(nodes)
         q = kernel @ mass
@@ -43,12 +47,7 @@ class Walk:
         return steps @ values / steps.sum(axis=1, keepdims=True)
 
     def _kernel(self, points: Array) -> Array:
-        """The kernel from points to the nodes, averaged over both fibres, up to a constant."""
-        x, y = self.manifold.embed(points), self.manifold.embed(self.nodes)
-        kernel = np.exp(-cdist(x, y, "sqeuclidean") / self.t)
-        if isinstance(self.manifold, Torus):  # the first coordinate is the fibre's radius ρ
-            kernel *= i0e(2 * np.outer(x[:, 0], y[:, 0]) / self.t)
-        return kernel
+        return _kernel(self.manifold, self.t, points, self.nodes)
 
 
 class ExactOperator:
@@ -74,21 +73,32 @@ class ExactOperator:
 
 @cache
 def exact_operator(manifold: Manifold, t: float, alpha: float, count: int) -> ExactOperator:
-    """The operator on a quadrature that is refined until its eigenvalues settle to 1e-6."""
-    order = int(2 * _widths(manifold, t)) + 2 * count
-    coarse = ExactOperator(_on_quadrature(manifold, t, alpha, order), count)
-    while True:
-        order += order // 4
-        fine = ExactOperator(_on_quadrature(manifold, t, alpha, order), count)
-        if np.allclose(fine.eigenvalues, coarse.eigenvalues, rtol=1e-6, atol=0):
-            return fine
-        coarse = fine
+    return ExactOperator(_on_quadrature(manifold, t, alpha), count)
 
 
 @cache
 def exact_walk(manifold: Manifold, t: float, alpha: float) -> Walk:
-    """The walk on a quadrature that resolves the kernel of a circle or a sphere to 1e-8."""
-    return _on_quadrature(manifold, t, alpha, int(2 * _widths(manifold, t)) + 16)
+    return _on_quadrature(manifold, t, alpha)
+
+
+def resolving_rule(manifold: Manifold, t: float, most: int = MAX_NODES) -> tuple[Array, Array]:
+    """Nodes and their masses, refined until the kernel's integrals change by under 1e-6. The error
+    falls like a Gaussian in the order, so that of the last rule is about 1e-9."""
+    dim, probes = manifold.signal_dim, manifold.sample(_PROBES, rng=0).signal
+    order, coarse = (
+        max(int(manifold.volume ** (1 / dim) / np.sqrt(t)), 48 // dim**2, 6),
+        np.zeros(()),
+    )
+    while order**dim < 8 * most:  # a sphere has fewer nodes than a cube
+        nodes, volumes = manifold.quadrature(order)
+        if len(nodes) > most:
+            break
+        mass = volumes * manifold.density(nodes)
+        fine = _kernel(manifold, t, probes, nodes) @ mass
+        if np.all(np.abs(coarse - fine) < 1e-6 * fine):
+            return nodes, mass
+        order, coarse = order + max(2, order // 5), fine
+    raise TooManyNodes(t, most)
 
 
 def on_unit_sphere(dim: int, t: float, degree: int) -> float:
@@ -104,11 +114,14 @@ def with_all_views(manifold: Manifold, signal: Array, t: float, count: int) -> E
     )
 
 
-def _on_quadrature(manifold: Manifold, t: float, alpha: float, order: int) -> Walk:
-    nodes, volumes = manifold.quadrature(order)
-    return Walk(manifold, t, alpha, nodes, volumes * manifold.density(nodes))
+def _on_quadrature(manifold: Manifold, t: float, alpha: float) -> Walk:
+    return Walk(manifold, t, alpha, *resolving_rule(manifold, t))
 
 
-def _widths(manifold: Manifold, t: float) -> float:
-    """The signal factor's side, in kernel widths."""
-    return float(manifold.volume ** (1 / manifold.signal_dim) / np.sqrt(t))
+def _kernel(manifold: Manifold, t: float, points: Array, nodes: Array) -> Array:
+    """Averaged over both fibres, up to a constant."""
+    x, y = manifold.embed(points), manifold.embed(nodes)
+    kernel = np.exp(-cdist(x, y, "sqeuclidean") / t)
+    if isinstance(manifold, Torus):  # the first coordinate is the fibre's radius ρ
+        kernel *= i0e(2 * np.outer(x[:, 0], y[:, 0]) / t)
+    return kernel

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from analysis.cases import ANCHOR, CASES
 from analysis.ceilings import MARGIN
+from analysis.derived import case_of, heat_setting, leave_out
 from analysis.heat_trials import (
+    TIME_FACTORS,
     baseline_times,
     baseline_trial,
     heat_trial,
@@ -14,29 +14,34 @@ from analysis.heat_trials import (
     picture_trial,
     truncation_trial,
 )
-from analysis.laws import law_section, repeated
-from analysis.schedules import DWW_VALUES
-from analysis.spectral import Names, bound_law, point, schedule_sweep, total_ceiling
+from analysis.laws import among, law_section, repeated
+from analysis.schedules import DWW_VALUES, WANG
+from analysis.spectral import Names, bound_law, for_bounds, point, schedule_sweep, total_ceiling
 from manifolds import get_manifold
 from manifolds.study.plan import Claim, Curve, Panel, Section, Series, Settings
 
 _SOURCE = "DWW Theorem 3"
+# Of a picture, by the signal's dimension and its number of coordinates.
+_AXES = {(1, 1): ("φ", "φ′"), (2, 2): ("u₁", "u₂"), (2, 3): ("", "")}
 
 
 def ceiling(manifold: str, m: int) -> float:
-    """The prototype's error with a margin. Below its m, the error may grow like 1/m."""
+    """The prototype's error with a margin. Below its m, the error may grow like 1/m. Where
+    there is no prototype, the modes that lead are held to their own ceiling."""
+    if manifold not in CASES:
+        return total_ceiling("sup", manifold, WANG.at(manifold, m)._replace(n=8), m)
     return MARGIN * CASES[manifold].prototype_heat_error * max(1, ANCHOR / m)
 
 
 def one_view_bound(settings: Settings, manifolds: Names) -> Section:
-    """The theorem as stated. τ is 1/λ for the last mode of the eigenvalue experiment, so that
-    those modes lead and their ceiling applies; K takes in every mode with λτ < 5."""
+    """The theorem as stated. The modes of the eigenvalue experiment lead, so their ceiling
+    applies. A derived time is the longer, as a solved reference has only so many modes."""
     times, fits, m = {}, {}, max(settings["m"])
+    manifolds = for_bounds("Bound for one view", settings, manifolds, "whole")
     for each in manifolds:
-        fit, spectrum = CASES[each].whole, get_manifold(each).whole.eigenvalues(64)
-        times[each] = float(f"{1 / spectrum[fit.modes - 1]:.2g}")
-        fits[each] = fit._replace(modes=int(np.sum(spectrum * times[each] < 5)))
-    schedule = replace(DWW_VALUES, fits=fits)
+        whole, decay = get_manifold(each).whole, 1.0 if each in CASES else 2.0
+        fits[each], times[each] = heat_setting(whole, case_of(each).whole, decay)
+    schedule = replace(DWW_VALUES, fit=fits.__getitem__)
     ceilings = {each: total_ceiling("sup", each, DWW_VALUES.at(each, m), m) for each in manifolds}
     return law_section(
         "dww-bound",
@@ -51,14 +56,16 @@ def one_view_bound(settings: Settings, manifolds: Names) -> Section:
 
 
 def truncation(settings: Settings, manifolds: Names) -> Section:
-    m, points, panels = max(settings["m"]), [], []
-    for each in manifolds:
-        time, counts = CASES[each].heat_time, mode_counts(get_manifold(each))
-        points.append(point(each, m, CASES[each].heat._replace(modes=counts[-1]), time=time))
-        where = {"manifold": each}
+    title, m, points, panels = "Error over modes and time", max(settings["m"]), [], []
+    for each in for_bounds(title, settings, manifolds, "main"):
+        space, case, where = get_manifold(each), case_of(each), {"manifold": each}
+        time, counts = case.heat_time, mode_counts(space)
+        # Short times would need thousands of modes of a surface's reference.
+        fewer = {} if each in CASES or space.signal_dim == 1 else {"shortest": 0.5}
+        points.append(point(each, m, case.heat._replace(modes=counts[-1]), time=time, **fewer))
         by_modes = [
             Curve(f"τ = {tau:.3g}", Series(where | {"tau": tau}, "K", "heat"), fit=False)
-            for tau in (time / 16, time / 4, time, 4 * time)
+            for tau in [time * x for x in TIME_FACTORS if x >= fewer.get("shortest", 0)][::2]
         ]
         by_modes[0] = replace(by_modes[0], references={"bound": -1.0})
         by_time = [
@@ -75,12 +82,15 @@ def truncation(settings: Settings, manifolds: Names) -> Section:
         "estimated modes, so no slope is fitted. A shorter time needs more modes."
     )
     sweep = repeated("truncation", points, settings["map_repeats"], truncation_trial)
-    return Section("truncation", "Error over modes and time", _SOURCE, statement, sweep, panels)
+    return Section("truncation", title, _SOURCE, statement, sweep, panels)
 
 
 def baseline(settings: Settings, manifolds: Names) -> Section:
     title, m, points, panels, claims = "Against a Gaussian", max(settings["m"]) // 2, [], [], []
     for each in manifolds:
+        if each not in CASES:
+            leave_out(title, each, "its geodesic distances are not known")
+    for each in among(manifolds, CASES):
         space, case, where = get_manifold(each), CASES[each], {"manifold": each, "row": "time"}
         fit = case.heat._replace(modes=mode_counts(space)[-1])
         points.append(point(each, m, fit, time=case.heat_time))
@@ -119,10 +129,15 @@ def baseline(settings: Settings, manifolds: Names) -> Section:
 
 
 def picture(settings: Settings, manifolds: Names) -> Section:
-    m, points, panels = max(settings["m"]), [], []
-    for each in manifolds:
-        points.append(point(each, m, CASES[each].heat, time=CASES[each].heat_time))
-        axes = ("φ", "φ′") if get_manifold(each).signal_dim == 1 else ("", "")
+    title, m = "The kernel, its estimate and their difference", max(settings["m"])
+    points, panels = [], []
+    for each in for_bounds(title, settings, manifolds, "main"):
+        space, case = get_manifold(each), case_of(each)
+        shape = space.signal_dim, space.sample(1, rng=0).signal.shape[1]
+        if not (axes := _AXES.get(shape)):
+            leave_out(title, each, "only a curve or a surface can be drawn")
+            continue
+        points.append(point(each, m, case.heat, time=case.heat_time))
         pixels = [Curve("", Series({"manifold": each}, "x", "y"))]
         panels += [
             Panel(f"{each}, true", each, *axes, pixels, "picture", "true", scale_by="true"),
@@ -131,9 +146,9 @@ def picture(settings: Settings, manifolds: Names) -> Section:
         ]
     statement = (
         f"One draw of m = {m} samples. Where the signal factor is a curve, the picture is "
-        "H(φ, φ′). On the sphere it is the heat from one sample, at the centre of an equal-area "
-        "map whose rim is the antipode. The difference has its own colour scale."
+        "H(φ, φ′). On a surface it is the heat from one sample, over the parameters or, for the "
+        "sphere, on an equal-area map whose rim is the antipode. The difference has its own "
+        "colour scale."
     )
     sweep = repeated("picture", points, 1, picture_trial)
-    title = "The kernel, its estimate and their difference"
     return Section("picture", title, "DWW equation (11)", statement, sweep, panels, columns=3)

@@ -8,11 +8,12 @@ from analysis.schedules import effective_size
 from analysis.spectral_trials import recovered
 from manifolds import Manifold, Sample
 from manifolds.convergence import heat_kernel_error
+from manifolds.convergence.errors import EQUAL
 from manifolds.learning import DiffusionMaps
 from manifolds.study.plan import Row
 
 _ROWS, _BASELINE_ROWS = 200, 100
-_TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
+TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
 
 
 def heat_trial(
@@ -33,12 +34,19 @@ def heat_trial(
 
 
 def truncation_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+    rng: np.random.Generator,
+    manifold: str,
+    m: int,
+    n: int,
+    t: float,
+    modes: int,
+    time: float,
+    shortest: float = 0.0,
 ) -> list[Row]:
     """The sup error of one fit over the number of modes K and the time τ, on some of its rows."""
     space, sample, model = _fit(rng, manifold, m, n, t, modes)
     rows, results = np.arange(min(m, _ROWS)), []
-    for tau in (time * factor for factor in _TIME_FACTORS):
+    for tau in (time * factor for factor in TIME_FACTORS if factor >= shortest):
         truth = space.heat_kernel(sample.signal[rows], sample.signal, tau)
         for count in mode_counts(space):
             estimate = model.heat_kernel(tau, space.signal_dim, n_modes=count, rows=rows)
@@ -78,20 +86,30 @@ def baseline_times(space: Manifold, time: float) -> list[float]:
 
 
 def mode_counts(space: Manifold) -> tuple[int, ...]:
-    """Values of K that end an eigenspace, on a curve or on the sphere."""
-    return (3, 5, 9, 17) if space.signal_dim == 1 else (4, 9, 16, 25, 36)
+    """Values of K that end an eigenspace: the first from each of a circle's, or of a sphere's."""
+    spectrum = space.eigenvalues(64)
+    ends = (np.flatnonzero(np.diff(spectrum) > EQUAL * spectrum[1:]) + 1).tolist()
+    aims = (3, 5, 9, 17) if space.signal_dim == 1 else (4, 9, 16, 25, 36)
+    return tuple(sorted({next((end for end in ends if end >= aim), ends[-1]) for aim in aims}))
 
 
 def picture_trial(
     rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
 ) -> list[Row]:
-    """Pixels: on a curve H(φ, φ') at 40 spread samples; on the sphere H(source, ·) as a map."""
+    """Pixels: on a curve H(φ, φ') at 40 spread samples; on a surface H(source, ·) as a map."""
     space, sample, model = _fit(rng, manifold, m, n, t, modes)
     signal = sample.signal
     if space.signal_dim == 1:
         rows = np.argsort(signal[:, 0])[np.unique(np.linspace(0, m - 1, 40).astype(int))]
         columns = rows
         x, y = np.meshgrid(signal[rows, 0], signal[rows, 0])
+    elif signal.shape[1] == 2:
+        off_centre = np.abs(signal - np.median(signal, axis=0)) / np.ptp(signal, axis=0)
+        rows, columns = (
+            off_centre.sum(axis=1, keepdims=True).argmin(axis=0),
+            np.arange(min(m, 2000)),
+        )
+        x, y = signal[columns].T
     else:
         rows, columns = signal[:, :1].argmax(axis=0), np.arange(min(m, 2000))
         toward, x, y = signal[columns].T

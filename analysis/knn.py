@@ -6,8 +6,9 @@ So the risk here is the least over k of the greatest over the family
 
     γⱼ = ½ + sin(jθ) / (2 jᵃ),    j = 1, 2, …
 
-where θ, the phase, is arc length along the signal factor, scaled to 2π. Its Hölder exponent is a.
-For a margin exponent β, γⱼ is ½ outside a share j^(-aβ) of the phases.
+where θ, the phase, is arc length along the signal factor, scaled to 2π, or its like on a
+surface. The Hölder exponent is a. For a margin exponent β, γⱼ is ½ outside a share j^(-aβ) of the
+phases.
 """
 
 import warnings
@@ -18,8 +19,9 @@ import numpy as np
 from numba import njit
 from scipy.special import gamma, hyp0f1, ndtr
 
-from manifolds import Interval, Manifold, ManifoldWarning, Sphere, get_manifold
+from manifolds import Circle, Interval, Manifold, ManifoldWarning, Sphere, get_manifold
 from manifolds._common import Array
+from manifolds.geometry.product import WholeProduct
 from manifolds.geometry.swiss_roll import Spiral, arc_length
 from manifolds.study.plan import Row
 
@@ -177,6 +179,11 @@ def flat_risk(
     return float(worst.min()), int(k.flat[worst.argmin()])
 
 
+def risk_ceiling(space: Manifold, representation: str, s: int) -> float:
+    """On any shape: twice the flat risk, which is too low where a ball is wider than the fibre."""
+    return 2 * max(flat_risk(space, each, s)[0] for each in (representation, "Θ₁"))
+
+
 def _odd_grid(largest: int) -> np.ndarray:
     """Odd values of k, which cannot tie, about 15% apart."""
     steps = int(np.log(largest) / np.log(1.15)) + 2
@@ -185,11 +192,22 @@ def _odd_grid(largest: int) -> np.ndarray:
 
 def phase(space: Manifold, signal: Array) -> tuple[Array, float]:
     """θ at each point, and its gradient's length. It is the polar angle on a sphere, and the
-    first angle on a flat torus."""
-    factor = getattr(space, "signal", space)
+    first angle on a flat torus. In general the first eigenfunction is taken as cos θ."""
+    factor = first = getattr(space, "signal", space)
+    while isinstance(first, WholeProduct):
+        first = first.first
     if isinstance(factor, Sphere):
         return np.arccos(signal[:, -1]), 1 / factor.radius
-    gradient = 2 * np.pi / factor.volume ** (1 / factor.signal_dim)
-    if isinstance(factor, Spiral):
-        return gradient * arc_length(signal[:, 0]), gradient
-    return signal[:, 0] * (gradient if isinstance(factor, Interval) else 1), gradient
+    if isinstance(first, Circle):
+        return signal[:, 0], 1 / first.radius
+    if isinstance(factor, Interval | Spiral):
+        length = arc_length(signal[:, 0]) if isinstance(factor, Spiral) else signal[:, 0]
+        return 2 * np.pi / factor.volume * length, 2 * np.pi / factor.volume
+    cosine = space.eigenfunctions(signal, 2)[:, 1] / _height(space)
+    return np.arccos(np.clip(cosine, -1, 1)), float(np.sqrt(space.eigenvalues(2)[1]))
+
+
+@cache
+def _height(space: Manifold) -> float:
+    """A little over the first eigenfunction's peak, so that the arccosine stays smooth."""
+    return 1.001 * np.abs(space.eigenfunctions(space.sample(20_000, rng=0).signal, 2)[:, 1]).max()

@@ -26,8 +26,8 @@ _AXES = {
 class Law:
     """`series` follows x^slope, and at the rows `end` its mean is size ± size_tolerance.
 
-    A slope of None claims the size alone, and an infinite `size_tolerance` the slope alone. So
-    does a `control`, which must fail.
+    A slope of None claims the size alone, and a `size_tolerance` of None the slope alone. So do
+    an infinite one, with a note, and a `control`, whose one claim must fail.
     """
 
     label: str
@@ -36,7 +36,7 @@ class Law:
     slope: float | None
     tolerance: float
     end: Row
-    size_tolerance: float
+    size_tolerance: float | None
     size: float = 0.0
     note: str = ""
     control: bool = False
@@ -46,19 +46,27 @@ class Law:
     def manifold(self) -> str:
         return self.series.where["manifold"]
 
+    def as_bound(self) -> "Law":
+        """For a manifold with derived settings. There a higher order may lead at these sizes, or a
+        leading constant vanish, and an error that falls faster contradicts nothing."""
+        assert self.slope is not None
+        return replace(self, kind="bound", tolerance=SLACK * abs(self.slope))
+
     def claims(self, title: str, slope: str = "slope") -> list[Claim]:
         name, claims = f"{title}: {self.label}", []
-        sized = math.isfinite(self.size_tolerance)
+        expected = "fails" if self.control else "holds"
+        too_small = self.size_tolerance == math.inf
         if self.slope is not None:
-            note = self.note if sized else f"{self.note} {_TOO_SMALL}".strip()
-            expected = "fails" if self.control else "holds"
+            note = f"{self.note} {_TOO_SMALL}".strip() if too_small else self.note
             prediction = self.kind, self.slope, self.tolerance, self.series
             claims.append(Claim(f"{name}, {slope}", self.manifold, *prediction, note, expected))
-        if sized and not self.control:
+        if self.size_tolerance is not None and not (too_small or (self.control and claims)):
             at = ", ".join(f"{key} = {value:g}" for key, value in self.end.items())
             series = replace(self.series, where=self.series.where | self.end)
             prediction = "value", _rounded(self.size), _rounded(self.size_tolerance), series
-            claims.append(Claim(f"{name}, size at {at}", self.manifold, *prediction, self.note))
+            claims.append(
+                Claim(f"{name}, size at {at}", self.manifold, *prediction, self.note, expected)
+            )
         return [replace(claim, source=self.source) for claim in claims]
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from analysis.cases import breach
-from analysis.knn import LIPSCHITZ, Family, flat_risk
+from analysis.cases import ANCHOR, breach
+from analysis.derived import case_of, suited
+from analysis.knn import LIPSCHITZ, Family, flat_risk, risk_ceiling
 from analysis.laws import Law, among, bound_claim, law_panel, repeated
 from analysis.learned_trials import floor_trial, learned_trial, predicted_floor
 from analysis.spectral import Names
@@ -60,7 +61,8 @@ _STARVED = ({"m": 200, "n": 2}, {"m": 800, "n": 2})
 
 def rates(settings: Settings, manifolds: Names) -> Section:
     title, labels, points, claims, panels = "Rate", settings["labels"], [], [], []
-    for each, name, family, fewer in _CELLS:
+    others = suited(title, [each for each in manifolds if each not in BANDWIDTHS], "wide", ANCHOR)
+    for each, name, family, fewer in [*_CELLS, *((x, "Lipschitz", LIPSCHITZ, 1) for x in others)]:
         if each in manifolds:
             fit = {"m": settings["samples"], "n": _VIEWS, "labelled_views": _VIEWS}
             points.append(_point(each, fit, labels // fewer, family))
@@ -123,7 +125,7 @@ def _point(manifold: str, fit: Row, labels: int, family: Family) -> Row:
     return {
         "manifold": manifold,
         **fit,
-        "t": BANDWIDTHS[manifold],
+        "t": BANDWIDTHS.get(manifold) or case_of(manifold).wide.t,
         "labels": labels,
         **family._asdict(),
     }
@@ -138,7 +140,7 @@ def _law(label: str, point: Row, representation: str) -> Law:
     )
     space, where = get_manifold(manifold), point | {"representation": representation}
     risk, _ = flat_risk(space, representation, labels, family)
-    return Law(
+    sharp = Law(
         label,
         Series(where, "s", "risk"),
         "sharp",
@@ -149,3 +151,7 @@ def _law(label: str, point: Row, representation: str) -> Law:
         size_tolerance=risk / 4 * (1 + family.margin),
         note=breach(manifold),
     )
+    if manifold in BANDWIDTHS:
+        return sharp
+    ceiling = risk_ceiling(space, representation, labels)
+    return replace(sharp.as_bound(), size=0.0, size_tolerance=ceiling)

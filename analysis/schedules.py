@@ -4,19 +4,21 @@ Each has ε ∝ (log m / m)^power, and bounds an error by a power of ε.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from analysis.cases import ANCHOR, CASES, Fit
+from analysis.cases import ANCHOR, Fit
+from analysis.derived import case_of
 from manifolds import get_manifold
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """ε ∝ (log m / m)^(1 / (factor · d + offset)), through the setting `fits` of each manifold."""
+    """ε ∝ (log m / m)^(1 / (factor · d + offset)), through the setting `fit` of each manifold."""
 
     name: str
     offset: int
-    fits: dict[str, Fit]
+    fit: Callable[[str], Fit]
     more_views: bool = False
     factor: int = 4
     alpha: float = 1.0
@@ -27,7 +29,7 @@ class Schedule:
     def at(self, manifold: str, m: int) -> Fit:
         """With `more_views`, n grows just fast enough that the second term of Wang's bandwidth,
         (log m / n)^(2/(2d+5)), stays proportional to the first. That is faster than log m."""
-        t, n, modes = self.fits[manifold]
+        t, n, modes = self.fit(manifold)
         shrink = (effective_size(ANCHOR) / effective_size(m)) ** self.power(manifold)
         if self.more_views:
             growth = math.log(m) / math.log(ANCHOR) / shrink ** (2 * get_manifold(manifold).dim + 5)
@@ -40,9 +42,7 @@ def effective_size(m: int) -> float:
     return m / math.log(m)
 
 
-_WHOLE = {name: case.whole for name, case in CASES.items()}
-
-DWW_VALUES = Schedule("dww", 13, _WHOLE)
-DWW_VECTORS = Schedule("dww", 8, _WHOLE)
-DWW_HEAT = Schedule("dww-views", 13, {name: case.heat for name, case in CASES.items()})
-WANG = Schedule("wang", 13, {name: case.signal for name, case in CASES.items()}, more_views=True)
+DWW_VALUES = Schedule("dww", 13, lambda each: case_of(each).whole)
+DWW_VECTORS = Schedule("dww", 8, DWW_VALUES.fit)
+DWW_HEAT = Schedule("dww-views", 13, lambda each: case_of(each).heat)
+WANG = Schedule("wang", 13, lambda each: case_of(each).signal, more_views=True)

@@ -62,7 +62,7 @@ def bias_trial(rng: np.random.Generator, manifold: str, t: float, modes: int) ->
     """The exact operator against the closed form, at quadrature nodes. Nothing is random."""
     space = get_manifold(manifold)
     exact = exact_operator(space, t, 1.0, modes)
-    points, _ = space.quadrature(256 if space.signal_dim == 1 else 32)
+    points, _ = space.quadrature({1: 256, 2: 32}.get(space.signal_dim, 10))
     functions = exact.eigenvectors(points) / np.sqrt(exact.volume)
     truth = space.eigenvalues(modes + 1), space.eigenfunctions(points, modes)
     return [{"epsilon": np.sqrt(t) / 2, **pair_errors(exact.eigenvalues, functions, *truth)}]

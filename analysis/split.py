@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.cases import CASES, Fit, breach
+from analysis.cases import ANCHOR, CASES, Fit, breach
+from analysis.derived import case_of, splittable, suited
 from analysis.laws import LABELS, Law, among, bound_claim, law_panel, law_section, repeated
 from analysis.schedules import Schedule
 from analysis.spectral import Names, bound_law, point, schedule_sweep, total_ceiling
@@ -46,16 +47,21 @@ _PROVED_IN = {
     "Cheng-Wu": "Cheng and Wu, arXiv 2101.09875",
 }
 _ALL_T = np.geomspace(1e-3, 1, 61)
+_CANCELLING = "Curvature can make the bias cancel the other terms, so nothing is predicted."
 
 
 def terms(settings: Settings, manifolds: Names) -> Section:
     title, m, points, claims, panels = "Three terms", settings["samples"], [], [], []
-    for each in among(manifolds, CASES):
-        fit, where = CASES[each].signal, {"manifold": each}
-        points += [point(each, m, fit._replace(t=fit.t * scale)) for scale in (0.25, 0.5, 1, 2)]
+    for each in [*among(manifolds, CASES), *splittable(title, _others(manifolds))]:
+        fit, where = case_of(each).signal, {"manifold": each}
+        scales = (0.25, 0.5, 1, 2) if each in CASES else (0.5, 1, 2, 4)
+        points += [point(each, m, fit._replace(t=fit.t * scale)) for scale in scales]
         series = Series(where | {"t": fit.t}, "t", "total_over_sum")
         name = f"{title}: total over their sum, at t = {fit.t:g}"
-        claims.append(Claim(name, each, "value", 1.0, 0.4, series, breach(each)))
+        if each in CASES:
+            claims.append(Claim(name, each, "value", 1.0, 0.4, series, breach(each)))
+        else:
+            claims.append(Claim.measurement(name, each, series, _CANCELLING))
         curves = [Curve(x, Series(where, "t", f"{x}_values"), fit=False) for x in ("total", *TERMS)]
         panels.append(Panel(each, each, "bandwidth t", "relative eigenvalue error", curves))
     statement = (
@@ -70,9 +76,10 @@ def terms(settings: Settings, manifolds: Names) -> Section:
 
 def best_bandwidth(settings: Settings, manifolds: Names) -> Section:
     title, largest, points, claims, panels = "The best bandwidth", max(settings["m"]), [], [], []
-    for each in among(manifolds, SPHERES):
-        d, modes = get_manifold(each).dim, SPHERES[each].modes
-        points += [{"manifold": each, "m": m, "modes": modes} for m in settings["m"]]
+    for each in [*among(manifolds, SPHERES), *suited(title, _others(manifolds), "whole", ANCHOR)]:
+        d, (t, _, modes) = get_manifold(each).dim, SPHERES.get(each) or case_of(each).whole
+        start, ts = ({}, _ALL_T) if each in SPHERES else ({"widest": 16 * t}, np.array([t]))
+        points += [{"manifold": each, "m": m, "modes": modes, **start} for m in settings["m"]]
         best_t = Series({"manifold": each}, "m", "best_t")
         claims.append(Claim.measurement(f"{title}: best t, slope", each, best_t, kind="sharp"))
         schedules = {"DWW": -2 / (4 * d + 13), "Cheng-Wu": -2 / (d + 4), "balance": -2 / (d + 2)}
@@ -82,23 +89,26 @@ def best_bandwidth(settings: Settings, manifolds: Names) -> Section:
             ("values", {"DWW": -3 / (8 * d + 26), "Cheng-Wu": -2 / (d + 4)}),
             ("l2", {"DWW": -1 / (8 * d + 16), "Wang": -1 / (4 * d + 13), "Cheng-Wu": -2 / (d + 6)}),
         ):
-            series, fits = replace(best_t, y=error), [Fit(t, 1, modes) for t in _ALL_T]
+            series, fits = replace(best_t, y=error), [Fit(t, 1, modes) for t in ts]
             ceiling = min(total_ceiling(error, each, fit, largest) for fit in fits)
             size = Law(LABELS[error], series, "bound", None, 0, {"m": largest}, ceiling)
             claims += size.claims(title)
-            for who, slope in proved.items():
+            if each not in SPHERES:
+                name = f"{title}: {LABELS[error]}, slope"
+                claims.append(Claim.measurement(name, each, series, _CANCELLING, kind="sharp"))
+            for who, slope in proved.items() if each in SPHERES else ():
                 name = f"{title}: {LABELS[error]}, at least the rate of {who}"
                 claims.append(bound_claim(name, series, slope, _PROVED_IN[who]))
             curves = [Curve(LABELS[error], series, references=proved)]
             panels.append(Panel(each, each, "samples m", "relative error", curves))
     statement = (
-        "One view of a uniform sphere, at the bandwidth that gives each sample its least "
+        "From one view, at the bandwidth that gives each sample its least "
         "eigenvalue error. A measured slope over a proved one says how loose that bound is. The "
         "bias, of order t, and a sample's weight with itself, of order 1 / (m t^(d/2)), balance at "
         "t ∝ m^(−2/(d+2)). That line carries no verdict: it is the leading order, and at these "
         "sizes the bias is no longer linear in t."
     )
-    sweep = repeated("best", points, settings["repeats"], best_bandwidth_trial)
+    sweep = repeated("best", points, settings["repeats"], best_bandwidth_trial, "widest")
     return Section("best-bandwidth", title, "DWW Remark 5", statement, sweep, panels, claims, 3)
 
 
@@ -106,7 +116,7 @@ def unnormalised(error: str, settings: Settings, manifolds: Names) -> Section:
     """DWW's Theorem 4, which has one schedule for eigenvalues and one for eigenvectors."""
     what, offset = ("eigenvalues", 12) if error == "values" else ("eigenvectors", 8)
     name, chosen = f"unnormalised-{what}", among(manifolds, SPHERES)
-    schedule = Schedule(name, offset, SPHERES, factor=2, alpha=0.0)
+    schedule = Schedule(name, offset, SPHERES.__getitem__, factor=2, alpha=0.0)
     statement = (
         f"With α = 0, uniform sampling and ε ∝ (log m / m)^(1/(2d+{offset})), the {what} are "
         "recovered to order ε²."
@@ -153,7 +163,7 @@ def over_index(settings: Settings, manifolds: Names) -> Section:
 
 def tail(settings: Settings, manifolds: Names) -> Section:
     chosen, m = among(manifolds, ("circle", "sphere")), max(settings["tail_m"])
-    schedule = Schedule("tail", 13, SPHERES)
+    schedule = Schedule("tail", 13, SPHERES.__getitem__)
     powers = {"values": 1.5, "sup": 0.5}
     laws = [bound_law(schedule, *error, each, m) for each in chosen for error in powers.items()]
     statement = (
@@ -163,3 +173,7 @@ def tail(settings: Settings, manifolds: Names) -> Section:
     )
     sweep = schedule_sweep(schedule, {**settings, "m": settings["tail_m"]}, chosen, tail_trial)
     return law_section("tail", "The 95th percentile", "DWW Theorem 2", statement, sweep, laws)
+
+
+def _others(manifolds: Names) -> list[str]:
+    return [each for each in manifolds if each not in CASES and each not in SPHERES]

@@ -60,13 +60,15 @@ def spectrum_trial(
     ]
 
 
-def best_bandwidth_trial(rng: np.random.Generator, manifold: str, m: int, modes: int) -> list[Row]:
+def best_bandwidth_trial(
+    rng: np.random.Generator, manifold: str, m: int, modes: int, widest: float = _WIDEST
+) -> list[Row]:
     """The t with the least eigenvalue error, and the errors there.
 
     The search owes nothing to any predicted rate. It halves t until the error has passed its
     least value, and puts a parabola through the last three, on log-log axes.
     """
-    space = get_manifold(manifold)
+    space = recovered(manifold, 1)
     sample = space.sample(m, rng=rng)
     truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
 
@@ -74,14 +76,14 @@ def best_bandwidth_trial(rng: np.random.Generator, manifold: str, m: int, modes:
         model = DiffusionMaps(modes - 1, bandwidth=t).fit(sample.views)
         return pair_errors(model.eigenvalues_, model.eigenfunctions(space.dim), *truth)
 
-    ts = [_WIDEST / 2**step for step in range(20)]
+    ts = [widest / 2**step for step in range(20)]
     found: list[float] = []
     while len(found) < 3 or found[-1] < found[-2]:
         found.append(errors(ts[len(found)])["values"])
     tried = np.log(ts[len(found) - 3 : len(found)])
     if found[-3] < found[-2]:
         warnings.warn("the best bandwidth is the widest tried", ManifoldWarning, stacklevel=1)
-        best = _WIDEST
+        best = widest
     else:
         curvature, slope, _ = np.polyfit(tried, np.log(found[-3:]), 2)
         best = float(np.exp(-slope / (2 * curvature)))

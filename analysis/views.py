@@ -2,10 +2,12 @@
 
 from analysis.cases import CASES, Fit, breach
 from analysis.ceilings import MARGIN, mean_weights, noise_ceiling
+from analysis.derived import case_of, samples_for_ceiling, splittable, suited
 from analysis.laws import LABELS, METHOD, SLACK, Law, among, law_section, repeated, tapered
 from analysis.spectral import Names, point, total_ceiling
 from analysis.split_trials import spectrum_trial, split_trial
 from manifolds import get_manifold
+from manifolds.convergence import eigenvalue_error
 from manifolds.study.plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings, Sweep
 
 _CIRCLES = ("flat-torus", "nonuniform-fibre")
@@ -44,18 +46,24 @@ def spectra(settings: Settings, manifolds: Names) -> Section:
     title, m = "Which spectrum is recovered", 2 * settings["samples"]
     points, claims, panels = [], [], []
     # The rolls are left out: one view of so large a surface needs more samples.
-    for each in among(manifolds, ("torus", "sphere-circle", *_CIRCLES)):
+    own = suited(title, suited(title, _others(manifolds), "signal", m), "whole", m)
+    for each in [*among(manifolds, ("torus", "sphere-circle", *_CIRCLES)), *own]:
+        space = get_manifold(each)
         for fit, right, wrong in (
-            (_WHOLE[each], "whole", "signal"),
-            (SIGNAL[each], "signal", "whole"),
+            (_WHOLE.get(each) or case_of(each).whole, "whole", "signal"),
+            (_signal(each), "signal", "whole"),
         ):
             points.append(point(each, m, fit))
             where, views = {"manifold": each, "n": fit.n}, f"{fit.n} view{'s' * (fit.n > 1)}"
             ceiling = float(f"{min(total_ceiling('values', each, fit, m), 0.5):.3g}")
-            for truth, note, expected in (
-                (right, _note(each, one_view=fit.n == 1), "holds"),
-                (wrong, "A deliberate control: the other spectrum must not fit.", "fails"),
-            ):
+            cells = [(right, _note(each, one_view=fit.n == 1), "holds")]
+            # A short fibre adds nothing to the first modes, and the two spectra then agree.
+            apart = eigenvalue_error(*(x.eigenvalues(fit.modes) for x in (space.whole, space)))
+            if each in SIGNAL or apart > 2 * ceiling / (1 + ceiling) + 0.05:
+                cells += [
+                    (wrong, "A deliberate control: the other spectrum must not fit.", "fails")
+                ]
+            for truth, note, expected in cells:
                 series = Series(where | {"row": "errors"}, "m", truth)
                 name = f"{title}: {views}, error against the {truth} spectrum"
                 claims.append(Claim(name, each, "value", 0.0, ceiling, series, note, expected))
@@ -85,15 +93,16 @@ def spectra(settings: Settings, manifolds: Names) -> Section:
 
 def bound(settings: Settings, manifolds: Names) -> Section:
     m, most, points, laws = settings["samples"], max(settings["n"]), [], []
-    for each in manifolds:
-        space, (t, anchor, modes) = get_manifold(each), SIGNAL[each]
+    for each in [*among(manifolds, SIGNAL), *splittable("Bound in n", _others(manifolds))]:
+        space, (t, anchor, modes) = get_manifold(each), _signal(each)
         power = -1 / (2 * space.dim + 5)  # of n in ε
+        samples = samples_for_ceiling(each, space, m)
         fits = {
             n: Fit(float(f"{t * (n / anchor) ** (2 * power):.6g}"), n, modes) for n in settings["n"]
         }
         points += [point(each, m, fit) for fit in fits.values()]
         for error, slope in (("values", 1.5 * power), ("sup", power)):
-            ceiling = noise_ceiling(error, space.eigenvalues(modes + 1), fits[most], m, space)
+            ceiling = noise_ceiling(error, space.eigenvalues(modes + 1), fits[most], samples, space)
             series = Series({"manifold": each}, "n", f"view_{error}")
             prediction = "bound", slope, SLACK * -slope, {"n": most}, ceiling
             laws.append(Law(LABELS[error], series, *prediction, note=_note(each)))
@@ -128,6 +137,14 @@ def sharp_law(settings: Settings, manifolds: Names) -> Section:
     )
     sweep = repeated("law", points, 4 * settings["repeats"], split_trial)
     return law_section("law", "View law", "Wang Lemma 4, sharpened", statement, sweep, laws)
+
+
+def _others(manifolds: Names) -> list[str]:
+    return [each for each in manifolds if each not in SIGNAL]
+
+
+def _signal(manifold: str) -> Fit:
+    return SIGNAL.get(manifold) or case_of(manifold).signal
 
 
 def _note(manifold: str, *, one_view: bool = False) -> str:

@@ -71,7 +71,16 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     return [Section("violations", title, "Wang section 6", statement, sweep, panels, lines)]
 
 
-EXPERIMENT = Experiment("assumptions", "Assumptions", __doc__, plan, PRESETS, KEYS, ["flat-torus"])
+EXPERIMENT = Experiment(
+    "assumptions",
+    "Assumptions",
+    __doc__,
+    plan,
+    PRESETS,
+    KEYS,
+    ["flat-torus"],
+    why_fixed="it deforms the flat torus",
+)
 
 if __name__ == "__main__":
     main(EXPERIMENT.name)

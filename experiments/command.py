@@ -3,7 +3,6 @@
 import shlex
 import sys
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -14,6 +13,7 @@ from rich.console import Console
 if TYPE_CHECKING:
     from manifolds.study.plan import Experiment
 
+PROGRAM = "manifold-lab"
 NAMES = (
     *("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel", "pointwise", "views"),
     *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
@@ -39,7 +39,9 @@ def list_experiments(experiment: Annotated[str | None, typer.Argument()] = None)
             console.print(f"{name:14}{load(name).question}")
         return
     chosen = load(experiment)
-    console.print(f"{chosen.name}: {chosen.question}\nmanifolds: {', '.join(chosen.manifolds)}")
+    others = f"no other, as {chosen.why_fixed}" if chosen.why_fixed else "any other by --manifold"
+    console.print(f"{chosen.name}: {chosen.question}")
+    console.print(f"manifolds: {', '.join(chosen.manifolds)}; {others}")
     for key in chosen.keys:
         console.print(f"\n{key}: {chosen.keys[key].meaning}")
         for preset, settings in chosen.presets.items():
@@ -56,7 +58,12 @@ def run(
     jobs: Jobs = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     manifold: Annotated[
-        list[str] | None, typer.Option(help="Run on this manifold alone; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME|FILE.py:NAME", help="Run on this manifold; may be repeated."),
+    ] = None,
+    estimator: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE.py:NAME", help="Compare this estimator; may be repeated."),
     ] = None,
     assignments: Annotated[
         list[str] | None,
@@ -64,28 +71,31 @@ def run(
     ] = None,
 ) -> None:
     """Run experiments, or finish them, and write the report."""
-    from manifolds.study.commands import run_study
+    from manifolds.study.commands import exit_status, run_study
     from manifolds.study.request import plan_records
 
     chosen = {NAMES.index(each.name): each for each in map(load, experiments or NAMES)}
-    if manifold and not experiments:
-        able = {place: each for place, each in chosen.items() if {*manifold} & {*each.manifolds}}
-        if able and (others := [each.name for place, each in chosen.items() if place not in able]):
-            console.print(f"left out, as they do not run on that manifold: {', '.join(others)}")
-        chosen = able or chosen
     here = Path(__file__).resolve().parent
-    sources = [here.with_name("analysis"), here]
-    records = plan_records(chosen, preset, seed, manifold or [], assignments or [], sources)
-    command = shlex.join(["manifold-lab", *context.obj])
-    raise typer.Exit(run_study(out or Path("results", preset), records, command, jobs, console))
+
+    def action() -> int:
+        records = plan_records(
+            *(chosen, preset, seed, manifold or [], assignments or []),
+            sources=[here.with_name("analysis"), here],
+            estimators=estimator or [],
+            leave_out=None if experiments else console.print,
+        )
+        command = shlex.join([PROGRAM, *context.obj])
+        return run_study(out or Path("results", preset), records, command, jobs, console)
+
+    raise typer.Exit(exit_status(PROGRAM, action))
 
 
 @app.command()
 def report(folder: Path, jobs: Jobs = None) -> None:
     """Judge and redraw a run from its stored rows, computing no trial."""
-    from manifolds.study.commands import report_study
+    from manifolds.study.commands import exit_status, report_study
 
-    raise typer.Exit(report_study(folder, jobs, console))
+    raise typer.Exit(exit_status(PROGRAM, lambda: report_study(folder, jobs, console)))
 
 
 def main(experiment: str | None = None) -> NoReturn:
@@ -97,29 +107,10 @@ def invoke(words: Sequence[str]) -> int:
     """The exit status: 1 for a contradicted claim or an unfinished run, 2 for bad usage and 130
     for Ctrl-C."""
     try:
-        status = app(
-            words or ["--help"], prog_name="manifold-lab", standalone_mode=False, obj=words
-        )
+        return app(words or ["--help"], prog_name=PROGRAM, standalone_mode=False, obj=words) or 0
     except typer.TyperException as error:
-        return _refuse(error.format_message() + _choices(error), 2)
-    except BrokenExecutor:
-        return _refuse("a worker died while drawing; the same command finishes the rest", 1)
-    except OSError as error:
-        return _refuse(f"{error}; once that is mended, the same command finishes the rest", 1)
-    except ValueError as error:
-        from manifolds.study.plan import UsageError
-
-        if not isinstance(error, UsageError):
-            raise
-        return _refuse(str(error), 2)
-    if status == 130:
-        return _refuse("interrupted; the same command finishes the rest", status)
-    return status or 0
-
-
-def _refuse(message: str, status: int) -> int:
-    print("manifold-lab:", *message.splitlines(), file=sys.stderr)
-    return status
+        print(f"{PROGRAM}:", *(error.format_message() + _choices(error)).split(), file=sys.stderr)
+        return 2
 
 
 def _choices(error: typer.TyperException) -> str:

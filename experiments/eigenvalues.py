@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from analysis import spectral
 from analysis.cases import CASES
+from analysis.comparison import comparison
+from analysis.derived import suited
 from analysis.laws import Law, law_section
 from analysis.schedules import DWW_VALUES, WANG
 from experiments.command import main
@@ -13,8 +15,14 @@ from manifolds.study.plan import Experiment, Section, Settings
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     m = max(settings["m"])
-    sampling = [spectral.sampling_law("values", settings, each) for each in manifolds]
+    whole = spectral.for_bounds("Bound for one view", settings, manifolds, "whole")
+    signal = spectral.for_bounds("Bound for many views", settings, manifolds, "signal")
+    exact, sampled = (
+        suited("Bias law", manifolds, "bias"),
+        spectral.for_sampling(settings, manifolds),
+    )
     return [
+        *comparison(["values"], settings, manifolds),
         spectral.error_map(
             "error-map", "Largest error over m and bandwidth", "values", settings, manifolds
         ),
@@ -27,8 +35,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "weight with itself, lead the error, which falls far faster than the bound. So the "
             "slope checks consistency only; it takes the size claims and the sharp laws to catch "
             "a wrong estimator.",
-            spectral.schedule_sweep(DWW_VALUES, settings, manifolds),
-            [spectral.bound_law(DWW_VALUES, "values", 1.5, each, m) for each in manifolds],
+            spectral.schedule_sweep(DWW_VALUES, settings, whole),
+            [spectral.bound_law(DWW_VALUES, "values", 1.5, each, m) for each in whole],
         ),
         law_section(
             "wang-bound",
@@ -38,8 +46,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "signal factor are recovered to order t^(3/4). Here n grows so that both terms fall "
             "together. The estimate is 4 (I − P) / t: the printed (I − P) / t tends to a quarter "
             "of the Laplacian.",
-            spectral.schedule_sweep(WANG, settings, manifolds),
-            [spectral.bound_law(WANG, "values", 1.5, each, m) for each in manifolds],
+            spectral.schedule_sweep(WANG, settings, signal),
+            [spectral.bound_law(WANG, "values", 1.5, each, m) for each in signal],
         ),
         law_section(
             "bias",
@@ -47,8 +55,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "DWW Proposition 1, sharpened",
             "With infinitely many samples, computed by quadrature, the eigenvalue error is "
             "proportional to t, or to √t where there is a boundary.",
-            spectral.bias_sweep(manifolds),
-            [spectral.bias_law("values", each) for each in manifolds],
+            spectral.bias_sweep(exact),
+            [spectral.bias_law("values", each) for each in exact],
         ),
         law_section(
             "sampling",
@@ -56,20 +64,29 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "DWW Proposition 3, sharpened",
             "At a fixed bandwidth, the eigenvalues approach those of the exact operator like "
             "m^(−1/2). The same eigenvalues scaled by 1.1 must fail this law.",
-            spectral.sampling_sweep(settings, manifolds),
-            [each for law in sampling for each in (law, control(law))],
+            spectral.sampling_sweep(settings, sampled),
+            [
+                law
+                for each in sampled
+                for law in with_control(spectral.sampling_law("values", settings, each))
+            ],
         ),
     ]
 
 
-def control(law: Law) -> Law:
-    return replace(
+def with_control(law: Law) -> list[Law]:
+    """On a derived case the noise at small m could hide it from the slope, so it is put to the
+    ceiling, if that is under a tenth."""
+    control = replace(
         law,
         label="scaled by 1.1",
         series=replace(law.series, y="values_scaled"),
         note="A deliberate control: an estimate that is 10% too large must stop converging.",
         control=True,
     )
+    if law.manifold in CASES:
+        return [law, control]
+    return [law, replace(control, slope=None)] if (law.size_tolerance or 1) < 0.1 else [law]
 
 
 EXPERIMENT = Experiment(
@@ -80,6 +97,7 @@ EXPERIMENT = Experiment(
     spectral.PRESETS,
     spectral.KEYS,
     list(CASES),
+    compares=True,
 )
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from analysis import spectral
 from analysis.cases import CASES
+from analysis.comparison import comparison
+from analysis.derived import suited
 from analysis.laws import among, law_section, repeated
 from analysis.schedules import DWW_VECTORS, WANG
 from analysis.spectral_trials import norm_trial
@@ -12,11 +14,19 @@ from experiments.command import main
 from manifolds import get_manifold
 from manifolds.study.plan import Claim, Experiment, Section, Series, Settings
 
+NORMS = ("sup", "l2")
+
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     m = max(settings["m"])
-    cells = [(norm, each) for each in manifolds for norm in ("sup", "l2")]
+    whole = spectral.for_bounds("Bound for one view", settings, manifolds, "whole")
+    signal = spectral.for_bounds("Bound for many views", settings, manifolds, "signal")
+    exact, sampled = (
+        suited("Bias law", manifolds, "bias"),
+        spectral.for_sampling(settings, manifolds),
+    )
     return [
+        *comparison(NORMS, settings, manifolds),
         spectral.error_map(
             "error-map-sup", "Sup error over m and bandwidth", "sup", settings, manifolds
         ),
@@ -31,8 +41,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "in ε-balls, approach the eigenfunctions of the whole manifold to order ε^(1/2) in "
             "the sup norm, and so in L². The theorem takes eigenvalues to be simple. Here they "
             "repeat, so eigenspaces are compared, after a rotation but with no rescaling.",
-            spectral.schedule_sweep(DWW_VECTORS, settings, manifolds),
-            [spectral.bound_law(DWW_VECTORS, norm, 0.5, each, m) for norm, each in cells],
+            spectral.schedule_sweep(DWW_VECTORS, settings, whole),
+            [spectral.bound_law(DWW_VECTORS, x, 0.5, each, m) for each in whole for x in NORMS],
         ),
         normalisation(settings, manifolds),
         law_section(
@@ -42,8 +52,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "Along the schedule for eigenvalues, the eigenvectors approach the eigenfunctions of "
             "the signal factor to order t^(1/2) in the sup norm, and so in L². The theorem leaves "
             "their scale free. Here it is set by the kernel's own estimate of the volume.",
-            spectral.schedule_sweep(WANG, settings, manifolds),
-            [spectral.bound_law(WANG, norm, 1.0, each, m) for norm, each in cells],
+            spectral.schedule_sweep(WANG, settings, signal),
+            [spectral.bound_law(WANG, x, 1.0, each, m) for each in signal for x in NORMS],
         ),
         law_section(
             "bias",
@@ -52,8 +62,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "With infinitely many samples, computed by quadrature, the error of an eigenspace is "
             "proportional to t, or to √t where there is a boundary. On the sphere only the "
             "volume has a bias, and it is exponentially small.",
-            spectral.bias_sweep(manifolds),
-            [spectral.bias_law(norm, each) for norm, each in cells],
+            spectral.bias_sweep(exact),
+            [spectral.bias_law(x, each) for each in exact for x in NORMS],
         ),
         law_section(
             "sampling",
@@ -61,8 +71,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "DWW Proposition 3, sharpened",
             "At a fixed bandwidth, the eigenspaces approach those of the exact operator like "
             "m^(−1/2), in both norms.",
-            spectral.sampling_sweep(settings, manifolds),
-            [spectral.sampling_law(norm, settings, each) for norm, each in cells],
+            spectral.sampling_sweep(settings, sampled),
+            [spectral.sampling_law(x, settings, each) for each in sampled for x in NORMS],
         ),
     ]
 
@@ -93,6 +103,7 @@ EXPERIMENT = Experiment(
     spectral.PRESETS,
     spectral.KEYS,
     list(CASES),
+    compares=True,
 )
 
 if __name__ == "__main__":

@@ -19,7 +19,14 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
 
 KEYS = {"repeats": Key("repeats of the numbers behind the pictures", 2, 1000)}
 EXPERIMENT = Experiment(
-    "embeddings", "Wang's figures", __doc__, plan, PRESETS, KEYS, list(BANDWIDTHS)
+    "embeddings",
+    "Wang's figures",
+    __doc__,
+    plan,
+    PRESETS,
+    KEYS,
+    list(BANDWIDTHS),
+    why_fixed="it redraws Wang's figures",
 )
 
 if __name__ == "__main__":

@@ -23,7 +23,16 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     return [each for each in errata(settings) if each.claims[0].manifold in manifolds]
 
 
-EXPERIMENT = Experiment("errata", "Errata", __doc__, plan, PRESETS, KEYS, MANIFOLDS)
+EXPERIMENT = Experiment(
+    "errata",
+    "Errata",
+    __doc__,
+    plan,
+    PRESETS,
+    KEYS,
+    MANIFOLDS,
+    why_fixed="each misprint is measured where it shows",
+)
 
 if __name__ == "__main__":
     main(EXPERIMENT.name)

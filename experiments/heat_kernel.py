@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from analysis import heat, spectral
 from analysis.cases import CASES
+from analysis.comparison import comparison
+from analysis.derived import case_of
 from analysis.heat_trials import heat_trial
 from analysis.laws import law_section
 from analysis.schedules import DWW_HEAT
@@ -13,8 +15,11 @@ from manifolds.study.plan import Experiment, Section, Settings
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     m = max(settings["m"])
-    times = {each: CASES[each].heat_time for each in manifolds}
+    signal = spectral.for_bounds("Bound for the signal factor", settings, manifolds, "signal")
+    times = {each: case_of(each).heat_time for each in signal}
+    sampled = spectral.for_sampling(settings, manifolds)
     return [
+        *comparison(["heat"], settings, manifolds),
         law_section(
             "bound",
             "Bound for the signal factor",
@@ -24,11 +29,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "so that truncation is negligible. The theorem is stated for one view; here its "
             "estimator is built on the integrated kernel, and compared with the signal factor's "
             "heat kernel. The error is relative to the kernel's peak.",
-            spectral.schedule_sweep(DWW_HEAT, settings, manifolds, heat_trial, times),
-            [
-                spectral.bound_law(DWW_HEAT, "heat", 1.0, x, m, heat.ceiling(x, m))
-                for x in manifolds
-            ],
+            spectral.schedule_sweep(DWW_HEAT, settings, signal, heat_trial, times),
+            [spectral.bound_law(DWW_HEAT, "heat", 1.0, x, m, heat.ceiling(x, m)) for x in signal],
         ),
         heat.one_view_bound(settings, manifolds),
         law_section(
@@ -37,8 +39,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "Central limit theorem",
             "At a fixed bandwidth and τ = 1 / μ₁, the sup error against the exact operator's heat "
             "kernel, with the same modes, falls like m^(−1/2).",
-            spectral.sampling_sweep(settings, manifolds),
-            [spectral.sampling_law("heat", settings, each) for each in manifolds],
+            spectral.sampling_sweep(settings, sampled),
+            [spectral.sampling_law("heat", settings, each) for each in sampled],
         ),
         heat.truncation(settings, manifolds),
         heat.baseline(settings, manifolds),
@@ -48,7 +50,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
 
 KEYS = {name: key for name, key in spectral.KEYS.items() if name != "t_factor"}
 EXPERIMENT = Experiment(
-    "heat-kernel", "Heat kernel", __doc__, plan, spectral.PRESETS, KEYS, list(CASES)
+    "heat-kernel", "Heat kernel", __doc__, plan, spectral.PRESETS, KEYS, list(CASES), compares=True
 )
 
 if __name__ == "__main__":

@@ -1,15 +1,17 @@
 """Does k-NN on the representation learn at the rate of the signal's dimension?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from analysis.cases import CASES
-from analysis.knn import LIPSCHITZ, REPRESENTATIONS, flat_risk, knn_trial, seen_by
+from analysis.cases import CASES, has_boundary, is_warped
+from analysis.knn import LIPSCHITZ, REPRESENTATIONS, flat_risk, knn_trial, risk_ceiling, seen_by
 from analysis.laws import Law, among, law_section, tapered
 from experiments.command import main
 from manifolds import get_manifold
 from manifolds.study.plan import Experiment, Key, Row, Section, Series, Settings, Sweep
 
 FLAT_TORI = ["flat-torus", "flat-torus-3-1", "flat-torus-3-2", "flat-torus-5-1", "flat-torus-5-2"]
+NAMED = [*CASES, *FLAT_TORI]
 PRESETS: dict[str, Row] = {
     "smoke": {"s": (100, 200, 400), "repeats": 2},
     "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 4},
@@ -27,6 +29,10 @@ STATEMENTS = {
     "problem in flat space. Θ₁ and Θ₂ find nearly the same neighbours, so their curves overlap.",
     "flat": "The same on products of unit circles. In flat-torus-5-2, d = 5 and dₛ = 2; in "
     "flat-torus, d = 2 and dₛ = 1. The raw rate follows d, and the representations' dₛ alone.",
+    "own": "With s labels, the excess risk of k-NN falls at least like s^(−1/(2+d)) on the raw "
+    "points, and like s^(−1/(2+dₛ)) on Θ₁ and Θ₂, which are built from the true eigenfunctions. "
+    "The risk is that of the hardest of the functions ½ + sin(jθ) / 2j, for a phase θ along the "
+    "signal factor, with the best k. A thin direction makes it fall faster at these sizes.",
 }
 BOUNDARY = (
     "The theorem assumes no boundary. A boundary touches a vanishing share of the neighbourhoods, "
@@ -45,6 +51,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     for name, title, group in (
         ("named", "Risk on the named manifolds", CASES),
         ("flat", "Risk on flat tori", FLAT_TORI),
+        ("own", "Risk", [each for each in manifolds if each not in NAMED]),
     ):
         chosen = among(manifolds, group)
         laws = [law(each, on, max(settings["s"])) for each in chosen for on in REPRESENTATIONS]
@@ -55,9 +62,9 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
 
 
 def law(manifold: str, representation: str, s: int) -> Law:
-    space, case = get_manifold(manifold), CASES.get(manifold)
+    space = get_manifold(manifold)
     risk, _ = flat_risk(space, representation, s)
-    return Law(
+    sharp = Law(
         representation,
         Series({"manifold": manifold, "representation": representation}, "s", "risk"),
         "sharp",
@@ -66,11 +73,15 @@ def law(manifold: str, representation: str, s: int) -> Law:
         end={"s": s},
         size=risk,
         size_tolerance=risk / 4,  # the flat model ignores curvature, density and boundary
-        note="" if not case else BOUNDARY if case.boundary else WARPED * case.warped,
+        note=BOUNDARY if has_boundary(manifold) else WARPED * is_warped(manifold),
     )
+    if manifold in NAMED:
+        return sharp
+    ceiling = risk_ceiling(space, representation, s)
+    return replace(sharp.as_bound(), size=0.0, size_tolerance=ceiling)
 
 
-EXPERIMENT = Experiment("knn-risk", "k-NN risk", __doc__, plan, PRESETS, KEYS, [*CASES, *FLAT_TORI])
+EXPERIMENT = Experiment("knn-risk", "k-NN risk", __doc__, plan, PRESETS, KEYS, NAMED)
 
 if __name__ == "__main__":
     main(EXPERIMENT.name)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from analysis import spectral
 from analysis.cases import CASES
+from analysis.derived import case_of
 from analysis.laws import Law, law_section
 from experiments.command import main
 from manifolds.study.plan import Claim, Experiment, Section, Series, Settings
@@ -19,6 +20,7 @@ COLUMNS = {
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     m, title = max(settings["sampling_m"]), "Out of sample"
+    manifolds = spectral.for_sampling(settings, manifolds)
     section = law_section(
         "rate",
         title,
@@ -28,7 +30,12 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         "the eigenvectors do on the samples, and with an error of the same size. So it does from "
         "a single view of the new point. Errors are in L² unless marked.",
         spectral.sampling_sweep(settings, manifolds),
-        [law(column, settings, each) for each in manifolds for column in COLUMNS],
+        [
+            law(column, settings, each)
+            for each in manifolds
+            for column in COLUMNS
+            if case_of(each).sampling.n > 1 or column != "single_l2"
+        ],
     )
     for each in manifolds:
         ratio = Series({"manifold": each, "m": m}, "m", "new_over_l2")
@@ -40,10 +47,13 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
 def law(column: str, settings: Settings, manifold: str) -> Law:
     """One view of n meets n times fewer others, so it is allowed √n times the error."""
     inside = spectral.sampling_law(column.rpartition("_")[2], settings, manifold)
-    allowed = CASES[manifold].sampling.n ** 0.5 if column.startswith("single") else 1
+    allowed = case_of(manifold).sampling.n ** 0.5 if column.startswith("single") else 1
     series = replace(inside.series, y=column)
     return replace(
-        inside, label=COLUMNS[column], series=series, size_tolerance=allowed * inside.size_tolerance
+        inside,
+        label=COLUMNS[column],
+        series=series,
+        size_tolerance=inside.size_tolerance and allowed * inside.size_tolerance,
     )
 
 

@@ -95,6 +95,7 @@ EXPERIMENT = Experiment(
     PRESETS,
     {"repeats": Key("repeats", 2, 1000)},
     list(printed.TABLE_1),
+    why_fixed="it repeats Wang's tables",
 )
 
 if __name__ == "__main__":

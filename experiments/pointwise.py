@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 
 from analysis import pointwise
+from analysis.own_operator import own_operator
 from experiments.command import main
 from manifolds.study.plan import Experiment, Section, Settings
 
+NAMED = [*pointwise.ONE_VIEW, *pointwise.PRODUCTS]
+
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
+    named = [each for each in manifolds if each in NAMED]
     return [
-        pointwise.limit(settings, manifolds),
-        pointwise.density(settings, manifolds),
-        pointwise.bounds(settings, manifolds),
-        pointwise.bias(manifolds),
-        pointwise.noise(settings, manifolds),
+        pointwise.limit(settings, named),
+        pointwise.density(settings, named),
+        pointwise.bounds(settings, named),
+        pointwise.bias(named),
+        pointwise.noise(settings, named),
+        own_operator(settings, [each for each in manifolds if each not in NAMED]),
     ]
 
 
@@ -24,7 +29,7 @@ EXPERIMENT = Experiment(
     plan,
     pointwise.PRESETS,
     pointwise.KEYS,
-    [*pointwise.ONE_VIEW, *pointwise.PRODUCTS],
+    NAMED,
 )
 
 if __name__ == "__main__":

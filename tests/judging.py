@@ -1,5 +1,7 @@
 """The real claims of the quick preset, judged with no report."""
 
+import shlex
+
 from rich.console import Console
 
 from experiments.command import NAMES, load
@@ -11,7 +13,7 @@ from manifolds.study.runner import run_sweeps
 def planned(name, manifolds="", settings="", section=None):
     """An experiment's plan, less the figures that carry no claim."""
     chosen = {NAMES.index(name): load(name)}
-    (record,) = plan_records(chosen, "quick", 0, manifolds.split(), settings.split())
+    (record,) = plan_records(chosen, "quick", 0, shlex.split(manifolds), settings.split())
     record.sections[:] = [s for s in record.sections if s.claims and section in (None, s.name)]
     return record
 

@@ -26,9 +26,10 @@ def empty_folder(tmp_path, monkeypatch):
         ("run --prest quick", "choose from --preset, --out"),
         ("run --manifold tours", "choose from torus, swiss-roll-1"),
         (
-            "run eigenvalues knn-risk --manifold flat-torus",
-            "eigenvalues does not run on flat-torus",
+            "run knn-risk paper-tables --manifold flat-torus",
+            "paper-tables cannot run. It does not take flat-torus, as it repeats Wang's tables",
         ),
+        ("run views --manifold sphere", "no nuisance factor"),
         ("run knn-risk --set m=100,200,400", "choose from s, repeats"),
         ("run --set m", "KEY=V1,V2"),
         ("run --set m=100,200", "3 or more different whole numbers"),
@@ -56,12 +57,14 @@ def test_list_shows_experiments_and_their_settings(capsys):
     assert "s=250,1000,4000,16000" in capsys.readouterr().out
 
 
-def test_by_default_only_the_experiments_that_have_a_manifold_run(capsys, monkeypatch):
+def test_by_default_only_the_experiments_that_suit_a_manifold_run(capsys, monkeypatch):
     planned = []
-    monkeypatch.setattr(commands, "run_study", lambda _, records, *__: planned.extend(records))
+    monkeypatch.setattr(commands, "run_study", lambda _, records, *__: planned.extend(records) or 0)
     assert command.invoke(["run", "--manifold", "circle"]) == 0
-    assert [record.name for record in planned] == ["pointwise", "error-split", "errata"]
-    assert "left out" in capsys.readouterr().out
+    left_out = {*command.NAMES} - {record.name for record in planned}
+    assert left_out == {"views", "paper-tables", "embeddings", "assumptions"}
+    said = capsys.readouterr().out
+    assert all(f"{name} will not run" in said for name in left_out)
 
 
 @pytest.mark.parametrize("name", command.NAMES)

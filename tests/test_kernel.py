@@ -57,7 +57,8 @@ def test_threads_do_not_change_a_bit(ambient):
     views = np.random.default_rng(0).normal(size=(700, 2, ambient))
     with threadpool_limits(1):
         serial = integrated_kernel(views, 1.0)
-    assert np.array_equal(serial, integrated_kernel(views, 1.0))
+    with threadpool_limits(2):
+        assert np.array_equal(serial, integrated_kernel(views, 1.0))
 
 
 def test_view_pairs_are_never_held():

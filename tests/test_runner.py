@@ -118,7 +118,10 @@ def test_a_refused_write_loses_only_the_trial_in_hand(toy):
 def test_a_crash_is_named_not_stored_and_not_judged_around(toy, capsys):
     Path("raise").touch()
     assert toy("run toy --out run") == 1
-    assert "m=400), repeat 5: RuntimeError: as ordered" in capsys.readouterr().out
+    assert (
+        "m=400), repeat 5: toy_study.py, line 23: RuntimeError: as ordered"
+        in capsys.readouterr().out
+    )
     assert "as ordered" in Path("run/report.html").read_text()
     assert pd.read_csv("run/claims.csv").verdict.fillna("").tolist() == ["", "holds"]
     Path("raise").unlink()

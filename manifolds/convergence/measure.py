@@ -16,7 +16,7 @@ from manifolds.convergence.errors import (
     heat_kernel_error,
 )
 from manifolds.convergence.seeds import named_rng
-from manifolds.geometry.base import Manifold
+from manifolds.geometry.base import Manifold, Sample
 
 MEASURES = ("eigenvalues", "eigenvectors-sup", "eigenvectors-l2", "heat-kernel")
 
@@ -56,7 +56,7 @@ def measure_errors(
     def one(m: int, repeat: int) -> float:
         sample = manifold.sample(m, n_views, named_rng(seed, m, repeat))
         model = deepcopy(estimator) if hasattr(estimator, "fit") else estimator(m)
-        model.fit(sample.views)
+        fit_to(model, sample)
         count, alpha = len(model.eigenvalues_), getattr(model, "alpha", 1.0)
         if measure == "eigenvalues":
             return eigenvalue_error(model.eigenvalues_, manifold.eigenvalues(count, alpha))
@@ -75,3 +75,9 @@ def measure_errors(
 
     errors = Parallel(jobs)(delayed(one)(m, repeat) for m in sizes for repeat in range(repeats))
     return np.reshape(errors, (len(sizes), repeats))
+
+
+def fit_to(estimator: Any, sample: Sample) -> None:
+    """One view is passed as points (m, D), which is what most estimators take. They get a copy,
+    which they may change."""
+    estimator.fit((sample.views[:, 0] if sample.views.shape[1] == 1 else sample.views).copy())

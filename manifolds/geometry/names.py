@@ -3,6 +3,7 @@
 from functools import reduce
 
 from manifolds._common import check_choice
+from manifolds._user_files import Reference
 from manifolds.geometry.base import Manifold
 from manifolds.geometry.circle import Circle
 from manifolds.geometry.interval import Interval
@@ -46,5 +47,7 @@ def manifold_names() -> list[str]:
 
 def get_manifold(name: str) -> Manifold:
     """A built-in manifold. `flat-torus-5-2` is (S¹)⁵ with two of its circles as the signal."""
+    if isinstance(name, Reference):
+        return name.load()
     check_choice("manifold", name, _MANIFOLDS)
     return _MANIFOLDS[name]

@@ -1,12 +1,13 @@
 """From stored rows to verdicts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from manifolds._common import Array
-from manifolds.convergence.rates import fit_rate, mean_interval
+from manifolds.convergence.rates import compare_rates, fit_rate, mean_interval
 from manifolds.convergence.verdicts import allowed_range, verdict
 from manifolds.study.plan import Claim, Row, Section, Series, Sweep, UsageError
 from manifolds.study.store import Record
@@ -86,8 +87,8 @@ def _judge_section(
     record: Record, section: Section, rows: pd.DataFrame, lacking: list[tuple[Row, int]]
 ) -> Iterator[Row]:
     for claim in section.claims:
-        where = claim.series.where.items()
-        missing = sum(n for point, n in lacking if all(point.get(k, v) == v for k, v in where))
+        used = claim.series.where, claim.series.baseline or claim.series.where
+        missing = sum(n for point, n in lacking if any(_agree(point, each) for each in used))
         estimate, remark = (np.nan, np.nan, np.nan), f"Not judged: {missing} trials are missing."
         if not missing:  # the trials that survive a crash are not a fair sample
             estimate, remark = _measure(claim, rows)
@@ -103,17 +104,34 @@ def _judge_section(
         yield dict(zip(COLUMNS, values, strict=True))
 
 
+def _agree(point: Row, where: Row) -> bool:
+    return all(point.get(key, value) == value for key, value in where.items())
+
+
 def _measure(claim: Claim, rows: pd.DataFrame) -> tuple[tuple[float, float, float], str]:
     """The measured value with its 95% interval, and a remark if its trials gave warnings."""
-    sizes, groups = grouped(rows, claim.series)
+    series = claim.series
+    sizes, groups = grouped(rows, series)
     if not groups:
-        raise UsageError(f"no row matches {claim.series.where}")
-    warned = rows.reindex(columns=["warning"]).warning[_matches(rows, claim.series.where)].dropna()
-    remark = f"{len(warned)} of its trials warned, first: {warned.iloc[0]}." if len(warned) else ""
-    if claim.kind == "value":
+        raise UsageError(f"no row matches {series.where}")
+    used = _matches(rows, series.where) | _matches(rows, series.baseline or series.where)
+    warned = rows.reindex(columns=["warning"]).warning[used].dropna()
+    remark = (
+        f"{len(warned)} of its rows carry a warning, first: {warned.iloc[0]}."
+        if len(warned)
+        else ""
+    )
+    if claim.kind == "value" and not series.baseline:
         return mean_interval(np.concatenate(groups)), remark
     try:
-        fit = fit_rate(sizes, as_errors(groups))
+        if not series.baseline:
+            fit = fit_rate(sizes, as_errors(groups))
+            return (fit.slope, fit.low, fit.high), remark
+        pair = compare_rates(
+            sizes, groups, grouped(rows, replace(series, where=series.baseline))[1]
+        )
     except ValueError as error:
         return (np.nan, np.nan, np.nan), f"Not judged: {error}."
-    return (fit.slope, fit.low, fit.high), remark
+    if claim.kind == "value":
+        return (pair.ratio, *pair.ratio_interval), remark
+    return (pair.slope_difference, *pair.slope_interval), remark

@@ -1,6 +1,8 @@
 """What `run` and `report` do to a folder, and what they say of it."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from joblib import cpu_count
@@ -8,12 +10,30 @@ from rich.console import Console
 
 from manifolds.study import tables
 from manifolds.study.claims import contradicts
-from manifolds.study.plan import UsageError
+from manifolds.study.plan import Row, UsageError
 from manifolds.study.report import Findings, tally, write_report
 from manifolds.study.runner import run_sweeps
 from manifolds.study.store import Record, existing_folders, locked
 
-_CRASHES_SHOWN = 10
+_SHOWN = 10  # crashes, and warnings
+
+
+def exit_status(program: str, action: Callable[[], int]) -> int:
+    """That of `action`, or with one line on why: 1 for an unfinished run, 2 for bad usage and 130
+    for Ctrl-C."""
+    rest = "the same command finishes the rest"
+    try:
+        return action()
+    except UsageError as error:
+        status, message = 2, str(error)
+    except BrokenExecutor:
+        status, message = 1, f"a worker died while drawing; {rest}"
+    except OSError as error:
+        status, message = 1, f"{error}; once that is mended, {rest}"
+    except KeyboardInterrupt:
+        status, message = 130, f"interrupted; {rest}"
+    print(f"{program}:", *message.splitlines(), file=sys.stderr)
+    return status
 
 
 def run_study(
@@ -42,18 +62,30 @@ def _summarise(run: Path, found: list[Findings], console: Console) -> int:
     for each in found:
         counts = ", ".join(f"{count} {name}" for name, count in tally(each.lines).items())
         console.print(f"{each.record.name}: {counts or 'no claims'}")
+        headlines = {section.name for section in each.record.sections if section.headline}
         for line in each.lines:
-            if contradicts(line) or line["verdict"] == "inconclusive":
-                console.print(
-                    f"  {line['verdict']}: {line['claim']}, on {line['manifold']}: measured "
-                    f"{tables.number(line['measured'])} ({tables.interval(line)}), "
-                    f"predicted {tables.prediction(line)}"
-                )
-        for trial, trace in list(each.record.crashes.items())[:_CRASHES_SHOWN]:
-            console.print(f"  crashed: {trial}: {trace.splitlines()[-1]}")
+            if (
+                contradicts(line)
+                or line["verdict"] == "inconclusive"
+                or line["section"] in headlines
+            ):
+                console.print(f"  {_in_words(line)}")
+        for section in (x for x in each.record.sections if x.headline):
+            for warning in each.warnings_of(section).unique()[:_SHOWN]:
+                console.print(f"  warning: {warning}")
+        for trial, trace in list(each.record.crashes.items())[:_SHOWN]:
+            console.print(f"  crashed: {trial}: {trace.splitlines()[0]}")
         if each.missing:
             console.print(
                 f"  {each.missing} trials crashed or have not run; the report lists crashes"
             )
     console.print(f"report: {run / 'report.html'}")
     return int(any(each.missing or any(map(contradicts, each.lines)) for each in found))
+
+
+def _in_words(line: Row) -> str:
+    claim = line["claim"] + f", on {line['manifold']}" * bool(line["manifold"])
+    found = f"{tables.number(line['measured'])} ({tables.interval(line)})"
+    if not line["verdict"]:
+        return f"{claim}: {found if tables.interval(line) else line['note']}"
+    return f"{line['verdict']}: {claim}: measured {found}, predicted {tables.prediction(line)}"

@@ -67,31 +67,38 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
             ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
             if panel.shows_means:
-                _draw_curves(ax, panel, rows, _legend_columns(width))
+                _draw_curves(ax, panel, rows, width)
             elif panel.kind == "picture":
                 draw_picture(ax, panel, rows)
             else:
                 draw_scatter(ax, panel, rows, _shades(panel.manifold, 1)[0])
+            if not panel.shows_means:
+                ax.set_title(panel.title, fontsize=_title_size(panel, width + 0.2))
         png, pdf = BytesIO(), BytesIO()
         figure.savefig(png, format="png")
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
 
 
-def _legend_columns(width: float) -> int:
-    return 1 if width < 3 else 2
+def _legend_columns(panel: Panel, width: float) -> int:
+    return 1 if width < 3 or any(len(each.label) > 20 for each in panel.curves) else 2
+
+
+def _title_size(panel: Panel, width: float) -> float:
+    """Less for a long name, at about 0.56 of the size a character."""
+    return min(9.0, 72 * (width - 0.55) / (0.56 * max(len(panel.title), 1)))
 
 
 def _legend_lines(panel: Panel, width: float) -> int:
     entries = sum(bool(curve.label) + len(curve.references) for curve in panel.curves)
-    return -(-entries // _legend_columns(width))
+    return -(-entries // _legend_columns(panel, width))
 
 
 def _shades(manifold: str, count: int) -> list[Any]:
     """Each manifold keeps one hue throughout, and the first four share theirs with no other.
     Its curves run from dark to light."""
     names = manifold_names()
-    index = names.index(manifold) if manifold in names else len(names)
+    index = names.index(manifold) if manifold in names else 4
     hue = np.array(
         sns.color_palette("colorblind")[_HUES[index if index < 4 else 4 + (index + 1) % 5]]
     )
@@ -100,7 +107,7 @@ def _shades(manifold: str, count: int) -> list[Any]:
     return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
 
 
-def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, legend_columns: int) -> None:
+def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, width: float) -> None:
     ticks: list[float] = []
     handles: list[Line2D] = []
     guides: list[Line2D] = []
@@ -136,11 +143,11 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, legend_columns: int
     ax.legend(
         handles=handles + guides,
         title=panel.title,
-        title_fontsize=9,
+        title_fontsize=_title_size(panel, width),
         alignment="left",
         loc="lower left",
         bbox_to_anchor=(-0.02, 1),
-        ncols=legend_columns,
+        ncols=_legend_columns(panel, width),
         borderaxespad=0,
         columnspacing=1.0,
         handlelength=1.6,

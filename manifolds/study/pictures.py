@@ -19,7 +19,6 @@ _PIXELS = 160
 def draw_picture(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
     series = panel.curves[0].series
     chosen = select(rows, series.where)
-    ax.set_title(panel.title)
     if chosen.empty:
         return
     x, y, values = (numbers(chosen, name) for name in (series.x, series.y, panel.colour_by))
@@ -27,12 +26,13 @@ def draw_picture(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
     bottom, colours = (0, "mako") if panel.scale_by else (-top, "vlag")
     grid = np.meshgrid(*(np.linspace(axis.min(), axis.max(), _PIXELS) for axis in (x, y)))
     image = ax.imshow(
-        griddata((x, y), values, tuple(grid)),
+        griddata((x, y), values, tuple(grid), rescale=True),
         sns.color_palette(colours, as_cmap=True),
         vmin=bottom,
         vmax=top,
         extent=(x.min(), x.max(), y.min(), y.max()),
         origin="lower",
+        aspect="auto",
         interpolation="none",
     )
     ax.locator_params(nbins=4, integer=True)
@@ -43,7 +43,6 @@ def draw_picture(ax: Axes, panel: Panel, rows: pd.DataFrame) -> None:
 
 def draw_scatter(ax: Axes, panel: Panel, rows: pd.DataFrame, hue: Any) -> None:
     """Later layers lie on top, in larger dots: the second in `hue` and the third in black."""
-    ax.set_title(panel.title)
     layers = zip(panel.curves, ("0.78", hue, "black"), (3, 7, 20), strict=False)
     for place, (curve, colour, size) in enumerate(layers):
         chosen = select(rows, curve.series.where)

@@ -18,6 +18,10 @@ class UsageError(ValueError):
     """A request or a folder that cannot be used. The message is one line, and says why."""
 
 
+class LeftOut(UserWarning):
+    """A plan warns with this to say why a section skips a manifold."""
+
+
 @dataclass(frozen=True)
 class Sweep:
     """Calls `trial(rng, **point)`, which returns rows of scalars, `repeats` times for each point.
@@ -34,11 +38,16 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Series:
-    """Column `y` against column `x`, over the rows that match `where`."""
+    """Column `y` against column `x`, over the rows that match `where`.
+
+    With `baseline`, it is compared in pairs with the rows that match that: its slope is then the
+    difference in slope, and its value the ratio.
+    """
 
     where: Row
     x: str
     y: str
+    baseline: Row | None = None
 
 
 @dataclass(frozen=True)
@@ -126,7 +135,8 @@ class Section:
     """One question: its statement in words, the sweep that answers it, its claims and figure.
 
     `table` lays out a table of its own, a line at a time. A cell is text, a number, or a series,
-    which stands for its mean and that mean's standard error.
+    which stands for its mean and that mean's standard error, or with no x for its first
+    text. The command prints every line of a `headline` section.
     """
 
     name: str
@@ -138,6 +148,7 @@ class Section:
     claims: list[Claim] = field(default_factory=list)
     columns: int = 2
     table: list[dict[str, str | float | Series]] = field(default_factory=list)
+    headline: bool = False
 
     def to_data(self) -> Row:
         data = asdict(self)
@@ -176,7 +187,11 @@ class Key:
 
 @dataclass(frozen=True)
 class Experiment:
-    """`plan(settings, manifolds)` gives its sections, for the settings of one of `presets`."""
+    """`plan(settings, manifolds)` gives its sections, for the settings of one of `presets`.
+
+    `manifolds` are its defaults, and the only ones if it says `why_fixed`. One that `compares`
+    reads the users' estimators from `settings["estimators"]`.
+    """
 
     name: str
     title: str
@@ -185,3 +200,5 @@ class Experiment:
     presets: Mapping[str, Settings]
     keys: Mapping[str, Key]
     manifolds: Sequence[str]
+    why_fixed: str = ""
+    compares: bool = False

@@ -11,7 +11,7 @@ from joblib import delayed
 
 from manifolds.study import tables
 from manifolds.study.claims import COLUMNS, contradicts, judge, select
-from manifolds.study.plan import Row, Section, UsageError
+from manifolds.study.plan import Claim, Curve, Row, Section, UsageError
 from manifolds.study.store import Folder, Record, existing_folders, write_file
 from manifolds.study.workers import pool
 
@@ -33,6 +33,16 @@ class Findings:
 
     def rows_of(self, section: Section) -> pd.DataFrame:
         return select(self.rows, {"sweep": section.sweep.name})
+
+    def warnings_of(self, section: Section) -> pd.Series:
+        """Of the rows that its figure and its claims use."""
+        rows = self.rows_of(section)
+        if "warning" not in rows or not rows.warning.count():
+            return pd.Series()
+        parts: list[Claim | Curve] = [curve for panel in section.panels for curve in panel.curves]
+        parts += section.claims
+        used = {place for each in parts for place in select(rows, each.series.where).index}
+        return rows.warning[sorted(used)].dropna()
 
 
 def standing(line: Row) -> str:

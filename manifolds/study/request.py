@@ -1,10 +1,14 @@
 """From what a user asks for to the plans of a run. Every mistake is found before any trial."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from manifolds.study.plan import Experiment, Key, Row, UsageError
+from manifolds import Manifold, manifold_names
+from manifolds._user_files import Reference, describe, hash_of
+from manifolds.study.plan import Experiment, Key, LeftOut, Row, Section, UsageError
 from manifolds.study.provenance import environment, fingerprint
 from manifolds.study.store import Record
 
@@ -16,29 +20,110 @@ def plan_records(
     manifolds: Sequence[str] = (),
     assignments: Sequence[str] = (),
     sources: Iterable[Path] = (),
+    estimators: Sequence[str] = (),
+    leave_out: Callable[[str], object] | None = None,
 ) -> list[Record]:
-    """`experiments` are keyed by their place in the report, and `sources` hold their code."""
-    chosen = list(experiments.values())
-    changes = _split(assignments)
+    """`experiments` are keyed by their place in the report, and `sources` hold their code.
+
+    An experiment that cannot serve the request is an error or, given `leave_out`, a notice to it.
+    """
+    chosen, changes = list(experiments.values()), _split(assignments)
     _check("preset", [preset], (name for each in chosen for name in each.presets))
-    _check("manifold", manifolds, (name for each in chosen for name in each.manifolds))
     _check("--set key", changes, (key for each in chosen for key in each.keys))
-    origin = seed, fingerprint(sources), environment()
-    records = []
+    known = [*(name for each in chosen for name in each.manifolds), *manifold_names()]
+    _check("manifold", (x for x in manifolds if ":" not in x and not x.endswith(".py")), known)
+    spaces = _distinct([x if x in known else _manifold(x) for x in dict.fromkeys(manifolds)])
+    methods = _distinct([_reference(x, "an estimator", _fits) for x in dict.fromkeys(estimators)])
+    own = [each for each in (*spaces, *methods) if isinstance(each, Reference)]
+    origin, records = (seed, fingerprint(sources), environment()), []
+    refused: dict[str, list[str]] = {}  # experiments, by the reason
     for position, experiment in experiments.items():
-        spaces = [name for name in experiment.manifolds if not manifolds or name in manifolds]
-        if not spaces:
-            raise UsageError(
-                f"{experiment.name} does not run on {', '.join(manifolds)}; name other "
-                f"experiments, or choose from {', '.join(experiment.manifolds)}"
-            )
-        settings: Row = dict(experiment.presets[preset])
+        settings: Row = {**experiment.presets[preset], "estimators": methods}
         for key in changes.keys() & experiment.keys.keys():
             settings[key] = _parse(key, changes[key], settings[key], experiment.keys[key])
+        with _blaming(own):
+            sections, notices = _plan(experiment, settings, spaces)
+        if not sections:
+            refused.setdefault(" ".join(notices), []).append(experiment.name)
+            continue
         about = experiment.name, experiment.title, position, preset, preset != "smoke"
-        sections = [each for each in experiment.plan(settings, spaces) if each.sweep.points]
-        records.append(Record(*about, *origin, sections))
+        records.append(Record(*about, *origin, sections, notices, {x: x.digest for x in own}))
+    for reason, names in refused.items():
+        if not (leave_out and records):
+            raise UsageError(f"{', '.join(names)} cannot run. {reason}")
+        leave_out(f"{', '.join(names)} will not run. {reason}")
     return records
+
+
+def _plan(
+    experiment: Experiment, settings: Row, asked: Sequence[str]
+) -> tuple[list[Section], list[str]]:
+    """The sections that have trials, and the reason for all that is left out."""
+    if settings["estimators"] and not experiment.compares:
+        return [], ["Only eigenvalues, eigenvectors and heat-kernel take --estimator."]
+    spaces = [each for each in experiment.manifolds if not asked or each in asked]
+    others, notices = [each for each in asked if each not in spaces], []
+    if others and experiment.why_fixed:
+        notices.append(
+            f"It does not take {', '.join(others)}, as {experiment.why_fixed}; its manifolds are "
+            f"{', '.join(experiment.manifolds)}."
+        )
+    else:
+        spaces += others
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        sections = experiment.plan(settings, spaces) if spaces else []
+    notices += dict.fromkeys(str(each.message) for each in caught if each.category is LeftOut)
+    return [each for each in sections if each.sweep.points], notices
+
+
+@contextmanager
+def _blaming(references: Sequence[str]) -> Iterator[None]:
+    """Where a user's code runs, an error is theirs to mend, and gets one line."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if not references or isinstance(error, UsageError):
+            raise
+        raise UsageError(describe(error)) from error
+
+
+def _reference(text: str, noun: str, suits: Callable[[Any], bool]) -> Reference:
+    with _blaming([text]):
+        reference = Reference.parse(text)
+        names = reference.names()
+        if reference.name in names and suits(reference.load()):
+            return reference
+    own = [
+        name
+        for name, each in names.items()
+        if suits(each) and (not isinstance(each, type) or each.__module__ == names["__name__"])
+    ]
+    problem = f"is not {noun}" if reference.name in names else "is not defined"
+    raise UsageError(f"{reference} {problem}" + f"; choose from {', '.join(own)}" * bool(own))
+
+
+def _manifold(text: str) -> Reference:
+    """Its digest takes in a sample too, which shows a change in a data file that it reads."""
+    reference = _reference(text, "a manifold", _is_manifold)
+    with _blaming([text]):
+        sample = reference.load().sample(16, rng=0).views.astype("float32")
+    reference.digest = hash_of(reference.digest.encode(), sample.tobytes())
+    return reference
+
+
+def _is_manifold(found: Any) -> bool:
+    return issubclass(found if isinstance(found, type) else type(found), Manifold)
+
+
+def _fits(found: Any) -> bool:
+    return callable(getattr(found, "fit", None))
+
+
+def _distinct(names: list[Any]) -> list[Any]:
+    for name in names:
+        if names.count(name) > 1:
+            raise UsageError(f"two files give the name {name}; rename one")
+    return names
 
 
 def _check(what: str, given: Iterable[str], valid: Iterable[str]) -> None:

@@ -28,6 +28,8 @@ class Record:
     code: str
     environment: Row
     sections: list[Section]
+    notices: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)  # the digest of each object of a user's
     crashes: dict[str, str] = field(default_factory=dict)
 
 

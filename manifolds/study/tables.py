@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from manifolds.convergence.rates import mean_interval
-from manifolds.study.claims import grouped
+from manifolds.study.claims import grouped, select
 from manifolds.study.plan import Row, Section, Series, Sweep
 
 # pdfLaTeX reads few characters beyond ASCII.
@@ -79,6 +79,9 @@ def own_table(section: Section, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Da
     text: list[Row] = [{} for _ in section.table]
     for place, line in enumerate(section.table):
         for name, cell in line.items():
+            if isinstance(cell, Series) and not cell.x:
+                found = select(rows, cell.where).reindex(columns=[cell.y])[cell.y].dropna()
+                cell = str(found.iloc[0]) if len(found) else ""
             if isinstance(cell, Series):
                 values = pd.Series(np.concatenate([[], *grouped(rows, cell)[1]]))
                 mean, error = values.mean(), values.sem()

@@ -4,7 +4,7 @@ import inspect
 import math
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from manifolds._common import thread_pools
+from manifolds._user_files import Reference, describe
 from manifolds.convergence.seeds import digest, named_rng
 from manifolds.study.plan import Row, Sweep
 
@@ -33,7 +34,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Outcome:
-    """The rows of a trial, or the traceback of its crash."""
+    """The rows of a trial, or its crash: one line, and then the traceback."""
 
     key: str
     rows: list[Row] = field(default_factory=list)
@@ -45,10 +46,13 @@ def trials_of(sweep: Sweep, seed: int) -> Iterator[Trial]:
     # The file's name, since `__module__` is "__main__" when a script runs by itself.
     name = (Path(inspect.getfile(sweep.trial)).name, sweep.trial.__qualname__)
     for point, repeats in zip(sweep.points, sweep.repeats, strict=True):
-        sample = {key: value for key, value in point.items() if key not in sweep.method}
+        # A user's name stays out of the seed, so that a shape in other units sees the same draws.
+        own = {key: value.digest for key, value in point.items() if isinstance(value, Reference)}
+        sample = {k: "own" if k in own else v for k, v in point.items() if k not in sweep.method}
         for repeat in range(repeats):
             stream = (seed, sample, repeat)
-            yield Trial(digest(name, point, stream).hex()[:20], sweep.trial, point, repeat, stream)
+            key = digest(name, point, own, stream).hex()[:20]
+            yield Trial(key, sweep.trial, point, repeat, stream)
 
 
 def execute(trial: Trial) -> Outcome:
@@ -59,12 +63,15 @@ def execute(trial: Trial) -> Outcome:
             warnings.simplefilter("always", UserWarning)
             warnings.simplefilter("always", RuntimeWarning)
             rows = trial.function(named_rng(*trial.stream), **trial.point)
-        if not rows:
-            raise ValueError("the trial returned no rows")
+        rows = [rows] if isinstance(rows, Mapping) else rows
+        if not (isinstance(rows, list) and rows and all(isinstance(x, Mapping) for x in rows)):
+            raise ValueError(f"the trial must return a dict or a list of them, not {rows!r:.60}")
         warning = {"warning": str(caught[0].message)} if caught else {}
-        return Outcome(trial.key, [_scalars(row) | warning for row in rows])
-    except (Exception, SystemExit):
-        return Outcome(trial.key, crash=traceback.format_exc().strip())
+        scalars = map(_scalars, rows)
+        return Outcome(trial.key, [row if "warning" in row else row | warning for row in scalars])
+    except (Exception, SystemExit) as error:
+        line = describe(error, inspect.getfile(trial.function))
+        return Outcome(trial.key, crash=f"{line}\n{traceback.format_exc().strip()}")
 
 
 def _scalars(row: Row) -> Row:

@@ -1,0 +1,59 @@
+"""docs/extending.md, followed as a newcomer would."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+PAGE = (Path(__file__).parents[1] / "docs/extending.md").read_text("utf-8")
+
+
+def shell(folder, command):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    options = {"cwd": folder, "env": os.environ | {"PATH": path}, "capture_output": True}
+    done = subprocess.run(command, shell=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def followed(tmp_path_factory):
+    """The folder, and what each command printed."""
+    folder = tmp_path_factory.mktemp("my work")
+    (folder / "analysis.py").write_text("raise SystemExit('an unrelated file')")
+    for block in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
+        (folder / block.split()[1]).write_text(block, "utf-8")
+    return folder, [shell(folder, x) for x in re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)]
+
+
+def test_the_manifold_gets_verdicts(followed):
+    claims = pd.read_csv(followed[0] / "results/tube/claims.csv")
+    assert set(claims.manifold) == {"my_shapes.py:tube"}
+    assert set(claims.experiment) == {"eigenvalues", "heat-kernel"}
+    assert len(claims) >= 14 and (claims.verdict == claims.expected).mean() >= 0.9
+
+
+def test_the_estimator_is_compared(followed):
+    claims = pd.read_csv(followed[0] / "results/mine/claims.csv").query("section == 'comparison'")
+    (ratio, slope), text = claims.itertuples(), followed[1][1]
+    assert ratio.low < ratio.measured < ratio.high and 0.5 < ratio.measured < 2
+    assert abs(slope.measured) < 0.5 and "ratio of errors" in text
+
+
+def test_the_experiment_holds_and_keeps_its_trials_while_only_the_grid_changes(followed):
+    folder, script = followed[0], followed[0] / "my_study.py"
+    assert "my_study: 4 hold" in followed[1][2]
+    assert (folder / "results/my_study/my_study/claims.png").exists()
+    script.write_text(script.read_text().replace("repeats=20", "repeats=21"))
+    assert "120 reused, 6 to run" in shell(folder, "python my_study.py --jobs 1")
+    with (folder / "my_shapes.py").open("a") as imported:
+        imported.write("# an edit\n")
+    assert "0 reused, 126 to run" in shell(folder, "python my_study.py --jobs 1")
+
+
+def test_the_tests_pass(followed):
+    assert "3 passed" in followed[1][3]
