@@ -1,5 +1,6 @@
 """--manifold and --estimator, with files as users write and save them."""
 
+import importlib
 import sys
 from pathlib import Path
 
@@ -59,6 +60,14 @@ def test_a_file_saved_on_windows_in_a_path_with_spaces_gives_the_same_rows(run):
     Path("my: files/shapes.py").write_text(SHAPES, "utf-8-sig", newline="\r\n")
     assert run("nystrom --manifold", "my: files/shapes.py:ring") == 0
     assert Path("out/nystrom/trials.csv").read_bytes() == rows
+
+
+def test_a_file_may_add_to_the_path_without_hiding_the_package_from_workers(run):
+    Path("more").mkdir()
+    Path("more/late_radius.py").write_text("radius = 2.0")
+    Path("shapes.py").write_text(f"import sys\nsys.path.insert(0, 'more')\n{SHAPES}", "utf-8")
+    assert run("nystrom --manifold shapes.py:ring") == 0
+    assert "more" not in sys.path and importlib.import_module("late_radius").radius == 2
 
 
 @pytest.mark.parametrize("edited", ["shapes.py", "sizes_of_shapes.py", "radius.txt"])
