@@ -176,7 +176,7 @@ def _widest(space: Manifold, n: int, allowed_lift: Callable[[Fit], float]) -> Fi
         if neighbour_count(fit, ANCHOR, space) < 0.5:
             break
         found = distortion(space, t, modes)
-        if found.lift <= allowed_lift(fit) and found.volume <= _VOLUME:
+        if found.lift <= allowed_lift(fit) and max(found.volume, found.blur) <= _VOLUME:
             return fit
     raise Unsuited(f"no bandwidth both resolves its shape and joins {ANCHOR} samples")
 

@@ -15,7 +15,7 @@ _PAIRS = 2**22  # held at once
 
 
 class Distortion(NamedTuple):
-    """Each is relative. Curvature and folds raise all three, and a boundary the last."""
+    """Each is relative. Curvature and folds raise the first three, and a boundary the third."""
 
     lift: float
     """The most that an eigenvalue is estimated too high."""
@@ -23,6 +23,8 @@ class Distortion(NamedTuple):
     """The most that its estimate differs from that on a flat space."""
     volume: float
     """The error of the kernel's mass or of its spread. On a thin loop either alone can vanish."""
+    blur: float
+    """The mean error of the density as the kernel smooths it. The walk's weight has twice that."""
 
 
 def factors(space: Manifold) -> list[Manifold]:
@@ -55,20 +57,23 @@ def _of_factor(space: Manifold, t: float, count: int) -> Distortion:
     here, there = (space.eigenfunctions(each, count)[:, 1:] for each in (points, nodes))
     integrands = weights[:, None] * np.hstack([np.ones((len(nodes), 1)), there, there**2])
     blocks = np.array_split(space.embed(points), 1 + len(points) * len(nodes) // _PAIRS)
-    y = space.embed(nodes)
+    y, chances = space.embed(nodes), weights * space.density(nodes)
 
     def integrals(x: Array) -> Array:
         steps = cdist(x, y, "sqeuclidean") / t
         kernel = np.exp(-steps)
-        return np.column_stack([kernel * steps @ weights, kernel @ integrands])
+        return np.column_stack([kernel * steps @ weights, kernel @ chances, kernel @ integrands])
 
-    spreads, sums = np.hsplit(np.vstack([integrals(x) for x in blocks]), [1])
+    spreads, smoothed, sums = np.hsplit(np.vstack([integrals(x) for x in blocks]), [1, 2])
     means, squares = np.hsplit(sums[:, 1:] / sums[:, :1], 2)
     estimates = 2 / t * volumes @ (here**2 - 2 * here * means + squares)
     mass = np.average(sums[:, 0], weights=volumes) / (np.pi * t) ** (dim / 2)
     spread = volumes @ spreads[:, 0] / (volumes @ sums[:, 0]) / (dim / 2)
+    blur = np.average(
+        np.abs(smoothed[:, 0] / sums[:, 0] / space.density(points) - 1), weights=volumes
+    )
     flat = -4 * np.expm1(-t * values / 4) / t
     lift, bend = estimates / values - 1, np.abs(estimates / flat - 1)
     return Distortion(
-        lift.max(initial=0), bend.max(initial=0), np.abs([mass - 1, spread - 1]).max()
+        lift.max(initial=0), bend.max(initial=0), np.abs([mass - 1, spread - 1]).max(), blur
     )

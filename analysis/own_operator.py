@@ -50,9 +50,9 @@ def own_operator(settings: Settings, manifolds: Names) -> Section:
 
 def _allowed(space: Manifold, fit: Fit, m: int) -> float:
     """Twice each bias: the flat one t λ / 8, the distortion, and 1 / neighbours from the sample."""
-    _, bend, volume = distortion(space, fit.t, fit.modes)
+    _, bend, volume, blur = distortion(space, fit.t, fit.modes)
     flat = fit.t * space.eigenvalues(fit.modes)[-1] / 8
-    return round(2 * (flat + bend + volume + 1 / neighbour_count(fit, m, space)), 2)
+    return round(2 * (flat + bend + volume + 2 * blur + 1 / neighbour_count(fit, m, space)), 2)
 
 
 def own_operator_trial(

@@ -159,8 +159,8 @@ def _bias_ceiling(error: str, manifold: str, fit: Fit) -> float:
     flat = bias_ceiling(error, space.eigenvalues(fit.modes), fit.t, fit.modes, space.has_boundary)
     if hand_set(manifold):
         return flat
-    _, bend, volume = distortion(space, fit.t, fit.modes)
-    return flat + MARGIN * (bend if error == "values" else 2 * bend + volume)
+    _, bend, volume, blur = distortion(space, fit.t, fit.modes)
+    return flat + MARGIN * (2 * blur + (bend if error == "values" else 2 * bend + volume))
 
 
 def bias_sweep(manifolds: Names) -> Sweep:
@@ -186,8 +186,9 @@ def bias_law(error: str, manifold: str) -> Law:
         size_tolerance=_bias_ceiling(error, manifold, fit),
         note=breach(manifold),
     )
-    # Of closed shapes only the sphere S² gives the kernel the mass that it has on a plane.
-    if error != "values" and distortion(space, fit.t, fit.modes).volume < 1e-6:
+    # Of closed shapes only the uniform sphere S² gives the kernel the mass that it has on a plane.
+    *_, volume, blur = distortion(space, fit.t, fit.modes)
+    if error != "values" and volume + blur < 1e-6:
         note = (
             "By symmetry the spherical harmonics are eigenfunctions at every t, so there is no "
             "slope to fit. The tolerance is the accuracy of the quadrature."
@@ -195,11 +196,12 @@ def bias_law(error: str, manifold: str) -> Law:
         return replace(
             law, slope=None, size_tolerance=1e-6 if manifold in CASES else 1e-4, note=note
         )
-    lift, _, volume = distortion(space, case.bias[-1], fit.modes)
-    if manifold not in CASES and space.has_boundary and lift > volume / 2:
+    lift, _, volume, _ = distortion(space, case.bias[-1], fit.modes)
+    asymptotic = lift < volume / 2 and case.bias[-1] < case.wide.t / 4
+    if manifold not in CASES and space.has_boundary and not asymptotic:
         note = (
-            "The boundary lowers the eigenvalues like √t and curvature raises them like t. At "
-            "these bandwidths neither leads, so no slope is claimed."
+            "The boundary lowers some eigenvalues like √t, and curvature raises others like t. At "
+            "these bandwidths the first need not lead, so no slope is claimed."
         )
         return replace(law, slope=None, note=note)
     return law if manifold in CASES else law.as_bound()
