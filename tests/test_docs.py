@@ -7,6 +7,7 @@ import matplotlib
 import pytest
 
 from experiments import command
+from manifolds.study.request import plan_records
 
 ROOT = Path(__file__).parents[1]
 
@@ -21,6 +22,14 @@ def run_examples(page):
 @pytest.mark.parametrize(("page", "shape"), [("README.md", (3, 10)), ("docs/library.md", (3, 8))])
 def test_library_examples(page, shape):
     assert run_examples(page)["errors"].shape == shape
+
+
+def test_every_section_that_the_manual_cites_exists():
+    records = plan_records(dict(enumerate(map(command.load, command.NAMES))), "smoke", 0)
+    sections = {f"{each.name}/{part.name}" for each in records for part in each.sections}
+    text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    cited = set(re.findall(rf"`((?:{'|'.join(command.NAMES)})/[\w-]+)`", text))
+    assert len(cited) > 40 and cited <= sections
 
 
 def test_a_figure_from_a_stored_run(tmp_path, monkeypatch):
