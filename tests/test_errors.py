@@ -47,6 +47,7 @@ def test_a_cut_eigenspace_and_a_wrong_shape_are_refused():
 @pytest.mark.parametrize(
     "measure", ["eigenvalues", "eigenvectors-sup", "eigenvectors-l2", "heat-kernel"]
 )
+@pytest.mark.filterwarnings("ignore:one isolated sample")  # as some draws of 50 have
 def test_measured_errors_are_ready_for_assert_rate(measure):
     """At α = 0, so the truth must be the weighted limit."""
     sizes, manifold = [50, 200, 800], get_manifold("nonuniform-circle")

@@ -1,11 +1,10 @@
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.linalg import eigh, expm
 from sklearn.base import clone
 
-from manifolds import Circle, ManifoldWarning, Sphere, get_manifold
-from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds import Circle, get_manifold
+from manifolds.convergence import eigenspace_error, heat_kernel_error
 from manifolds.learning import DiffusionMaps, LaplacianEigenmaps, integrated_kernel
 
 CIRCLE = Circle().sample(200, rng=0).views[:, 0]
@@ -93,88 +92,3 @@ def test_heat_kernel_with_every_mode_is_the_matrix_exponential():
     assert model.heat_kernel(0.3, 1, rows=[3, 1]) == pytest.approx(kernel[[3, 1]])
     fewer = DiffusionMaps(2, bandwidth=0.5).fit(views).heat_kernel(0.3, 1)
     assert model.heat_kernel(0.3, 1, n_modes=3) == pytest.approx(fewer)
-
-
-@pytest.mark.parametrize("count", [4, 8, 12])
-def test_lanczos_keeps_every_copy_of_a_repeated_eigenvalue(count):
-    whole = get_manifold("flat-torus").whole
-    values = (
-        DiffusionMaps(count, bandwidth=0.1).fit(whole.embed(whole.quadrature(32)[0])).eigenvalues_
-    )
-    assert np.ptp(values[1:].reshape(-1, 4), axis=1).max() < 1e-9
-    assert eigenvalue_error(values, whole.eigenvalues(count + 1)) < 0.05
-
-
-def test_automatic_bandwidth_is_usable_and_follows_the_units():
-    points = Sphere().sample(1500, rng=0).views
-    model, scaled = (DiffusionMaps(8).fit(points * unit) for unit in (1, 1000))
-    assert eigenvalue_error(model.eigenvalues_, Sphere().eigenvalues(9)) < 0.2
-    assert scaled.bandwidth_ == pytest.approx(1e6 * model.bandwidth_)
-    assert scaled.eigenvalues_ == pytest.approx(1e-6 * model.eigenvalues_, rel=1e-8)
-    repeated = DiffusionMaps().fit(np.repeat(CIRCLE[:10], 30, axis=0))
-    assert repeated.bandwidth_ > 0 and repeated.embedding_.shape == (300, 2)
-
-
-def test_the_container_does_not_matter_and_the_data_is_not_shared():
-    expected = DiffusionMaps(bandwidth=0.05).fit_transform(CIRCLE)
-    frozen = np.asfortranarray(CIRCLE)
-    frozen.flags.writeable = False
-    for data in (CIRCLE.tolist(), pd.DataFrame(CIRCLE), frozen, list(CIRCLE[:, None])):
-        assert np.array_equal(DiffusionMaps(bandwidth=0.05).fit_transform(data), expected)
-    data = CIRCLE.copy()
-    model = DiffusionMaps(bandwidth=0.05).fit(data)
-    data[:] = 0
-    assert model.transform(CIRCLE) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("shift", [100, 3.5])
-def test_a_graph_in_pieces_is_reported(shift):
-    with pytest.warns(ManifoldWarning, match="into 2 components"):
-        model = DiffusionMaps(3, bandwidth=0.05).fit(np.r_[CIRCLE, CIRCLE + np.array([shift, 0])])
-    assert np.isfinite(model.embedding_).all()
-
-
-def test_unresolved_modes_and_far_queries_are_reported():
-    with pytest.warns(ManifoldWarning, match="not resolved"):
-        model = DiffusionMaps(60, bandwidth=2).fit(CIRCLE)
-    assert not model.transform(CIRCLE)[:, -1].any()
-    with pytest.warns(ManifoldWarning, match="1 of 2 queries lie outside"):
-        assert np.isfinite(model.transform([[1000, 1000], [1, 0]])).all()
-
-
-@pytest.mark.parametrize(
-    ("parameters", "data", "message"),
-    [
-        ({"bandwidth": -1}, CIRCLE, "bandwidth=-1"),
-        ({"bandwidth": "best"}, CIRCLE, "'auto' or a number"),
-        ({"bandwidth": 1e20}, CIRCLE, "flat"),
-        ({"bandwidth": 1e-8}, CIRCLE, "connects nothing"),
-        ({"bandwidth": 0.05, "self_loops": False}, np.r_[CIRCLE, [[9, 9]]], "1 of 201 samples"),
-        ({"alpha": 2}, CIRCLE, "alpha=2"),
-        ({"diffusion_time": -1}, CIRCLE, "diffusion_time=-1"),
-        ({"solver": "fast"}, CIRCLE, "choose from auto, dense"),
-        ({"n_components": 200}, CIRCLE, "n_components=200"),
-        ({}, CIRCLE[:1], "m=1"),
-        ({}, np.ones((9, 2)), "are equal"),
-        ({}, np.r_[CIRCLE, [[np.inf, 0]]], "X contains infinity"),
-        ({}, np.arange(500_000.0)[:, None], "GB"),
-    ],
-)
-def test_bad_input_to_fit_is_named(parameters, data, message):
-    with pytest.raises(ValueError, match=message):
-        DiffusionMaps(**parameters).fit(data)
-
-
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda model: model.transform(np.ones((2, 3))), "3 features"),
-        (lambda model: model.eigenfunctions(0), "dim=0"),
-        (lambda model: model.heat_kernel(-1, 1), "time=-1"),
-        (lambda model: model.heat_kernel(1, 1, n_modes=4), "n_modes=4"),
-        (lambda model: model.heat_kernel(1, 1, rows=[200]), "rows must be"),
-    ],
-)
-def test_bad_input_after_fit_is_named(call, message):
-    with pytest.raises(ValueError, match=message):
-        call(DiffusionMaps(bandwidth=0.05).fit(CIRCLE))

@@ -29,6 +29,14 @@ def test_equals_the_double_loop(seed):
     np.testing.assert_allclose(across, double_loop(left, right, t), rtol=1e-12, atol=1e-300)
 
 
+def test_samples_may_have_different_numbers_of_views():
+    rng = np.random.default_rng(0)
+    left, right = ([rng.normal(size=(n, 3)) for n in rng.integers(1, 5, m)] for m in (40, 9))
+    for others, columns in ((None, left), (right, right)):
+        expected = [[double_loop(x[None], y[None], 2)[0, 0] for y in columns] for x in left]
+        np.testing.assert_allclose(integrated_kernel(left, 2, others=others), expected, 1e-12)
+
+
 def test_exponential_is_accurate_down_to_underflow():
     x = np.r_[np.linspace(0, 26.6, 50_000), 27.0, 1e3, 1e150, 1e300][:, None]
     row = integrated_kernel([[0.0]], 1.0, others=x)[0]
@@ -76,10 +84,10 @@ def test_view_pairs_are_never_held():
     [
         (np.ones((3, 2)), 0, "bandwidth=0"),
         (np.ones((3, 2)), np.nan, "bandwidth=nan"),
-        (np.ones(3), 1, r"shape \(m, D\)"),
+        (np.ones(3), 1, "got 1D array"),
         (np.ones((3, 0, 2)), 1, "not be empty"),
         ([[1, np.nan]], 1, "views contains NaN"),
-        ([np.ones((2, 3)), np.ones((1, 3))], 1, "same shape"),
+        ([np.ones((2, 3)), np.ones((1, 4))], 1, "the same D"),
         (np.ones((500_000, 1)), 1, "2,000.0 GB"),
     ],
 )

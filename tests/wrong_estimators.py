@@ -45,8 +45,8 @@ class DensityIgnored(DiffusionMaps):
 
     def fit(self, X, y=None, **_):
         super().fit(X)
-        norms = np.sqrt(np.mean(self._vectors**2, axis=0))
-        for vectors in (self._vectors, self.embedding_, self._extension):
+        norms = np.sqrt(np.mean(self._modes.vectors**2, axis=0))
+        for vectors in (self._modes.vectors, self.embedding_, self._modes.extension):
             vectors /= norms
         return self
 

@@ -1,34 +1,29 @@
 """Wang's Algorithms 1 and S1 (arXiv 2211.00460), as scikit-learn transformers."""
 
-import warnings
 from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from manifolds._common import (
-    Array,
-    ManifoldWarning,
-    check_between,
-    check_choice,
-    check_count,
-    check_positive,
-)
-from manifolds.learning.bandwidth import neighbour_bandwidth
+from manifolds._common import Array, check_between, check_choice, check_count, check_positive
+from manifolds.learning.bandwidth import choose_bandwidth
+from manifolds.learning.fitting import as_printed, debiased
+from manifolds.learning.health import check_graph, warn, warn_of_spectrum
 from manifolds.learning.kernel import check_size, integrated_kernel
-from manifolds.learning.solver import walk_eigenpairs
-from manifolds.learning.views import as_views
-from manifolds.learning.weights import Weights, as_weights, with_diagonal
+from manifolds.learning.views import Views, as_views
+from manifolds.learning.volume import dimension, mass
+from manifolds.learning.walk import Walk
+from manifolds.learning.weights import Weights, as_weights
 
 _EPS = float(np.finfo(float).eps)
 _BLOCK = 2048  # queries whose kernel rows are held at once
 
 
-class DiffusionMaps(TransformerMixin, BaseEstimator):
+class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Eigenpairs of P, the row-normalised W / (q qᵀ)^α, for the integrated kernel W and q = W 1.
 
     This is Wang's Algorithm S1 and, with one view, the estimator of Dunson, Wu and Wu.
@@ -36,10 +31,13 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
     Parameters
     ----------
     n_components : the number N of coordinates, the constant not counted.
-    bandwidth : t in exp(-|x - y|² / t), or "auto" to take it from distances to neighbours.
+    bandwidth : t in exp(-|x - y|² / t), or "auto" for that at which the N eigenvalues seem to
+        err least.
     alpha : from 0 to 1; only 1 removes the sampling density from the limit.
     diffusion_time : coordinate k is weighted by exp(-diffusion_time · μₖ).
     self_loops : False drops the diagonal of W, which drags eigenvalues down at small t.
+    debias : drop the diagonal, take μ = -4 log(eigenvalue of P) / t, and extrapolate the modes and
+        the volume from t and 2t to 0.
     solver : "auto" or "dense". Both hold W, and solve to rounding error.
     tol : the relative accuracy wanted. A mode that rounding leaves less accurate is reported.
     affinity : "gaussian", or "precomputed" to fit to W itself, dense or sparse. `bandwidth` must
@@ -50,6 +48,7 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
     eigenvalues_ : (N + 1,), μ = 4 (1 - eigenvalue of P) / t, which estimates -Δ; 0 first.
     embedding_ : (m, N), the weighted eigenvectors v. Σ πᵢ vᵢ² = 1 for P's stationary π.
     bandwidth_ : the t that was used.
+    dimension_ : d_s, estimated when it is read.
     """
 
     def __init__(
@@ -60,6 +59,7 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         alpha: float = 1.0,
         diffusion_time: float = 0.0,
         self_loops: bool = True,
+        debias: bool = False,
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
@@ -69,12 +69,14 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         self.alpha = alpha
         self.diffusion_time = diffusion_time
         self.self_loops = self_loops
+        self.debias = debias
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
 
     def fit(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Self:
-        """Fit to views (m, n, D), to points (m, D) as one view each, or to a precomputed W.
+        """Fit to views (m, n, D), to points (m, D) as one view each, to a list of m arrays (nᵢ, D),
+        or to a precomputed W.
 
         If that W is an `integrated_kernel` of several views, its volume needs their `n_views`.
         """
@@ -83,28 +85,26 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
             raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")
         views = None if self._precomputed else as_views(X, "X")
         weights, t = self._given_weights(X) if views is None else self._weights(views)
-        m, own = weights.shape[0], weights.diagonal().copy()
+        m, count, resolution = weights.shape[0], self.n_components, self._resolution
         unit = float(weights.max()) if views is None else 1.0  # what a full weight is
-        weights = with_diagonal(weights, 0 * own)
-        to_others = weights.sum(axis=1)  # summed without the diagonal, which could swamp it
-        if self.self_loops:
-            weights = with_diagonal(weights, own)
-        self._check_graph(to_others / unit, weights.diagonal() / unit, t)
-        balance = (to_others + weights.diagonal()) ** -float(self.alpha)
-        walk, vectors = walk_eigenpairs(weights, balance, self.n_components)
+        walk = Walk(weights, self.alpha, self.self_loops and not self.debias)
+        del weights
+        check_graph(walk, unit, t, resolution, needs_all=not (self.self_loops or self.debias))
+        if views is not None and self.debias:
+            modes = debiased(walk, views, t, self.alpha, count, resolution)
+        else:
+            given = None if n_views is None else np.full(m, n_views)
+            found = mass(walk, given if views is None else views.counts, resolution * unit)
+            modes = as_printed(walk, t, count, found, resolution)
 
-        self.bandwidth_ = t
-        self.n_features_in_ = m if views is None else views.shape[2]
-        self._views, self._unit = None if views is None else views.copy(), unit
-        self.eigenvalues_ = np.concatenate([[0.0], 4 * (1 - walk) / t])
-        self.embedding_ = vectors * np.exp(-self.diffusion_time * self.eigenvalues_[1:])
-        self._balance, self._vectors = balance, vectors
-        resolved = np.abs(walk) > self._resolution
-        self._extension = np.divide(self.embedding_, walk, out=0 * vectors, where=resolved)
-        linked = to_others > self._resolution * self._unit
-        between_views = _between_views(own, n_views if views is None else views.shape[1])[linked]
-        self._volume_ratio = float(np.mean(between_views * (m - 1) / to_others[linked]))
-        self._warn_of_spectrum(walk)
+        validate_data(self, X, skip_check_array=True, ensure_2d=False)  # for the features' names
+        self.bandwidth_, self.n_features_in_ = t, m if views is None else views.features
+        self.eigenvalues_ = np.concatenate([[0.0], modes.eigenvalues])
+        self._decay = np.exp(-self.diffusion_time * modes.eigenvalues)
+        self.embedding_ = modes.vectors * self._decay
+        self._views = None if views is None else views.take(slice(None))  # a copy
+        self._modes, self._unit, self._n_features_out = modes, unit, count
+        warn_of_spectrum(modes.of_walk, t, resolution)
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Array:
@@ -114,48 +114,75 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
     def transform(self, X: ArrayLike) -> Array:
         """Nyström's extension, v(x) = Σⱼ P(x, j) vⱼ / (eigenvalue of P), weighted as `embedding_`.
 
-        X is (m', n', D) for any n', or (m', D); if W was precomputed, it is the weights (m', m).
-        On the training data it returns `embedding_`, unless `self_loops` is False: a query always
-        has its weight to an equal sample.
+        X is as for `fit`, with any numbers of views; if W was precomputed, it is the weights
+        (m', m). On the training data it returns `embedding_`, unless `self_loops` is False without
+        `debias`: a query always has its weight to an equal sample.
         """
         check_is_fitted(self)
-        parts, outside = [], 0
+        parts, outside, balance = [], 0, self._modes.balance
+        extension = balance[:, None] * self._modes.extension * self._decay
         for weights in self._weights_to_samples(X):
             outside += int(np.sum(weights.sum(axis=1) < self._resolution * self._unit))
-            total = (weights @ self._balance)[:, None]
-            steps = weights @ (self._balance[:, None] * self._extension)
+            total, steps = (weights @ balance)[:, None], weights @ extension
             parts.append(np.divide(steps, total, out=0 * steps, where=total > 0))
         out = np.concatenate(parts)
         if outside:
-            _warn(
+            warn(
                 f"{outside} of {len(out)} queries lie outside the data at bandwidth="
                 f"{self.bandwidth_:g}; their coordinates mean nothing, and are 0 where no weight "
                 "reaches them"
             )
         return out
 
-    def eigenfunctions(self, dim: int) -> Array:
+    @property
+    def dimension_(self) -> int:
+        """d_s, from how the kernel's mass grows with t. It warns if that is far from whole."""
+        check_is_fitted(self)
+        found = np.nan if self._views is None else dimension(self._views, self.bandwidth_)
+        if np.isnan(found):
+            raise AttributeError(
+                "dimension_ needs the views, and some within reach of each other; pass dim instead"
+            )
+        whole = max(round(found), 1)
+        if abs(found - whole) > 0.4:
+            warn(f"the dimension measures {found:.2f} at bandwidth={self.bandwidth_:g}; pass dim")
+        return whole
+
+    def eigenfunctions(self, dim: int | None = None) -> Array:
         """v / √volume, (m, N + 1) with the constant first: normalised in L² as DWW require.
 
-        `dim` is d_s. The volume is (πt)^(dim/2) · mean(sᵢ / qᵢ), where qᵢ is the mean weight of
-        sample i to the others, and sᵢ that between its own distinct views (1 for one view).
+        `dim` is d_s, by default `dimension_`. The volume is (πt)^(dim/2) · mean(sᵢ / qᵢ), where qᵢ
+        is the mean weight of sample i to the others, and sᵢ that between its own distinct views.
         """
         check_is_fitted(self)
-        volume = (np.pi * self.bandwidth_) ** (check_count("dim", dim) / 2) * self._volume_ratio
-        if np.isnan(self._volume_ratio):
+        modes = self._modes
+        if np.isnan(modes.mass.ratio):
             raise ValueError(
                 "the diagonal of W varies, as for several views, so the volume needs their number: "
                 "call fit(W, n_views=n)"
             )
-        if self._volume_ratio < self._resolution:
+        if modes.mass.ratio < self._resolution:
             raise ValueError(
                 f"the volume cannot be estimated: at bandwidth={self.bandwidth_:g} no sample has "
                 "two views in reach of each other; use more views or a larger bandwidth"
             )
-        return np.column_stack([np.ones(len(self._vectors)), self._vectors]) / np.sqrt(volume)
+        if modes.mass.largest_share > 0.2 + 10 / len(modes.vectors):
+            warn(
+                f"one isolated sample gives {modes.mass.largest_share:.0%} of the volume at "
+                f"bandwidth={self.bandwidth_:g}; remove it, or use a larger one or debias=True"
+            )
+        if dim is None and self._views is None:
+            raise ValueError("a precomputed W does not show its dimension; pass dim")
+        volume = modes.volume(self.dimension_ if dim is None else check_count("dim", dim))
+        return np.column_stack([np.ones(len(modes.vectors)), modes.vectors]) / np.sqrt(volume)
 
     def heat_kernel(
-        self, time: float, dim: int, *, n_modes: int | None = None, rows: ArrayLike | None = None
+        self,
+        time: float,
+        dim: int | None = None,
+        *,
+        n_modes: int | None = None,
+        rows: ArrayLike | None = None,
     ) -> Array:
         """Σₖ exp(-μₖ time) φₖ φₖᵀ, (m, m): equation (11) of Dunson, Wu and Wu.
 
@@ -172,6 +199,7 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = not self._precomputed
         tags.input_tags.pairwise = tags.input_tags.sparse = self._precomputed
         return tags
 
@@ -184,13 +212,17 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         """The least number that keeps `tol` relative accuracy beside a weight of 1."""
         return 10 * _EPS / self.tol
 
-    def _weights(self, views: Array) -> tuple[Weights, float]:
+    def _weights(self, views: Views) -> tuple[Weights, float]:
         m = len(views)
         self._check_samples(m)
         check_size(m, m)
-        if np.all(views == views[0]):
+        if len(views.distinct()) == 1:
             raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
-        t = neighbour_bandwidth(views) if self.bandwidth == "auto" else float(self.bandwidth)
+        if isinstance(self.bandwidth, str):
+            kind = "debiased" if self.debias else "looped" if self.self_loops else "plain"
+            t = choose_bandwidth(views, self.alpha, self.n_components, kind)
+        else:
+            t = float(self.bandwidth)
         return integrated_kernel(views, t), t
 
     def _given_weights(self, X: ArrayLike) -> tuple[Weights, float]:
@@ -199,6 +231,8 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
                 "with affinity='precomputed', give bandwidth=t, as in exp(-|x - y|² / t). If W has "
                 "none, bandwidth=4 makes the eigenvalues those of I - P"
             )
+        if self.debias:
+            raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
         weights = as_weights(X)
         self._check_samples(weights.shape[0])
         return weights, float(self.bandwidth)
@@ -207,14 +241,15 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         if self._views is None:
             yield as_weights(X, self.n_features_in_)
             return
+        validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
         views = as_views(X, "X")
-        if views.shape[2] != self.n_features_in_:
+        if views.features != self.n_features_in_:
             raise ValueError(
-                f"X has {views.shape[2]} features, but {type(self).__name__} "
+                f"X has {views.features} features, but {type(self).__name__} "
                 f"is expecting {self.n_features_in_} features as input"
             )
         for start in range(0, len(views), _BLOCK):
-            block = views[start : start + _BLOCK]
+            block = views.take(slice(start, start + _BLOCK))
             yield integrated_kernel(block, self.bandwidth_, others=self._views)
 
     def _check_samples(self, m: int) -> None:
@@ -236,35 +271,9 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         check_between("diffusion_time", self.diffusion_time, 0)
         check_between("tol", self.tol, 1e-10, 1)
         check_choice("solver", self.solver, ("auto", "dense"))
-        if not isinstance(self.self_loops, bool | np.bool_):
-            raise ValueError(f"self_loops must be True or False, got {self.self_loops!r}")
-
-    def _check_graph(self, to_others: Array, own: Array, t: float) -> None:
-        m = len(to_others)
-        if to_others.min() > (m - 1) * (1 - self._resolution):
-            raise ValueError(f"the kernel is flat at bandwidth={t:g}; use a smaller one")
-        if np.median(to_others) < self._resolution:
-            raise ValueError(
-                f"bandwidth={t:g} connects nothing to most of the {m} samples; use a larger one"
-            )
-        if isolated := np.sum(to_others + own < self._resolution):
-            raise ValueError(
-                f"bandwidth={t:g} leaves {isolated} of {m} samples with no neighbour; "
-                "use a larger one" + ", or self_loops=True" * (not self.self_loops)
-            )
-
-    def _warn_of_spectrum(self, walk: Array) -> None:
-        if cuts := int(np.sum(1 - walk < self._resolution)):
-            _warn(
-                f"the graph falls into {'at least ' * (cuts == len(walk))}{cuts + 1} components at "
-                f"bandwidth={self.bandwidth_:g}; use a larger one, or fit each component alone"
-            )
-        if lost := int(np.sum(walk < self._resolution)):
-            _warn(
-                f"the last {lost} of {len(walk)} modes are not resolved at bandwidth="
-                f"{self.bandwidth_:g}: their eigenvalue of P is negative or lost in rounding; "
-                "use fewer components or a smaller bandwidth"
-            )
+        for name in ("self_loops", "debias"):
+            if not isinstance(value := getattr(self, name), bool | np.bool_):
+                raise ValueError(f"{name} must be True or False, got {value!r}")
 
 
 class LaplacianEigenmaps(DiffusionMaps):
@@ -279,6 +288,7 @@ class LaplacianEigenmaps(DiffusionMaps):
         *,
         bandwidth: float | str = "auto",
         self_loops: bool = True,
+        debias: bool = False,
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
@@ -286,19 +296,10 @@ class LaplacianEigenmaps(DiffusionMaps):
         self.n_components = n_components
         self.bandwidth = bandwidth
         self.self_loops = self_loops
+        self.debias = debias
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
-
-
-def _between_views(own: Array, n: int | None) -> Array:
-    """The mean weight between a sample's distinct views, from W's diagonal. It is NaN if that
-    takes an unknown n, and a diagonal that was dropped counts as 1."""
-    if n is not None and n > 1:
-        return np.maximum(n * own - 1, 0) / (n - 1)
-    if n is None and np.ptp(own) > 1e-6 * own.max():
-        return np.full(len(own), np.nan)
-    return np.where(own > 0, own, 1.0)
 
 
 def _indices(rows: ArrayLike, m: int) -> np.ndarray:
@@ -306,7 +307,3 @@ def _indices(rows: ArrayLike, m: int) -> np.ndarray:
         return np.arange(m)[rows].reshape(-1)  # type: ignore[index]
     except IndexError as error:
         raise ValueError(f"rows must be indices or a mask of the {m} samples: {error}") from None
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, ManifoldWarning, stacklevel=4)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from manifolds._common import Array, check_between, check_positive, thread_pools
 from manifolds.learning._fused import TILE, add_weights, fill_tile, mirror_tile
-from manifolds.learning.views import as_views
+from manifolds.learning.views import Views, as_views
 
 MAX_SAMPLES = 30_000  # a dense kernel of 7.2 GB
 
@@ -21,29 +21,45 @@ FillTile = Callable[[int, int], None]
 
 
 def integrated_kernel(
-    views: ArrayLike, bandwidth: float, *, others: ArrayLike | None = None
+    views: ArrayLike | Views, bandwidth: float, *, others: ArrayLike | Views | None = None
 ) -> Array:
     """W[i, j] = mean over all view pairs (x of sample i, y of sample j) of exp(-|x - y|² / t).
 
-    `views` is (m, n, D), or (m, D) for one view, and `bandwidth` is t. The result is (m, m), or
-    (m, m') against `others` (m', n', D). Beyond the result it holds at most a copy of the views.
+    `views` is (m, n, D), or (m, D) for one view, or a list of m arrays (nᵢ, D), and `bandwidth` is
+    t. The result is (m, m), or (m, m') against `others`. Beyond the result it holds a copy of the
+    views and, if their numbers differ, one block of the result.
     It takes as many threads as BLAS may use, so threadpoolctl and OMP_NUM_THREADS limit it.
     """
     bandwidth = check_between("bandwidth", check_positive("bandwidth", bandwidth), 1e-300)
     left = as_views(views, "views")
     right = left if others is None else as_views(others, "others")
-    if left.shape[2] != right.shape[2]:
-        raise ValueError(f"views have D={left.shape[2]} coordinates, others D={right.shape[2]}")
+    if left.features != right.features:
+        raise ValueError(f"views have D={left.features} coordinates, others D={right.features}")
     check_size(len(left), len(right))
+    rows = left.groups()
+    columns = rows if others is None else right.groups()
+    if len(rows) == len(columns) == 1:
+        return _block(rows[0][1], columns[0][1], bandwidth)
+    out = np.empty((len(left), len(right)))
+    for place, (i, first) in enumerate(rows):
+        for j, second in columns[place if others is None else 0 :]:
+            out[np.ix_(i, j)] = block = _block(first, second, bandwidth)
+            if others is None:
+                out[np.ix_(j, i)] = block.T
+    return out
+
+
+def _block(left: Array, right: Array, bandwidth: float) -> Array:
+    """Between arrays (m, n, D) and (m', n', D). If they are one, half of it is computed."""
     out = np.empty((len(left), len(right)))
 
     by_products = left.shape[2] >= _PRODUCTS_FROM and _by_products(left, right, bandwidth, out)
     fill = by_products or _by_differences(left, right, bandwidth, out)
 
     def fill_strip(column: int) -> None:
-        for row in range(0, column + 1 if others is None else len(left), TILE):
+        for row in range(0, column + 1 if right is left else len(left), TILE):
             fill(row, column)
-            if others is None:
+            if right is left:
                 mirror_tile(out, row, column)
 
     pool = ThreadPoolExecutor(_thread_count())
@@ -88,7 +104,8 @@ def check_size(rows: int, columns: int) -> None:
     if rows * columns > MAX_SAMPLES**2:
         raise ValueError(
             f"a dense {rows:,} × {columns:,} matrix needs {8e-9 * rows * columns:,.1f} GB; "
-            f"the limit is {MAX_SAMPLES:,} × {MAX_SAMPLES:,}, so use fewer samples"
+            f"the limit is {MAX_SAMPLES:,} × {MAX_SAMPLES:,}, so use fewer samples, or pass a "
+            "sparse W with affinity='precomputed'"
         )
 
 

@@ -8,27 +8,22 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from manifolds._common import Array
 from manifolds.learning.kernel import check_size
+from manifolds.learning.walk import Walk
 from manifolds.learning.weights import Weights
 
 _SPARE = 3  # Lanczos finds the copies of a repeated eigenvalue late; spare pairs give it time
 _DIRECT_BELOW = 300
 
 
-def walk_eigenpairs(weights: Weights, balance: Array, count: int) -> tuple[Array, Array]:
-    """Eigenpairs of P, which is A = diag(balance) W diag(balance) with rows scaled to sum to 1.
-
-    Returns the `count` largest eigenvalues after the trivial 1, descending, and their
-    eigenvectors (m, count), with Σ πᵢ vᵢ² = 1 and the largest entry positive. W is overwritten.
-    """
-    degree = balance * (weights @ balance)
-    root = np.sqrt(degree / degree.sum())  # √π, the trivial eigenvector of the symmetric form
-    scale = balance / np.sqrt(degree)
+def walk_eigenpairs(walk: Walk, count: int) -> tuple[Array, Array]:
+    """The `count` largest eigenvalues of P after the trivial 1, descending, and their
+    eigenvectors (m, count), with Σ πᵢ vᵢ² = 1. The walk's weights may be overwritten."""
+    root = np.sqrt(walk.stationary)  # the trivial eigenvector of the symmetric form
+    weights, scale = walk.weights, walk.balance / np.sqrt(walk.degree)
     # Both solvers move the trivial eigenvalue to -1, so that it cannot mix with one close to 1.
     pairs = _lanczos(weights, scale, root, count) or _direct(weights, scale, root, count)
     order = np.argsort(pairs[0])[::-1][:count]
-    vectors = pairs[1][:, order] / root[:, None]
-    vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(count)])
-    return np.minimum(pairs[0][order], 1.0), vectors
+    return np.minimum(pairs[0][order], 1.0), pairs[1][:, order] / root[:, None]
 
 
 def _lanczos(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array] | None:

@@ -1,23 +1,77 @@
 """Users' arrays, checked and put in the one form that the estimators read."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from manifolds._common import Array
 
 
-def as_views(data: ArrayLike, name: str) -> Array:
-    """A C-ordered float64 array (m, n, D). A 2-D array holds one view per sample."""
+@dataclass(frozen=True)
+class Views:
+    """All `points` (Σ n, D), sample after sample, and each sample's number n of them."""
+
+    points: Array
+    counts: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @property
+    def features(self) -> int:
+        return self.points.shape[1]
+
+    def take(self, samples: Any) -> "Views":
+        counts, starts = self.counts[samples], (np.cumsum(self.counts) - self.counts)[samples]
+        shifts = np.repeat(starts - (np.cumsum(counts) - counts), counts)
+        return Views(self.points[shifts + np.arange(counts.sum())], counts)
+
+    def groups(self) -> list[tuple[np.ndarray, Array]]:
+        """For each number n of views, the samples that have it and their array (·, n, D)."""
+        found = []
+        for n in np.unique(self.counts):
+            samples = np.flatnonzero(self.counts == n)
+            points = self.points if len(samples) == len(self) else self.take(samples).points
+            found.append((samples, points.reshape(len(samples), n, self.features)))
+        return found
+
+    def distinct(self) -> "Views":
+        """Each sample once, in an order that neither a permutation nor a rigid motion changes,
+        but for ties: by its spread about the centre of all."""
+        squares = np.sum((self.points - self.points.mean(axis=0)) ** 2, axis=1)
+        ends = np.cumsum(self.counts)
+        kept = {each.tobytes(): i for i, each in enumerate(np.split(self.points + 0.0, ends[:-1]))}
+        samples = np.array(list(kept.values()))
+        spreads = np.add.reduceat(squares, ends - self.counts) / self.counts
+        return self.take(samples[np.argsort(spreads[samples], kind="stable")])
+
+    def thinned(self, most: int) -> "Views":
+        return self.take(np.linspace(0, len(self) - 1, min(most, len(self))).astype(int))
+
+
+def as_views(data: Any, name: str) -> Views:
+    """From an array (m, n, D), from points (m, D) as one view each, or from m arrays (nᵢ, D)."""
+    if isinstance(data, Views):
+        return data
+    if isinstance(data, np.ndarray) and data.dtype == object and data.ndim == 1:
+        data = list(data)
     if isinstance(data, list | tuple) and len(shapes := {np.shape(each) for each in data}) > 1:
+        if any(len(x) != 2 or not x[0] for x in shapes) or len({x[1] for x in shapes}) > 1:
+            raise ValueError(
+                f"each sample in {name} must be one point (D,), or each an array (n_views, D) with "
+                f"the same D and a view or more; got the shapes {sorted(shapes)[:4]}"
+            )
+        return Views(_checked(np.concatenate(data), name), np.array([len(each) for each in data]))
+    array = _checked(data, name)
+    if array.ndim > 3 or array.size == 0:
         raise ValueError(
-            f"every sample in {name} must have the same shape, got {sorted(shapes)[:2]} and so on"
+            f"{name} must have shape (m, D) or (m, n_views, D) and not be empty, got {array.shape}"
         )
-    views = check_array(
-        data, dtype=np.float64, order="C", allow_nd=True, ensure_2d=False, input_name=name
-    )
-    if views.ndim not in (2, 3) or views.size == 0:
-        raise ValueError(
-            f"{name} must have shape (m, D) or (m, n_views, D) and not be empty, got {views.shape}"
-        )
-    return views.reshape(len(views), -1, views.shape[-1])
+    counts = np.full(len(array), array.shape[1] if array.ndim == 3 else 1)
+    return Views(array.reshape(-1, array.shape[-1]), counts)
+
+
+def _checked(data: Any, name: str) -> Array:
+    return check_array(data, dtype=np.float64, order="C", allow_nd=True, input_name=name)

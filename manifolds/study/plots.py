@@ -85,7 +85,9 @@ def plain_log_x(ax: Axes, sizes: Iterable[float]) -> None:
     """A log axis with a tick at each size, labelled with plain numbers."""
     ax.set_xscale("log")
     ticks = sorted(set(sizes))
-    ax.xaxis.set_major_locator(FixedLocator(ticks[:: 1 + len(ticks) // 7]))
+    ax.xaxis.set_major_locator(
+        FixedLocator(ticks[:: 1 + len(ticks) // 7 + (min(ticks, default=1) < 2e-4)])
+    )
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:.0f}" if x > 20 else f"{x:.3g}"))
     ax.xaxis.set_minor_locator(NullLocator())
 

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+import shapes
+from scipy.stats import ortho_group
+
+from manifolds import Circle, Interval, ManifoldWarning, Product, Sphere, get_manifold
+from manifolds.convergence import eigenvalue_error
+from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.learning.ladder import climb
+from manifolds.learning.views import as_views
+
+SEEDS = range(3)
+
+
+def error(space, m, n, count, seed, **options):
+    model = DiffusionMaps(count, **{"debias": True} | options).fit(space.sample(m, n, seed).views)
+    return eigenvalue_error(model.eigenvalues_, space.eigenvalues(count + 1))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("debias", [False, True])
+@pytest.mark.parametrize(
+    ("space", "m", "n", "bridged"),
+    [(get_manifold("swiss-roll-1"), 400, 3, 8), (shapes.helix(), 500, 1, 1.5)],
+    ids=["roll", "helix"],
+)
+def test_folds_are_not_bridged(space, m, n, bridged, debias, seed):
+    assert error(space, m, n, 2, seed, debias=debias) < 0.4
+    assert error(space, m, n, 2, seed, debias=debias, bandwidth=bridged) > 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("space", [Circle(tilt=0.9), Interval()], ids=["uneven", "interval"])
+def test_a_gap_in_the_sample_is_not_taken_for_a_fold(space, seed):
+    assert error(space, 700, 1, 6, seed) < 0.25
+
+
+@pytest.mark.parametrize("radius", [0.02, 1, 4])
+def test_the_scale_is_the_signals_whatever_the_size_of_the_fibre(radius):
+    assert error(Product(Circle(), Circle(radius)), 500, 5, 4, 0) < 0.15
+
+
+def test_more_modes_get_a_narrower_kernel():
+    points = Sphere().sample(1000, rng=0).views
+    few, many = (DiffusionMaps(count).fit(points).bandwidth_ for count in (3, 35))
+    assert many < few
+
+
+def test_the_ladder_agrees_with_a_plain_solve():
+    views = as_views(Sphere().sample(700, rng=0).views, "views")
+    for rung, _ in zip(climb(views, 0.02, 1.0, 8), range(4), strict=False):
+        plain = DiffusionMaps(8, bandwidth=rung.t, self_loops=False).fit(views).eigenvalues_[1:]
+        assert 4 * (1 - rung.values) / rung.t == pytest.approx(plain, rel=0.01)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_order_rigid_motion_and_units_do_not_matter(seed):
+    rng = np.random.default_rng(seed)
+    name, n = [("torus", 3), ("nonuniform-sphere", 1), ("swiss-roll-1", 4)][seed % 3]
+    views = get_manifold(name).sample(350, n, rng).views
+    order, unit, ambient = rng.permutation(350), 10 ** rng.uniform(-6, 6), rng.integers(3, 40)
+    turned = views[order][:, rng.permutation(n)] @ ortho_group.rvs(ambient, random_state=rng)[:3]
+    moved = unit * (turned + rng.normal(size=ambient))
+    first, second = (DiffusionMaps(3, debias=seed % 2 == 0).fit(x) for x in (views, moved))
+    assert second.bandwidth_ == pytest.approx(unit**2 * first.bandwidth_)
+    assert second.eigenvalues_ * unit**2 == pytest.approx(first.eigenvalues_)
+    assert second.embedding_ == pytest.approx(first.embedding_[order], abs=1e-6)
+    assert second.dimension_ == first.dimension_
+    kernel = second.heat_kernel(unit**2) * unit**first.dimension_
+    assert kernel == pytest.approx(first.heat_kernel(1)[np.ix_(order, order)], abs=1e-6)
+
+
+def test_repeating_every_view_changes_no_weight():
+    views = get_manifold("torus").sample(50, 2, rng=0).views
+    ragged = [np.tile(each, (1 + i % 3, 1)) for i, each in enumerate(views)]
+    assert integrated_kernel(ragged, 9) == pytest.approx(integrated_kernel(views, 9))
+
+
+@pytest.mark.parametrize("debias", [False, True])
+@pytest.mark.parametrize("jitter", [0, 1e-9])
+def test_repeated_samples(debias, jitter):
+    distinct = Circle().sample(10, rng=0).views[:, 0]
+    points = np.tile(distinct, (30, 1)) + jitter * np.random.default_rng(0).normal(size=(300, 2))
+    model = DiffusionMaps(debias=debias).fit(points)
+    assert model.bandwidth_ > 0.01 and np.ptp(model.embedding_, axis=0).min() > 1
+    assert model.embedding_ == pytest.approx(np.tile(model.embedding_[:10], (30, 1)), abs=1e-6)
+
+
+@pytest.mark.parametrize("debias", [False, True])
+def test_far_clusters_are_reported_and_not_bridged(debias):
+    circle = Circle().sample(300, rng=0).views[:, 0]
+    with pytest.warns(ManifoldWarning, match="into 2 components"):
+        model = DiffusionMaps(5, debias=debias).fit(np.r_[circle, circle + 100])
+    assert model.eigenvalues_[2:] == pytest.approx(1, abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "dim"),
+    [("circle", 1, 1), ("sphere-3", 1, 3), ("sphere-circle", 3, 2), ("swiss-roll-2", 6, 1)],
+)
+def test_the_dimension_is_the_signal_factors(name, n, dim):
+    views = get_manifold(name).sample(700, n, rng=0).views
+    model = DiffusionMaps(4, debias=True).fit(
+        [x[: n - (n > 1) * (i % 2)] for i, x in enumerate(views)]
+    )
+    assert model.dimension_ == dim
+    assert np.array_equal(model.heat_kernel(0.5), model.heat_kernel(0.5, dim))
