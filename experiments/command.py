@@ -17,7 +17,7 @@ PROGRAM = "manifold-lab"
 NAMES = (
     *("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel", "pointwise", "views"),
     *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
-    "errata",
+    *("bandwidth", "errata"),
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

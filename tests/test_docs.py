@@ -7,6 +7,8 @@ import matplotlib
 import pytest
 
 from experiments import command
+from manifolds import Sphere
+from manifolds.convergence import heat_kernel_error
 from manifolds.study.request import plan_records
 
 ROOT = Path(__file__).parents[1]
@@ -22,6 +24,12 @@ def run_examples(page):
 @pytest.mark.parametrize(("page", "shape"), [("README.md", (3, 10)), ("docs/library.md", (3, 8))])
 def test_library_examples(page, shape):
     assert run_examples(page)["errors"].shape == shape
+
+
+def test_own_data_reaches_the_spheres_heat_kernel():
+    names = run_examples("docs/own-data.md")
+    truth = Sphere().heat_kernel(names["X"][:2], names["X"], 0.5)
+    assert heat_kernel_error(names["kernel"], truth) < 0.1 and names["model"].dimension_ == 2
 
 
 def test_every_section_that_the_manual_cites_exists():
