@@ -16,6 +16,10 @@ class ManifoldWarning(UserWarning):
     """A result was computed, but there is a reason to distrust it."""
 
 
+class OutOfReach(ValueError):
+    """One solver cannot serve this input; another may."""
+
+
 def check_count(name: str, value: object, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be an integer of at least {least}, got {name}={value!r}")

@@ -13,9 +13,20 @@ from manifolds.learning import DiffusionMaps
 CIRCLE = Circle().sample(200, rng=0).views[:, 0]
 
 
+@pytest.fixture(params=["dense", "sparse", "low-rank"])
+def solver(request):
+    return request.param
+
+
 @pytest.fixture(params=[False, True], ids=["printed", "debiased"])
-def model(request):
-    return partial(DiffusionMaps, bandwidth=0.05, debias=request.param)
+def model(request, solver):
+    return partial(DiffusionMaps, bandwidth=0.05, debias=request.param, solver=solver)
+
+
+@pytest.fixture
+def error(solver):
+    """What a solver may add to an entry of an eigenvector, at the default tolerance."""
+    return {"dense": 0, "sparse": 1e-7, "low-rank": 1e-4}[solver]
 
 
 @pytest.mark.parametrize("shift", [100, 3.5])
@@ -45,7 +56,7 @@ def test_a_graph_in_pieces_is_reported(model, shift):
         ({}, np.r_[CIRCLE, [[np.inf, 0]]], "X contains infinity"),
         ({}, np.r_[CIRCLE, [[np.nan, 0]]], "X contains NaN"),
         ({}, [np.ones((2, 3)), np.ones((0, 3))], "a view or more"),
-        ({"solver": "dense"}, np.arange(500_000.0)[:, None], "2,000.0 GB"),
+        ({"solver": "dense"}, np.arange(500_000.0)[:, None], "2,000.0 GB.*solver='low-rank'"),
     ],
 )
 def test_bad_input_to_fit_is_named(model, parameters, data, message):
@@ -72,10 +83,10 @@ def test_bad_input_after_fit_is_named(model, call, message):
     ("space", "nodes", "copies", "count"),
     [("circle", 500, 2, 6), ("flat-torus", 32, 4, 4), ("flat-torus", 32, 4, 12)],
 )
-def test_every_copy_of_a_repeated_eigenvalue_is_kept(model, space, nodes, copies, count):
+def test_every_copy_of_a_repeated_eigenvalue_is_kept(model, error, space, nodes, copies, count):
     whole = get_manifold(space).whole
     values = model(count, bandwidth=0.1).fit(whole.embed(whole.quadrature(nodes)[0])).eigenvalues_
-    assert np.ptp(values[1:].reshape(-1, copies), axis=1).max() < 1e-9
+    assert np.ptp(values[1:].reshape(-1, copies), axis=1).max() < 1e-9 + error
     assert values / values[1] == pytest.approx(whole.eigenvalues(count + 1), rel=0.12)
 
 
@@ -92,21 +103,22 @@ def test_a_far_query_is_reported(model):
         assert np.isfinite(fitted.transform([[1000, 1000], [1, 0]])).all()
 
 
-def test_transform_follows_the_formula_next_to_the_training_data(model):
+def test_transform_follows_the_formula_next_to_the_training_data(model, error):
     fitted = model(4)
     embedding = fitted.fit_transform(CIRCLE)
-    assert fitted.transform(CIRCLE + 1e-9) == pytest.approx(embedding, abs=1e-7)
+    assert fitted.transform(CIRCLE + 1e-9) == pytest.approx(embedding, abs=1e-7 + error)
 
 
 @pytest.mark.parametrize(("offset", "dtype"), [(1e4, np.float32), (1e8, np.float64)])
-def test_far_from_the_origin_the_stored_values_count(model, offset, dtype):
+def test_far_from_the_origin_the_stored_values_count(model, error, offset, dtype):
     stored = (CIRCLE + offset).astype(dtype)
     exact = stored.astype(float) - offset
-    assert model().fit_transform(stored) == pytest.approx(model().fit_transform(exact), abs=1e-9)
+    expected = model().fit_transform(exact)
+    assert model().fit_transform(stored) == pytest.approx(expected, abs=1e-9 + error)
 
 
 @pytest.mark.parametrize("bandwidth", [0.05, "auto"])
-def test_the_container_does_not_matter_and_the_data_is_not_shared(model, bandwidth):
+def test_the_container_does_not_matter_and_the_data_is_not_shared(model, error, bandwidth):
     expected = model(bandwidth=bandwidth).fit_transform(CIRCLE)
     frozen = np.asfortranarray(CIRCLE)
     frozen.flags.writeable = False
@@ -116,9 +128,10 @@ def test_the_container_does_not_matter_and_the_data_is_not_shared(model, bandwid
     fitted = model(bandwidth=bandwidth).fit(data)
     assert np.array_equal(data, CIRCLE)
     data[:] = 0
-    assert fitted.transform(CIRCLE) == pytest.approx(expected)
+    assert fitted.transform(CIRCLE) == pytest.approx(expected, abs=1e-7 + error)
 
 
+@pytest.mark.parametrize("solver", ["auto"])
 def test_memory_stays_near_that_of_the_kernel(model):
     views = get_manifold("flat-torus").sample(1200, n_views=10, rng=0).views
     model().fit(views[:50])

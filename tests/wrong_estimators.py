@@ -46,7 +46,7 @@ class DensityIgnored(DiffusionMaps):
     def fit(self, X, y=None, **_):
         super().fit(X)
         norms = np.sqrt(np.mean(self._modes.vectors**2, axis=0))
-        for vectors in (self._modes.vectors, self.embedding_, self._modes.extension):
+        for vectors in (self._modes.vectors, self.embedding_, self._sums.loads[:, 2:]):
             vectors /= norms
         return self
 

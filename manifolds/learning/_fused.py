@@ -13,6 +13,7 @@ from numba.extending import intrinsic
 
 from manifolds._common import Array
 
+GROUP = 4  # coordinates a loop
 TILE = 256  # samples a side: a tile's rows stay in the first-level cache
 
 _LOG2_E = 1 / math.log(2)
@@ -72,34 +73,36 @@ def fill_tile(
 ) -> None:
     """Write the weights between `left` (a, n, D) and `right` (n', D, b) at out[row:, column:].
 
-    The samples of `right` are its last axis, so that every inner loop runs along them.
+    The samples of `right` are its last axis, so that every inner loop runs along them. D is a
+    multiple of GROUP, and the last group of coordinates shares the exponential's loop.
     """
     _prefer_wide_vectors()
     n_right, ambient, width = right.shape
-    squares = np.empty(width)
+    squares = np.zeros(width)
     total = np.empty(width)
     rate = -1.0 / bandwidth
-    pairs = left.shape[1] * n_right
+    share = 1 / (left.shape[1] * n_right)
     for i in range(left.shape[0]):
         total[:] = 0.0
         for a in range(left.shape[1]):
-            x = left[i, a]
             for b in range(n_right):
-                y = right[b]
-                squares[:] = 0.0
-                for d in range(0, ambient - 2, 3):
-                    x0, x1, x2, y0, y1, y2 = x[d], x[d + 1], x[d + 2], y[d], y[d + 1], y[d + 2]
-                    for j in range(width):
-                        squares[j] += (x0 - y0[j]) ** 2 + (x1 - y1[j]) ** 2 + (x2 - y2[j]) ** 2
-                for d in range(ambient - ambient % 3, ambient):
-                    x0, y0 = x[d], y[d]
-                    for j in range(width):
-                        squares[j] += (x0 - y0[j]) ** 2
-                for j in range(width):
-                    total[j] += _exp(squares[j] * rate)
+                for d in range(0, ambient, GROUP):
+                    x, y = left[i, a], right[b]
+                    x0, x1, x2, x3 = x[d], x[d + 1], x[d + 2], x[d + 3]
+                    y0, y1, y2, y3 = y[d], y[d + 1], y[d + 2], y[d + 3]
+                    if d + GROUP < ambient:
+                        if d == 0:
+                            squares[:] = 0.0
+                        for j in range(width):
+                            some = squares[j] + (x0 - y0[j]) ** 2 + (x1 - y1[j]) ** 2
+                            squares[j] = some + (x2 - y2[j]) ** 2 + (x3 - y3[j]) ** 2
+                    else:
+                        for j in range(width):
+                            some = squares[j] + (x0 - y0[j]) ** 2 + (x1 - y1[j]) ** 2
+                            total[j] += _exp((some + (x2 - y2[j]) ** 2 + (x3 - y3[j]) ** 2) * rate)
         target = out[row + i, column : column + width]
         for j in range(width):
-            target[j] = total[j] / pairs
+            target[j] = total[j] * share
 
 
 @njit(nogil=True, cache=True, fastmath={"contract"})
@@ -110,6 +113,15 @@ def add_weights(products: Array, left: Array, right: Array, total: Array) -> Non
         inner, target, norm = products[i], total[i], left[i]
         for j in range(len(right)):
             target[j] += _exp(min(2 * inner[j] - norm - right[j], 0.0))
+
+
+@njit(nogil=True, cache=True)
+def add_at(total: Array, places: np.ndarray, block: Array) -> None:
+    """total[places, places] += block, several times faster than NumPy's."""
+    for i in range(len(places)):
+        target = total[places[i]]
+        for j in range(len(places)):
+            target[places[j]] += block[i, j]
 
 
 @njit(nogil=True, cache=True)

@@ -7,13 +7,15 @@ bias takes the one at which it comes closest to the eigenvalues found there.
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 import numpy as np
 
 from manifolds._common import Array
 from manifolds.learning.debias import rates, trust
-from manifolds.learning.ladder import CUT, Rung, climb
+from manifolds.learning.graphs import affordable
+from manifolds.learning.ladder import Rung, climb
+from manifolds.learning.solver import CUT
 from manifolds.learning.views import Views
 from manifolds.learning.volume import probe_weights
 
@@ -34,8 +36,13 @@ def choose_bandwidth(views: Views, alpha: float, count: int, kind: str) -> float
         lower = islice(climb(pilot, start / 4, alpha, count), 2)
         ladder = _Ladder(chain(lower, ladder.rungs, ladder.rest))
     step = ladder.debiased() if kind == "debiased" else ladder.closest(kind == "looped")
+    found = float(ladder.rungs[0].t * 2**step)
     # The best t falls like m^(-2/(d+4)) or more slowly; the power 1/4 serves the usual d.
-    return float(ladder.rungs[0].t * 2**step * (len(pilot) / len(distinct)) ** 0.25)
+    best = found * (len(pilot) / len(distinct)) ** 0.25
+    # Between a kernel that is sparse and one of low rank lie some that no solver can hold.
+    wider = takewhile(lambda t: t < found, (best * 2 ** (i / 2) for i in range(20)))
+    choices = chain(wider, [found], (best / 2 ** (i / 2) for i in range(1, 9)))
+    return next((t for t in choices if affordable(views, t)), best)
 
 
 class _Ladder:

@@ -1,26 +1,23 @@
 """Wang's Algorithms 1 and S1 (arXiv 2211.00460), as scikit-learn transformers."""
 
-from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from manifolds._common import Array, check_between, check_choice, check_count, check_positive
 from manifolds.learning.bandwidth import choose_bandwidth
-from manifolds.learning.fitting import as_printed, debiased
-from manifolds.learning.health import check_graph, warn, warn_of_spectrum
-from manifolds.learning.kernel import check_size, integrated_kernel
+from manifolds.learning.fitting import Task, of_views, of_weights
+from manifolds.learning.graphs import SOLVERS
+from manifolds.learning.health import warn, warn_of_spectrum
+from manifolds.learning.kernel import MAX_SAMPLES, check_size
 from manifolds.learning.views import Views, as_views
-from manifolds.learning.volume import dimension, mass
-from manifolds.learning.walk import Walk
+from manifolds.learning.volume import dimension
 from manifolds.learning.weights import Weights, as_weights
-
-_EPS = float(np.finfo(float).eps)
-_BLOCK = 2048  # queries whose kernel rows are held at once
 
 
 class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -38,8 +35,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     self_loops : False drops the diagonal of W, which drags eigenvalues down at small t.
     debias : drop the diagonal, take μ = -4 log(eigenvalue of P) / t, and extrapolate the modes and
         the volume from t and 2t to 0.
-    solver : "auto" or "dense". Both hold W, and solve to rounding error.
-    tol : the relative accuracy wanted. A mode that rounding leaves less accurate is reported.
+    solver : "dense" holds W and is exact. "sparse" suits a narrow kernel and "low-rank" a wide one.
+        "auto" picks by estimated time and memory, and moves on if one misses `tol`.
+    tol : the relative accuracy of the eigenvalues. A solver that cannot meet it warns.
     affinity : "gaussian", or "precomputed" to fit to W itself, dense or sparse. `bandwidth` must
         then be the t of that W, which sets the scale of the eigenvalues and of the volume.
 
@@ -47,7 +45,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     ----------
     eigenvalues_ : (N + 1,), μ = 4 (1 - eigenvalue of P) / t, which estimates -Δ; 0 first.
     embedding_ : (m, N), the weighted eigenvectors v. Σ πᵢ vᵢ² = 1 for P's stationary π.
-    bandwidth_ : the t that was used.
+    bandwidth_, solver_ : those that were used.
     dimension_ : d_s, estimated when it is read.
     """
 
@@ -83,28 +81,25 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self._check_parameters()
         if n_views is not None and check_count("n_views", n_views) and not self._precomputed:
             raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")
-        views = None if self._precomputed else as_views(X, "X")
-        weights, t = self._given_weights(X) if views is None else self._weights(views)
-        m, count, resolution = weights.shape[0], self.n_components, self._resolution
-        unit = float(weights.max()) if views is None else 1.0  # what a full weight is
-        walk = Walk(weights, self.alpha, self.self_loops and not self.debias)
-        del weights
-        check_graph(walk, unit, t, resolution, needs_all=not (self.self_loops or self.debias))
-        if views is not None and self.debias:
-            modes = debiased(walk, views, t, self.alpha, count, resolution)
+        if self._precomputed:
+            views, weights = None, self._given_weights(X)
+            task, self._unit = self._task(float(self.bandwidth)), float(weights.max())
+            counts = None if n_views is None else np.full(weights.shape[0], n_views)
+            modes = of_weights(weights, counts, task)
         else:
-            given = None if n_views is None else np.full(m, n_views)
-            found = mass(walk, given if views is None else views.counts, resolution * unit)
-            modes = as_printed(walk, t, count, found, resolution)
+            views = as_views(X, "X").take(slice(None))  # a copy
+            task, self._unit = self._task(self._bandwidth(views)), 1.0
+            modes = of_views(views, task, self.solver)
 
         validate_data(self, X, skip_check_array=True, ensure_2d=False)  # for the features' names
-        self.bandwidth_, self.n_features_in_ = t, m if views is None else views.features
-        self.eigenvalues_ = np.concatenate([[0.0], modes.eigenvalues])
-        self._decay = np.exp(-self.diffusion_time * modes.eigenvalues)
-        self.embedding_ = modes.vectors * self._decay
-        self._views = None if views is None else views.take(slice(None))  # a copy
-        self._modes, self._unit, self._n_features_out = modes, unit, count
-        warn_of_spectrum(modes.of_walk, t, resolution)
+        self.n_features_in_ = len(modes.vectors) if views is None else views.features
+        self.bandwidth_, self.eigenvalues_ = task.t, np.concatenate([[0.0], modes.eigenvalues])
+        decay = np.exp(-self.diffusion_time * modes.eigenvalues)
+        self.embedding_ = modes.vectors * decay
+        self._modes, self._views, self._n_features_out = modes, views, task.count
+        self.solver_, self._resolution = modes.method.solver, task.resolution
+        self._sums = modes.sums(views, decay)
+        warn_of_spectrum(modes.of_walk, task.t, task.resolution)
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Array:
@@ -119,14 +114,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         `debias`: a query always has its weight to an equal sample.
         """
         check_is_fitted(self)
-        parts, outside, balance = [], 0, self._modes.balance
-        extension = balance[:, None] * self._modes.extension * self._decay
-        for weights in self._weights_to_samples(X):
-            outside += int(np.sum(weights.sum(axis=1) < self._resolution * self._unit))
-            total, steps = (weights @ balance)[:, None], weights @ extension
-            parts.append(np.divide(steps, total, out=0 * steps, where=total > 0))
-        out = np.concatenate(parts)
-        if outside:
+        sums = self._sums_from(X)
+        out = np.divide(sums[:, 2:], sums[:, 1:2], out=0 * sums[:, 2:], where=sums[:, 1:2] > 0)
+        if outside := int(np.sum(sums[:, 0] < self._resolution * self._unit)):
             warn(
                 f"{outside} of {len(out)} queries lie outside the data at bandwidth="
                 f"{self.bandwidth_:g}; their coordinates mean nothing, and are 0 where no weight "
@@ -195,6 +185,11 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         functions = functions[:, :n_modes]
         decay = np.exp(-check_positive("time", time) * self.eigenvalues_[:n_modes])
         chosen = functions if rows is None else functions[_indices(rows, len(functions))]
+        if (entries := len(chosen) * len(functions)) > MAX_SAMPLES**2:
+            raise ValueError(
+                f"{len(chosen):,} rows of the heat kernel need {8e-9 * entries:,.1f} GB; choose at "
+                f"most {MAX_SAMPLES**2 // len(functions):,} with rows="
+            )
         return (chosen * decay) @ functions.T
 
     def __sklearn_tags__(self) -> Tags:
@@ -207,25 +202,21 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def _precomputed(self) -> bool:
         return self.affinity == "precomputed"
 
-    @property
-    def _resolution(self) -> float:
-        """The least number that keeps `tol` relative accuracy beside a weight of 1."""
-        return 10 * _EPS / self.tol
+    def _task(self, t: float) -> Task:
+        return Task(t, self.n_components, self.alpha, self.self_loops, self.debias, self.tol)
 
-    def _weights(self, views: Views) -> tuple[Weights, float]:
-        m = len(views)
-        self._check_samples(m)
-        check_size(m, m)
-        if len(views.distinct()) == 1:
+    def _bandwidth(self, views: Views) -> float:
+        self._check_samples(m := len(views))
+        if self.solver == "dense":
+            check_size(m, m)
+        if views.all_equal():
             raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
-        if isinstance(self.bandwidth, str):
-            kind = "debiased" if self.debias else "looped" if self.self_loops else "plain"
-            t = choose_bandwidth(views, self.alpha, self.n_components, kind)
-        else:
-            t = float(self.bandwidth)
-        return integrated_kernel(views, t), t
+        if not isinstance(self.bandwidth, str):
+            return float(self.bandwidth)
+        kind = "debiased" if self.debias else "looped" if self.self_loops else "plain"
+        return choose_bandwidth(views, self.alpha, self.n_components, kind)
 
-    def _given_weights(self, X: ArrayLike) -> tuple[Weights, float]:
+    def _given_weights(self, X: ArrayLike) -> Weights:
         if self.bandwidth == "auto":
             raise ValueError(
                 "with affinity='precomputed', give bandwidth=t, as in exp(-|x - y|² / t). If W has "
@@ -233,14 +224,18 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             )
         if self.debias:
             raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
+        if self.solver == "low-rank":
+            raise ValueError("solver='low-rank' needs the views, not W")
         weights = as_weights(X)
         self._check_samples(weights.shape[0])
-        return weights, float(self.bandwidth)
+        if self.solver == "dense" and sparse.issparse(weights):
+            check_size(*weights.shape)
+            return weights.toarray()
+        return sparse.csr_array(weights) if self.solver == "sparse" else weights
 
-    def _weights_to_samples(self, X: ArrayLike) -> Iterator[Weights]:
+    def _sums_from(self, X: ArrayLike) -> Array:
         if self._views is None:
-            yield as_weights(X, self.n_features_in_)
-            return
+            return as_weights(X, self.n_features_in_) @ self._sums.loads
         validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
         views = as_views(X, "X")
         if views.features != self.n_features_in_:
@@ -248,9 +243,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 f"X has {views.features} features, but {type(self).__name__} "
                 f"is expecting {self.n_features_in_} features as input"
             )
-        for start in range(0, len(views), _BLOCK):
-            block = views.take(slice(start, start + _BLOCK))
-            yield integrated_kernel(block, self.bandwidth_, others=self._views)
+        return self._sums(views)
 
     def _check_samples(self, m: int) -> None:
         if self.n_components >= m:
@@ -270,7 +263,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         check_between("alpha", self.alpha, 0, 1)
         check_between("diffusion_time", self.diffusion_time, 0)
         check_between("tol", self.tol, 1e-10, 1)
-        check_choice("solver", self.solver, ("auto", "dense"))
+        check_choice("solver", self.solver, SOLVERS)
         for name in ("self_loops", "debias"):
             if not isinstance(value := getattr(self, name), bool | np.bool_):
                 raise ValueError(f"{name} must be True or False, got {value!r}")

@@ -1,18 +1,19 @@
 """The Gaussian kernel, averaged over the views of each pair of samples."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from itertools import product
 
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import ArrayLike
 
-from manifolds._common import Array, check_between, check_positive, thread_pools
-from manifolds.learning._fused import TILE, add_weights, fill_tile, mirror_tile
+from manifolds._common import Array, OutOfReach, check_between, check_positive
+from manifolds.learning._fused import GROUP, TILE, add_weights, fill_tile, mirror_tile
+from manifolds.learning.threads import in_threads
 from manifolds.learning.views import Views, as_views
 
 MAX_SAMPLES = 30_000  # a dense kernel of 7.2 GB
 
+_ENTRIES = 2**22  # of a block of rows
 _PRODUCTS_FROM = 24  # coordinates: from here on, matrix products beat direct differences
 # |x|² + |y|² - 2 x · y errs by a few roundings of |x|², so this keeps weights within 1e-12.
 _LARGEST_NORM = 100.0  # the most that |x|² / t may be, after centring
@@ -36,42 +37,84 @@ def integrated_kernel(
     if left.features != right.features:
         raise ValueError(f"views have D={left.features} coordinates, others D={right.features}")
     check_size(len(left), len(right))
+    return weights_between(left, right, bandwidth, threaded=True)
+
+
+def weights_between(left: Views, right: Views, t: float, threaded: bool = False) -> Array:
+    """With no checks. If the two are one object, half of the result is computed."""
     rows = left.groups()
-    columns = rows if others is None else right.groups()
+    columns = rows if right is left else right.groups()
     if len(rows) == len(columns) == 1:
-        return _block(rows[0][1], columns[0][1], bandwidth)
+        return _block(rows[0][1], columns[0][1], t, threaded)
     out = np.empty((len(left), len(right)))
     for place, (i, first) in enumerate(rows):
-        for j, second in columns[place if others is None else 0 :]:
-            out[np.ix_(i, j)] = block = _block(first, second, bandwidth)
-            if others is None:
+        for j, second in columns[place if right is left else 0 :]:
+            out[np.ix_(i, j)] = block = _block(first, second, t, threaded)
+            if right is left:
                 out[np.ix_(j, i)] = block.T
     return out
 
 
-def _block(left: Array, right: Array, bandwidth: float) -> Array:
-    """Between arrays (m, n, D) and (m', n', D). If they are one, half of it is computed."""
-    out = np.empty((len(left), len(right)))
+def row_blocks(
+    queries: Views, views: Views, t: float, own: np.ndarray | None = None
+) -> Iterator[Array]:
+    """The weights from `queries` to `views`, some rows at a time. If the queries are the samples
+    `own`, their weights with themselves are left out."""
+    for rows, some in queries.chunks(max(16, _ENTRIES // len(views))):
+        block = weights_between(some, views, t, threaded=True)
+        if own is not None:
+            block[np.arange(len(block)), own[rows]] = 0
+        yield block
 
+
+def weighted_sums(
+    queries: Views, views: Views, t: float, loads: Array, own: np.ndarray | None = None
+) -> Array:
+    """Those weights times `loads` (m, ·), in blocks that stay in the cache."""
+
+    def part(pair: tuple[tuple[slice, Views], tuple[slice, Views]]) -> tuple[slice, Array]:
+        (rows, some), (columns, others) = pair
+        block = weights_between(some, others, t)
+        if own is not None:
+            block[own[rows, None] == np.arange(columns.start, columns.start + len(others))] = 0
+        return rows, block @ loads[columns]
+
+    out = np.zeros((len(queries), loads.shape[1]))
+    width = max(2 * TILE, 2 * TILE**2 // max(len(queries), 1))
+    for rows, sums in in_threads(part, product(queries.chunks(TILE), views.chunks(width))):
+        out[rows] += sums
+    return out
+
+
+def _block(left: Array, right: Array, bandwidth: float, threaded: bool) -> Array:
+    """Between arrays (m, n, D) and (m', n', D)."""
+    out = np.empty((len(left), len(right)))
     by_products = left.shape[2] >= _PRODUCTS_FROM and _by_products(left, right, bandwidth, out)
     fill = by_products or _by_differences(left, right, bandwidth, out)
+    width = TILE * (1 if right is left or by_products else max(1, TILE // max(len(left), 1)))
 
-    def fill_strip(column: int) -> None:
-        for row in range(0, column + 1 if right is left else len(left), TILE):
-            fill(row, column)
-            if right is left:
-                mirror_tile(out, row, column)
+    def fill_strips(start: int) -> None:
+        for column in range(start, min(start + width, len(right)), TILE):
+            for row in range(0, column + 1 if right is left else len(left), TILE):
+                fill(row, column)
+                if right is left:
+                    mirror_tile(out, row, column)
 
-    pool = ThreadPoolExecutor(_thread_count())
-    with thread_pools().limit(limits=1 if by_products else None), pool:
-        list(pool.map(fill_strip, reversed(range(0, len(right), TILE))))  # tallest first
+    starts = range(0, len(right), width)[::-1]  # tallest first
+    list(in_threads(fill_strips, starts) if threaded else map(fill_strips, starts))
     return out
 
 
 def _by_differences(left: Array, right: Array, bandwidth: float, out: Array) -> FillTile:
+    ambient = left.shape[2]
+    padded = np.zeros((*left.shape[:2], ambient + -ambient % GROUP))
+    padded[..., :ambient] = left
+
     def fill(row: int, column: int) -> None:
-        strip = np.ascontiguousarray(right[column : column + TILE].transpose(1, 2, 0))
-        fill_tile(left[row : row + TILE], strip, bandwidth, out, row, column)
+        some = right[column : column + TILE]
+        strip = np.zeros((some.shape[1], padded.shape[2], len(some)))
+        strip[:, :ambient] = some.transpose(1, 2, 0)
+        fill_tile(padded[row : row + TILE], strip, bandwidth, out, row, column)
 
     return fill
 
@@ -102,13 +145,8 @@ def _by_products(left: Array, right: Array, bandwidth: float, out: Array) -> Fil
 
 def check_size(rows: int, columns: int) -> None:
     if rows * columns > MAX_SAMPLES**2:
-        raise ValueError(
+        raise OutOfReach(
             f"a dense {rows:,} × {columns:,} matrix needs {8e-9 * rows * columns:,.1f} GB; "
-            f"the limit is {MAX_SAMPLES:,} × {MAX_SAMPLES:,}, so use fewer samples, or pass a "
-            "sparse W with affinity='precomputed'"
+            f"the limit is {MAX_SAMPLES:,} × {MAX_SAMPLES:,}. The estimators go further with "
+            "solver='low-rank' or 'sparse', between which solver='auto' picks"
         )
-
-
-def _thread_count() -> int:
-    libraries = thread_pools().select(user_api="blas").info()
-    return min([cpu_count(), *(library["num_threads"] for library in libraries)])

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from manifolds._common import Array
 from manifolds.learning.kernel import integrated_kernel
-from manifolds.learning.solver import walk_eigenpairs
+from manifolds.learning.solver import inverted, walk_eigenpairs
+from manifolds.learning.subspace import refined
 from manifolds.learning.views import Views
 from manifolds.learning.walk import Walk
 
-CUT = 1e-9  # a mode with 1 - p under this belongs to a part that is not joined to the rest
 _NEGLIGIBLE = 1e-7  # of a weight, beside a sample's with itself
 _THIN, _SPARSE = 60, 250  # weights a row, below which a factorisation is cheap, and affordable
 _PRODUCTS, _STEEPEST = 3, 8
@@ -37,7 +36,7 @@ def climb(views: Views, t: float, alpha: float, count: int) -> Iterator[Rung]:
         sampled = walk.weights[:: 1 + len(views) // 128]
         filled = np.mean(sampled > _NEGLIGIBLE * walk.own.min()) * len(views)
         if vectors is not None and joined and filled > _THIN:
-            values, vectors = _refined(walk, vectors)
+            values, vectors = refined(walk, vectors, size, _PRODUCTS)
         else:
             values, vectors = _solved(walk, alpha, size, filled <= _SPARSE and len(views) > 300)
         joined = 1 - values[count - 1] > 1e-6
@@ -63,7 +62,6 @@ def _gap_shares(views: Views, t: float, alpha: float, vectors: Array) -> Array:
 
 
 def _solved(walk: Walk, alpha: float, count: int, by_factors: bool) -> tuple[Array, Array]:
-    """At a small t the eigenvalues crowd towards 1, and only an inverse parts them quickly."""
     if not by_factors or 4 * count > len(walk.own):
         return walk_eigenpairs(walk, count)
     weights = walk.weights
@@ -71,31 +69,6 @@ def _solved(walk: Walk, alpha: float, count: int, by_factors: bool) -> tuple[Arr
     kept = np.nonzero(weights > least[:, None])
     some = sparse.csr_array((weights[kept], kept), shape=weights.shape)
     thin = Walk(some.maximum(some.T), alpha, self_loops=True)
-    root, scale = np.sqrt(thin.stationary), sparse.diags_array(thin.balance / np.sqrt(thin.degree))
-    matrix = (1 + CUT) * sparse.eye_array(len(root)) - scale @ thin.weights @ scale
-    options = {"SymmetricMode": True}
-    factors = splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options)
-
-    def inverse(x: Array) -> Array:
-        solved = factors.solve(x - root * (root @ x))
-        return solved - root * (root @ solved)
-
-    operator = LinearOperator(matrix.shape, inverse, dtype=float)
-    sizes, vectors = eigsh(operator, count, tol=1e-4, rng=np.random.default_rng(0))
-    return 1 + CUT - 1 / sizes[::-1], vectors[:, ::-1] / root[:, None]
-
-
-def _refined(walk: Walk, start: Array) -> tuple[Array, Array]:
-    """The best approximations in the span of `start` and its next few steps."""
-    basis, stepped, block = start[:, :0], start[:, :0], start
-    for _ in range(_PRODUCTS):
-        block = block / np.sqrt(walk.stationary @ block**2)
-        for _ in range(2):
-            block = walk.centred(block) - basis @ walk.inner(basis, block)
-            sizes, axes = np.linalg.eigh(walk.inner(block, block))
-            block = block @ (axes[:, sizes > 1e-14] / np.sqrt(sizes[sizes > 1e-14]))
-        basis, block = np.hstack([basis, block]), walk.step(block)
-        stepped = np.hstack([stepped, block])
-    values, axes = np.linalg.eigh(walk.inner(basis, stepped))
-    best = slice(-1, -start.shape[1] - 1, -1)
-    return values[best], basis @ axes[:, best]
+    root, scale = np.sqrt(thin.stationary), thin.balance / np.sqrt(thin.degree)
+    values, vectors = inverted(thin.weights, scale, root, count, tol=1e-4)
+    return values[::-1], vectors[:, ::-1] / root[:, None]

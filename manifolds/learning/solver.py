@@ -3,14 +3,16 @@
 import numpy as np
 from scipy.linalg import eigh
 from scipy.linalg.blas import dsymv, dsyr
-from scipy.sparse import issparse
-from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
+from scipy.sparse import diags_array, eye_array, issparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 
 from manifolds._common import Array
 from manifolds.learning.kernel import check_size
 from manifolds.learning.walk import Walk
 from manifolds.learning.weights import Weights
 
+CUT = 1e-9  # a mode with 1 - p under this belongs to a part that is not joined to the rest
 _SPARE = 3  # Lanczos finds the copies of a repeated eigenvalue late; spare pairs give it time
 _DIRECT_BELOW = 300
 
@@ -20,10 +22,42 @@ def walk_eigenpairs(walk: Walk, count: int) -> tuple[Array, Array]:
     eigenvectors (m, count), with Σ πᵢ vᵢ² = 1. The walk's weights may be overwritten."""
     root = np.sqrt(walk.stationary)  # the trivial eigenvector of the symmetric form
     weights, scale = walk.weights, walk.balance / np.sqrt(walk.degree)
-    # Both solvers move the trivial eigenvalue to -1, so that it cannot mix with one close to 1.
-    pairs = _lanczos(weights, scale, root, count) or _direct(weights, scale, root, count)
+    # Each solver moves the trivial eigenvalue away, so that it cannot mix with one close to 1.
+    if issparse(weights) and len(root) >= max(_DIRECT_BELOW, 8 * count):
+        pairs = None if _factors_cheaply(weights) else _lanczos(weights, scale, root, count)
+        pairs = pairs or inverted(weights, scale, root, count + _SPARE)
+    else:
+        pairs = _lanczos(weights, scale, root, count) or _direct(weights, scale, root, count)
     order = np.argsort(pairs[0])[::-1][:count]
     return np.minimum(pairs[0][order], 1.0), pairs[1][:, order] / root[:, None]
+
+
+def inverted(
+    weights: Weights, scale: Array, root: Array, count: int, tol: float = 0.0
+) -> tuple[Array, Array]:
+    """Ascending eigenpairs of the symmetric form, for a sparse W. At a small t the eigenvalues
+    crowd towards 1, and only an inverse parts them quickly."""
+    both = diags_array(scale)
+    matrix = ((1 + CUT) * eye_array(len(root)) - both @ weights @ both).tocsc()
+    factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+
+    def inverse(x: Array) -> Array:
+        solved = factors.solve(x - root * (root @ x))
+        return solved - root * (root @ solved)
+
+    operator = LinearOperator(matrix.shape, inverse, dtype=float)
+    sizes, vectors = eigsh(operator, count, tol=tol, rng=np.random.default_rng(0))
+    return 1 + CUT - 1 / sizes, vectors
+
+
+def _factors_cheaply(weights: Weights) -> bool:
+    """Reordered into a band of width b, W factors in m b² operations, or in about b³ if that is
+    less. Lanczos takes some 30 products for each of the m / b steps across the graph."""
+    m, places = weights.shape[0], np.argsort(reverse_cuthill_mckee(weights, symmetric_mode=True))
+    rows = np.arange(0, m, 1 + m // 1000)
+    some = weights[rows].tocoo()
+    band = 1.0 + np.abs(places[rows[some.row]] - places[some.col]).max(initial=0)
+    return bool(band**2 * min(m, 4 * band) < 100 * weights.nnz * m / band)
 
 
 def _lanczos(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array] | None:

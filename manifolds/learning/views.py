@@ -1,5 +1,6 @@
 """Users' arrays, checked and put in the one form that the estimators read."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,10 @@ class Views:
     def __len__(self) -> int:
         return len(self.counts)
 
+    @classmethod
+    def single(cls, points: Array) -> "Views":
+        return cls(points, np.ones(len(points), int))
+
     @property
     def features(self) -> int:
         return self.points.shape[1]
@@ -28,10 +33,17 @@ class Views:
         shifts = np.repeat(starts - (np.cumsum(counts) - counts), counts)
         return Views(self.points[shifts + np.arange(counts.sum())], counts)
 
+    def chunks(self, size: int) -> Iterator[tuple[slice, "Views"]]:
+        """Runs of `size` samples with their places. They share this one's memory."""
+        first = 0
+        for start in range(0, len(self), size):
+            counts = self.counts[place := slice(start, start + size)]
+            yield place, Views(self.points[first : (first := first + counts.sum())], counts)
+
     def groups(self) -> list[tuple[np.ndarray, Array]]:
         """For each number n of views, the samples that have it and their array (·, n, D)."""
         found = []
-        for n in np.unique(self.counts):
+        for n in np.flatnonzero(np.bincount(self.counts)):
             samples = np.flatnonzero(self.counts == n)
             points = self.points if len(samples) == len(self) else self.take(samples).points
             found.append((samples, points.reshape(len(samples), n, self.features)))
@@ -40,15 +52,28 @@ class Views:
     def distinct(self) -> "Views":
         """Each sample once, in an order that neither a permutation nor a rigid motion changes,
         but for ties: by its spread about the centre of all."""
-        squares = np.sum((self.points - self.points.mean(axis=0)) ** 2, axis=1)
-        ends = np.cumsum(self.counts)
-        kept = {each.tobytes(): i for i, each in enumerate(np.split(self.points + 0.0, ends[:-1]))}
-        samples = np.array(list(kept.values()))
-        spreads = np.add.reduceat(squares, ends - self.counts) / self.counts
+        centred, starts = (
+            self.points - self.points.mean(axis=0),
+            np.cumsum(self.counts) - self.counts,
+        )
+        spreads = np.add.reduceat(np.sum(centred**2, axis=1), starts) / self.counts
+        # Only equal samples are equally far from a random point.
+        centred -= np.random.default_rng(0).normal(size=self.features) * np.sqrt(spreads.mean())
+        keys = np.add.reduceat(np.sqrt(np.sum(centred**2, axis=1)), starts)
+        samples = np.unique(keys, return_index=True)[1]
         return self.take(samples[np.argsort(spreads[samples], kind="stable")])
 
+    def all_equal(self) -> bool:
+        rows = self.points.reshape(len(self), -1) if np.ptp(self.counts) == 0 else self.points
+        return bool(np.all(rows == rows[0]))
+
     def thinned(self, most: int) -> "Views":
-        return self.take(np.linspace(0, len(self) - 1, min(most, len(self))).astype(int))
+        return self.take(spread_over(len(self), most))
+
+
+def spread_over(m: int, most: int) -> np.ndarray:
+    """Up to `most` evenly spaced indices."""
+    return np.linspace(0, m - 1, min(most, m)).astype(int)
 
 
 def as_views(data: Any, name: str) -> Views:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from manifolds._common import Array
-from manifolds.learning.kernel import integrated_kernel
-from manifolds.learning.views import Views
+from manifolds.learning.kernel import weighted_sums
+from manifolds.learning.views import Views, spread_over
 from manifolds.learning.walk import Walk
+from manifolds.learning.weights import typical_weight
 
-_PROBES, _BLOCK = 512, 32
+_PROBES, _MOST = 512, 100_000
 
 
 class Mass(NamedTuple):
@@ -34,7 +35,7 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, steady: bool = Fal
         return Mass(np.nan)
     between = _between_views(own, np.ones(len(own)) if counts is None else counts)
     if steady:
-        total = total + np.vdot(walk.weights, walk.weights) / total.sum()
+        total = total + typical_weight(walk.weights)
     terms = (between * (len(own) - 1) / np.maximum(total, least))[
         (total > least) & ~np.isnan(between)
     ]
@@ -45,7 +46,7 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, steady: bool = Fal
 
 def dimension(views: Views, t: float) -> float:
     """Twice the slope of q / s in t, on log-log axes from t/2 to 2t. It is NaN if s is 0."""
-    views = views.distinct()
+    views = views.distinct().thinned(_MOST)
     logs = []
     for each in (t / 2, 2 * t):
         between = np.nanmean(_between_views(own_weights(views, each), views.counts))
@@ -56,19 +57,25 @@ def dimension(views: Views, t: float) -> float:
 
 def probe_weights(views: Views, t: float, most: int) -> tuple[Array, Array]:
     """For some evenly spread samples, the total weight to the others and that to itself."""
-    probes = np.linspace(0, len(views) - 1, min(most, len(views))).astype(int)
-    weights, places = integrated_kernel(views.take(probes), t, others=views), np.arange(len(probes))
-    own = weights[places, probes]
-    weights[places, probes] = 0
-    return weights.sum(axis=1), own
+    probes = spread_over(len(views), most)
+    some = views.take(probes)
+    return weighted_sums(some, views, t, np.ones((len(views), 1)), probes)[:, 0], own_weights(
+        some, t
+    )
 
 
 def own_weights(views: Views, t: float) -> Array:
     """The diagonal of W."""
     if views.counts.max() == 1:
         return np.ones(len(views))
-    blocks = (views.take(slice(start, start + _BLOCK)) for start in range(0, len(views), _BLOCK))
-    return np.concatenate([integrated_kernel(each, t).diagonal() for each in blocks])
+    own = np.empty(len(views))
+    for samples, points in views.groups():
+        total = np.full(len(points), points.shape[1] / 2)
+        for first in range(1, points.shape[1]):
+            offsets = points[:, :first] - points[:, first, None]
+            total += np.exp(np.einsum("mnd,mnd->mn", offsets, offsets) / -t).sum(axis=1)
+        own[samples] = 2 * total / points.shape[1] ** 2
+    return own
 
 
 def _between_views(own: Array, counts: np.ndarray) -> Array:

@@ -1,4 +1,4 @@
-"""A matrix W that a user computed, checked and kept dense or sparse as it came."""
+"""W in its three forms, and the checks on one that a user computed."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from sklearn.utils import check_array
 
 from manifolds._common import Array
 
-Weights = Any  # a dense float64 array, or a CSR array
+Weights = Any  # a dense float64 array, a CSR array or a LowRank
 
 _ASYMMETRY = 1e-6  # relative to the largest weight; float32 rounds less than this
 
@@ -42,7 +42,17 @@ def as_weights(data: Any, columns: int | None = None) -> Weights:
 
 def with_diagonal(weights: Weights, values: Array) -> Weights:
     """A dense matrix is changed in place."""
+    if hasattr(weights, "with_diagonal"):
+        return weights.with_diagonal(values)
     if sparse.issparse(weights):
         return weights - sparse.diags_array(weights.diagonal()) + sparse.diags_array(values)
     np.fill_diagonal(weights, values)
     return weights
+
+
+def typical_weight(weights: Weights) -> float:
+    """Σ W² / Σ W, for a W with no diagonal."""
+    if hasattr(weights, "typical_weight"):
+        return weights.typical_weight()
+    entries = weights.data if sparse.issparse(weights) else weights
+    return float(np.vdot(entries, entries) / entries.sum())
