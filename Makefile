@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-# Options of `manifold-lab run`, as in: make results ARGS="--seed 1"
+# Options of `manifold-lab run`, as in: make results ARGS="--seed 1"; or parts of the benchmark.
 ARGS ?=
 
 # pip compiles nothing, which halves the set-up, so Python must cache what it does import.
@@ -22,8 +22,13 @@ lint: $(VENV)/.linters
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
-bench: $(VENV)/.installed
-	$(VENV)/bin/python benchmarks/kernel.py
+bench: $(VENV)/.installed $(VENV)/peers/.installed
+	$(VENV)/bin/python benchmarks/run.py $(VENV)/peers/bin/python $(ARGS)
+
+# datafold pins old libraries. If the peers do not install, the benchmark says so and goes on.
+$(VENV)/peers/.installed: benchmarks/peers.txt | $(VENV)/.installed
+	$(PYTHON) -m venv $(VENV)/peers
+	-$(VENV)/peers/bin/python -m pip install --quiet --requirement $< && touch $@
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'

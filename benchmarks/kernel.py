@@ -1,5 +1,7 @@
-"""The integrated kernel against blocked SciPy and scikit-learn, in one run on one thread."""
+"""The integrated kernel against blocked SciPy and scikit-learn: kernel.py M N D prints JSON."""
 
+import json
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +9,6 @@ from functools import partial
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import rbf_kernel
-from threadpoolctl import threadpool_limits
 
 from manifolds.learning import integrated_kernel
 
@@ -18,22 +19,27 @@ PEERS = {
 }
 
 
-def blocked(pairs: Callable[..., np.ndarray], views: np.ndarray, t: float) -> np.ndarray:
-    """A peer's kernel on the upper triangle, averaged over views and mirrored."""
+def blocked(
+    pairs: Callable[..., np.ndarray], views: np.ndarray, t: float, half: bool
+) -> np.ndarray:
+    """A peer's kernel averaged over views; if `half`, on the upper triangle and then mirrored."""
     m, n, ambient = views.shape
     out = np.empty((m, m))
     for start in range(0, m, BLOCK):
-        block, rest = views[start : start + BLOCK], views[start:]
+        rows, columns = slice(start, start + BLOCK), slice(start * half, None)
+        block, rest = views[rows], views[columns]
         weights = pairs(block.reshape(-1, ambient), rest.reshape(-1, ambient), t)
         means = weights.reshape(len(block), n, -1).mean(axis=1).reshape(len(block), -1, n)
-        out[start : start + BLOCK, start:] = means @ np.full(n, 1 / n)
-        out[start:, start : start + BLOCK] = out[start : start + BLOCK, start:].T
+        out[rows, columns] = means @ np.full(n, 1 / n)
+        if half:
+            out[columns, rows] = out[rows, columns].T
     return out
 
 
 def best_time(compute: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
-    times = []
-    for _ in range(3):
+    """Of three runs, or of as many as start within ten seconds."""
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 10:
         start = time.perf_counter()
         result = compute()
         times.append(time.perf_counter() - start)
@@ -41,14 +47,12 @@ def best_time(compute: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
 
 
 if __name__ == "__main__":
-    threadpool_limits(1)
-    for shape in [(3000, 5, 4), (1000, 5, 32), (1000, 5, 784)]:
-        views, t = np.random.default_rng(0).normal(size=shape), float(shape[2])
-        ours, weights = best_time(partial(integrated_kernel, views, t))
-        print("m = {}, n = {}, D = {}:".format(*shape), f"{ours:.2f} s")
-        for name, pairs in PEERS.items():
-            theirs, reference = best_time(partial(blocked, pairs, views, t))
-            difference = np.abs(weights - reference).max()
-            print(
-                f"  {name} takes {theirs / ours:.2f} times as long; they differ by {difference:.0e}"
-            )
+    views = np.random.default_rng(0).normal(size=tuple(map(int, sys.argv[1:])))
+    t, square = float(views.shape[2]), np.ones((2000, 2000))
+    found = {"GFLOP/s": 16 / best_time(lambda: square @ square)[0]}
+    found["ours"], weights = best_time(partial(integrated_kernel, views, t))
+    for name, half in ((name, half) for name in PEERS for half in (False, True)):
+        seconds, reference = best_time(partial(blocked, PEERS[name], views, t, half))
+        np.testing.assert_allclose(weights, reference, rtol=1e-11)
+        found[name + ", half" * half] = seconds
+    print(json.dumps(found))
