@@ -17,7 +17,7 @@ PROGRAM = "manifold-lab"
 NAMES = (
     *("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel", "pointwise", "views"),
     *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
-    *("bandwidth", "errata"),
+    *("bandwidth", "large-samples", "errata"),
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -36,7 +36,7 @@ def list_experiments(experiment: Annotated[str | None, typer.Argument()] = None)
     """List the experiments or, with a name, its --set keys and their defaults."""
     if experiment is None:
         for name in NAMES:
-            console.print(f"{name:14}{load(name).question}")
+            console.print(f"{name:15}{load(name).question}")
         return
     chosen = load(experiment)
     others = f"no other, as {chosen.why_fixed}" if chosen.why_fixed else "any other by --manifold"
@@ -69,6 +69,9 @@ def run(
         list[str] | None,
         typer.Option("--set", metavar="KEY=V1,V2", help="Change a setting; see `list NAME`."),
     ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the trials on this Dask cluster.")
+    ] = None,
 ) -> None:
     """Run experiments, or finish them, and write the report."""
     from manifolds.study.commands import exit_status, run_study
@@ -85,7 +88,8 @@ def run(
             leave_out=None if experiments else console.print,
         )
         command = shlex.join([PROGRAM, *context.obj])
-        return run_study(out or Path("results", preset), records, command, jobs, console)
+        folder = out or Path("results", preset)
+        return run_study(folder, records, command, jobs, console, scheduler)
 
     raise typer.Exit(exit_status(PROGRAM, action))
 

@@ -101,7 +101,7 @@ def _instance(kind: type) -> Any:
 
 @cache
 def _module(path: Path, source: bytes) -> ModuleType:
-    _search_last([str(path.parent)])
+    search_last([str(path.parent)])
     _user_files.add(str(path))
     module = ModuleType(f"_user_{hash_of(source)}")
     module.__file__ = str(path)
@@ -110,10 +110,10 @@ def _module(path: Path, source: bytes) -> ModuleType:
     try:
         exec(compile(source, str(path), "exec"), vars(module))
     finally:  # workers inherit sys.path, so the folders that the file put there are moved too
-        _search_last([str(each) for each in sys.path if each not in before])
+        search_last([str(each) for each in sys.path if each not in before])
         sys.path[:] = before
     return module
 
 
-def _search_last(folders: list[str]) -> None:
+def search_last(folders: list[str]) -> None:
     sys.meta_path += [each for each in map(_Beside, folders) if each not in sys.meta_path]

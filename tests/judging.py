@@ -1,6 +1,7 @@
 """The real claims of the quick preset, judged with no report."""
 
 import shlex
+from functools import partial
 
 from rich.console import Console
 
@@ -8,6 +9,7 @@ from experiments.command import NAMES, load
 from manifolds.study.report import judge_run
 from manifolds.study.request import plan_records
 from manifolds.study.runner import run_sweeps
+from manifolds.study.workers import run_trials
 
 
 def planned(name, manifolds="", settings="", section=None):
@@ -21,7 +23,7 @@ def planned(name, manifolds="", settings="", section=None):
 def judged(folder, records, jobs=1):
     """The findings of each experiment."""
     folder.mkdir(exist_ok=True)
-    run_sweeps(folder, records, "", jobs, Console(quiet=True))
+    run_sweeps(folder, records, "", partial(run_trials, jobs=jobs), Console(quiet=True))
     found = judge_run(folder)
     assert not any(each.missing for each in found), [each.record.crashes for each in found]
     return found

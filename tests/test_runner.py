@@ -13,10 +13,11 @@ import pandas as pd
 import pytest
 import toy_study
 
-from manifolds.study import load_run, provenance, request
+from manifolds.study import load_run, memory, provenance, request
 from manifolds.study.plan import Sweep
 from manifolds.study.store import Folder
 from manifolds.study.trials import execute, trials_of
+from manifolds.study.workers import run_trials
 
 TRIALS = 18
 
@@ -170,3 +171,25 @@ def test_methods_share_a_sample_and_a_nan_is_a_crash():
     assert outcomes[0].rows == outcomes[1].rows != outcomes[2].rows
     assert len({outcome.key for outcome in outcomes}) == 4
     assert "value=nan" in outcomes[3].crash
+
+
+def overlapping(rng, m, folder):
+    """How many trials were running while this one did."""
+    (own := Path(folder, str(rng.random()))).touch()
+    time.sleep(0.3)
+    count = len(list(Path(folder).iterdir()))
+    own.unlink()
+    return {"running": count}
+
+
+def test_large_trials_take_turns(monkeypatch, tmp_path):
+    monkeypatch.setattr(memory, "total_memory", lambda: 8e9)
+    most = {}
+    for m in (1000, 15_000):
+        sweep = Sweep("s", [{"m": m, "folder": str(tmp_path)}], [8], trial=overlapping)
+        outcomes = run_trials(list(trials_of(sweep, 0)), jobs=2)
+        most[m] = max(each.rows[0]["running"] for each in outcomes)
+    assert most[15_000] == 1 <= most[1000] <= 2
+    assert [memory.at_once(next(trials_of(sweep, 0)), jobs) for jobs in (1, 64)] == [1, 1]
+    small = Sweep("s", [{"m": 1000}], [1], trial=overlapping)
+    assert memory.at_once(next(trials_of(small, 0)), 8) == 8

@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from joblib import cpu_count
@@ -14,6 +17,7 @@ from manifolds.study.plan import Row, UsageError
 from manifolds.study.report import Findings, tally, write_report
 from manifolds.study.runner import run_sweeps
 from manifolds.study.store import Record, existing_folders, locked
+from manifolds.study.workers import Runner, run_trials
 
 _SHOWN = 10  # crashes, and warnings
 
@@ -37,18 +41,38 @@ def exit_status(program: str, action: Callable[[], int]) -> int:
 
 
 def run_study(
-    run: Path, records: Sequence[Record], command: str, jobs: int | None, console: Console
+    run: Path,
+    records: Sequence[Record],
+    command: str,
+    jobs: int | None,
+    console: Console,
+    scheduler: str | None = None,
+    scripts: Sequence[Path] = (),
 ) -> int:
-    """The exit status speaks for these experiments alone; the report covers the whole folder."""
-    try:
-        run.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
-        raise UsageError(f"cannot make the folder {run}: {error.strerror}") from error
+    """The exit status speaks for these experiments alone; the report covers the whole folder.
+    The workers of a `scheduler` get the modules that `scripts` import."""
     jobs, names = jobs or cpu_count(), {record.name for record in records}
-    with locked(run):
-        run_sweeps(run, records, command, jobs, console)
-        found = write_report(run, jobs, redraw=names)
+    with _runner(jobs, scheduler, scripts) as runner:
+        try:
+            run.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise UsageError(f"cannot make the folder {run}: {error.strerror}") from error
+        with locked(run):
+            run_sweeps(run, records, command, runner, console)
+            found = write_report(run, jobs, redraw=names)
     return _summarise(run, [each for each in found if each.record.name in names], console)
+
+
+def _runner(
+    jobs: int, scheduler: str | None, scripts: Sequence[Path]
+) -> AbstractContextManager[Runner]:
+    if scheduler is None:
+        return nullcontext(partial(run_trials, jobs=jobs))
+    if not find_spec("distributed"):
+        raise UsageError("--scheduler needs Dask: pip install 'manifold-lab[cluster]'")
+    from manifolds.study.cluster import connected
+
+    return connected(scheduler, scripts)
 
 
 def report_study(run: Path, jobs: int | None, console: Console) -> int:

@@ -12,7 +12,7 @@ from rich.progress import MofNCompleteColumn, Progress, TextColumn, TimeElapsedC
 from manifolds.study.plan import Row
 from manifolds.study.store import FORMAT, Folder, Record, folders, write_file
 from manifolds.study.trials import Trial, trials_of
-from manifolds.study.workers import run_trials
+from manifolds.study.workers import Runner
 
 
 class _Part:
@@ -59,7 +59,7 @@ class _Part:
 
 
 def run_sweeps(
-    run: Path, records: Sequence[Record], command: str, jobs: int, console: Console
+    run: Path, records: Sequence[Record], command: str, runner: Runner, console: Console
 ) -> None:
     """Run experiments that share one seed and one code. The caller holds the folder's lock."""
     first = records[0]
@@ -86,7 +86,7 @@ def run_sweeps(
     console.print(f"{len(trials)} trials: {len(trials) - len(todo)} reused, {len(todo)} to run")
     crashes: dict[str, str] = {}
     try:
-        _compute(todo, parts, finished, crashes, jobs, console)
+        _compute(todo, parts, finished, crashes, runner, console)
     finally:
         for part in parts:
             part.export(finished, crashes)
@@ -97,12 +97,12 @@ def _compute(
     parts: list[_Part],
     finished: dict[str, list[Row]],
     crashes: dict[str, str],
-    jobs: int,
+    runner: Runner,
     console: Console,
 ) -> None:
     columns = [*Progress.get_default_columns(), TextColumn("left,"), TimeElapsedColumn()]
     bar = Progress(*columns, TextColumn("gone,"), MofNCompleteColumn(), console=console)
-    with bar, closing(run_trials(todo, jobs)) as outcomes:
+    with bar, closing(runner(todo)) as outcomes:
         task = bar.add_task("trials", total=len(todo), visible=bool(todo))
         for outcome in outcomes:
             if outcome.crash:

@@ -64,7 +64,7 @@ def run_experiment(
 
     `trial(rng, **point)` is called `repeats` times for each combination of the grid's values,
     and returns a dict of numbers and text, or a list of them. Points that differ only in the keys
-    of `same_sample` get the same `rng`. The script takes --out, --jobs and --seed.
+    of `same_sample` get the same `rng`. The script takes --out, --jobs, --seed and --scheduler.
     """
     if not inspect.isfunction(trial):
         raise TypeError(f"trial must be a function, got {trial!r}")
@@ -80,7 +80,8 @@ def run_experiment(
         record = Record(script.stem, script.stem, _LAST, "own", True, *origin, [section])
         console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         command = shlex.join(["python", script.name, *sys.argv[1:]])
-        return run_study(options.out, [record], command, options.jobs, console)
+        cluster = options.scheduler, [script]
+        return run_study(options.out, [record], command, options.jobs, console, *cluster)
 
     sys.exit(exit_status(script.name, action))
 
@@ -90,6 +91,7 @@ def _options(script: Path) -> Namespace:
     parser.add_argument("--out", type=Path, default=Path("results", script.stem))
     parser.add_argument("--jobs", type=int, help="worker processes; by default, all cores")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     options = parser.parse_args()
     if options.seed < 0 or (options.jobs is not None and options.jobs < 1):
         parser.error("--seed must be at least 0, and --jobs at least 1")

@@ -5,31 +5,48 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from functools import partial
 from itertools import islice
-from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 
+from manifolds.study.memory import at_once
 from manifolds.study.trials import Outcome, Trial, execute
 
 _DIED = "its worker process died, also with no other trial running (out of memory, or a segfault)"
 
 
-def pool(jobs: int) -> Parallel:
-    """Results come one by one as they end, so that each can be stored at once."""
-    with parallel_config("loky", initializer=_serve, initargs=(os.getpid(),)):
-        return Parallel(jobs, batch_size=1, return_as="generator_unordered")
+Runner = Callable[[Sequence[Trial]], Generator[Outcome, None, None]]
 
 
-def run_trials(trials: Iterable[Trial], jobs: int) -> Generator[Outcome, None, None]:
-    """One outcome for each trial, in any order."""
+def pool(jobs: int, most: int | None = None) -> Parallel:
+    """Results come one by one as they end, so that each can be stored at once. At `most` so many
+    tasks are in flight."""
+    with parallel_config("loky", initializer=serve, initargs=(os.getpid(),)):
+        ahead = most if most and most < jobs else 2 * jobs
+        return Parallel(jobs, batch_size=1, pre_dispatch=ahead, return_as="generator_unordered")
+
+
+def run_trials(trials: Sequence[Trial], jobs: int) -> Generator[Outcome, None, None]:
+    """On this machine: the small trials on all `jobs`, and then the large ones a few at a time."""
+    groups: dict[int, list[Trial]] = {}
+    for trial in trials:
+        groups.setdefault(at_once(trial, jobs), []).append(trial)
+    for most in sorted(groups, reverse=True):
+        yield from surviving(partial(_run_here, jobs, most), groups[most])
+
+
+def surviving(
+    run: Callable[[Iterator[Trial]], Iterable[Outcome]], trials: Iterable[Trial]
+) -> Generator[Outcome, None, None]:
+    """One outcome for each trial, in any order, though `run` breaks when a worker dies."""
     pending = {trial.key: trial for trial in trials}
     while pending:
         started: list[Trial] = []
         try:
-            for outcome in pool(jobs)(_tasks(list(pending.values()), started)):
+            for outcome in run(_noted(list(pending.values()), started)):
                 del pending[outcome.key]
                 yield outcome
         except BrokenExecutor:
@@ -37,24 +54,24 @@ def run_trials(trials: Iterable[Trial], jobs: int) -> Generator[Outcome, None, N
             suspects = [trial for trial in started if trial.key in pending]
             for trial in suspects or list(islice(pending.values(), 1)):
                 del pending[trial.key]
-                yield _alone(trial, jobs)
+                try:
+                    (outcome,) = run(iter([trial]))
+                except BrokenExecutor:
+                    outcome = Outcome(trial.key, crash=_DIED)
+                yield outcome
 
 
-def _tasks(trials: list[Trial], started: list[Trial]) -> Iterator[Any]:
+def _run_here(jobs: int, most: int, trials: Iterator[Trial]) -> Iterable[Outcome]:
+    return pool(jobs, most)(map(delayed(execute), trials))
+
+
+def _noted(trials: list[Trial], started: list[Trial]) -> Iterator[Trial]:
     for trial in trials:
         started.append(trial)
-        yield delayed(execute)(trial)
+        yield trial
 
 
-def _alone(trial: Trial, jobs: int) -> Outcome:
-    try:
-        (outcome,) = pool(jobs)([delayed(execute)(trial)])
-    except BrokenExecutor:
-        return Outcome(trial.key, crash=_DIED)
-    return outcome
-
-
-def _serve(parent: int) -> None:
+def serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()  # or every collection walks all that has been imported
