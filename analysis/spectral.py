@@ -216,13 +216,18 @@ def sampling_sweep(settings: Settings, manifolds: Names) -> Sweep:
 
 
 def sampling_law(error: str, settings: Settings, manifold: str) -> Law:
+    law = root_m_law(error, manifold, case_of(manifold).sampling, max(settings["sampling_m"]))
+    return law if manifold in CASES else law.as_bound()
+
+
+def root_m_law(error: str, manifold: str, fit: Fit, m: int) -> Law:
     """At a fixed bandwidth the estimate is a smooth function of means, so it errs by m^(-1/2)."""
-    fit, space, m = case_of(manifold).sampling, get_manifold(manifold), max(settings["sampling_m"])
+    space = get_manifold(manifold)
     spectrum = exact_operator(space, fit.t, 1.0, fit.modes + 1).eigenvalues
     # The heat kernel is led by the lowest modes, and is held to the L² ceiling of the highest.
     samples = samples_for_ceiling(manifold, space, m)
     ceiling = noise_ceiling("l2" if error == "heat" else error, spectrum, fit, samples, space)
-    law = Law(
+    return Law(
         LABELS[error],
         Series({"manifold": manifold}, "m", error),
         "sharp",
@@ -232,4 +237,3 @@ def sampling_law(error: str, settings: Settings, manifold: str) -> Law:
         size_tolerance=ceiling,
         note=_SHORT_CIRCUIT * (manifold == "swiss-roll-1"),
     )
-    return law if manifold in CASES else law.as_bound()

@@ -13,6 +13,7 @@ from manifolds.learning import DiffusionMaps
 from manifolds.study.plan import Row
 
 _QUERIES = 100  # few enough to be cheap, and the same at every m
+_SEEN = 10_000  # samples at which errors are taken; the modes are smooth, so more add nothing
 
 
 def recovered(manifold: str, n: int) -> Manifold:
@@ -78,17 +79,18 @@ def sampling_trial(
     """
     space = get_manifold(manifold)
     sample = space.sample(m, n, rng)
-    model = DiffusionMaps(modes - 1, bandwidth=t, self_loops=False).fit(sample.views)
+    model = DiffusionMaps(modes - 1, bandwidth=t, self_loops=False, tol=solver_tolerance(m))
+    model.fit(sample.views)
     exact = exact_operator(space, t, 1.0, modes + 1)
-    values, vectors = exact.eigenvalues[:modes], exact.eigenvectors(sample.signal)[:, :modes]
-    row = pair_errors(
-        model.eigenvalues_, with_constant(model.embedding_), exact.eigenvalues, vectors
-    )
+    values = exact.eigenvalues[:modes]
+    vectors = exact.eigenvectors(sample.signal[:_SEEN])[:, :modes]
+    estimate = with_constant(model.embedding_[:_SEEN])
+    row = pair_errors(model.eigenvalues_, estimate, exact.eigenvalues, vectors)
     row["values_scaled"] = eigenvalue_error(1.1 * model.eigenvalues_, values)
-    time, dim, rows = 1 / values[1], space.signal_dim, np.arange(min(m, _QUERIES))
+    time, dim = 1 / values[1], space.signal_dim
     row["heat"] = heat_kernel_error(
-        model.heat_kernel(time, dim, rows=rows) / model.eigenfunctions(dim)[0, 0] ** 2,
-        (vectors[rows] * np.exp(-time * values)) @ vectors.T,
+        _heat_rows(model, time, dim) / model.eigenfunctions(dim)[0, 0] ** 2,
+        (vectors[:_QUERIES] * np.exp(-time * values)) @ vectors.T,
     )
     new = space.sample(_QUERIES, n, rng)
     truth = exact.eigenvectors(new.signal)[:, :modes]
@@ -97,6 +99,33 @@ def sampling_trial(
         row |= {f"{name}_{norm}": error for norm, error in errors.items()}
     row["new_over_l2"] = row["new_l2"] / row["l2"]
     return [row]
+
+
+def far_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+) -> list[Row]:
+    """The papers' estimator against the closed form, with the volume that the kernel gives, at an m
+    where neither ball counts nor the whole heat kernel are affordable."""
+    space = get_manifold(manifold)
+    sample = space.sample(m, n, rng)
+    model = DiffusionMaps(modes - 1, bandwidth=t, tol=solver_tolerance(m)).fit(sample.views)
+    signal, functions = sample.signal[:_SEEN], model.eigenfunctions(space.signal_dim)[:_SEEN]
+    truth = space.eigenvalues(modes + 1), space.eigenfunctions(signal, modes)
+    kernel = space.heat_kernel(signal[:_QUERIES], signal, time)
+    row = {"heat": heat_kernel_error(_heat_rows(model, time, space.signal_dim), kernel)}
+    row |= pair_errors(model.eigenvalues_, functions, *truth)
+    return [{"m_over_log_m": effective_size(m), **row}]
+
+
+def solver_tolerance(m: int) -> float:
+    """About a hundredth of the sampling error, at most."""
+    return min(1e-4, 0.01 / m**0.5)
+
+
+def _heat_rows(model: DiffusionMaps, time: float, dim: int) -> Array:
+    m = len(model.embedding_)
+    parts = np.array_split(np.arange(min(m, _QUERIES)), 1 + m // 200_000)
+    return np.vstack([model.heat_kernel(time, dim, rows=x)[:, :_SEEN].copy() for x in parts])
 
 
 def with_constant(coordinates: Array) -> Array:

@@ -25,6 +25,7 @@ SHORTER = {
     "paper-tables": ("torus",),
     "embeddings": ("torus",),
     "assumptions": ("", "samples=500 repeats=3"),
+    "large-samples": ("circle",),
     "bandwidth": ("nonuniform-circle flat-torus swiss-roll-1",),
 }
 
