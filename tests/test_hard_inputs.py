@@ -53,6 +53,7 @@ def test_a_graph_in_pieces_is_reported(model, shift):
         ({}, CIRCLE[:1], "m=1"),
         ({}, np.ones((9, 2)), "are equal"),
         ({"bandwidth": "auto"}, np.ones((9, 3, 2)), "are equal"),
+        ({"bandwidth": "auto"}, 1e-200 * CIRCLE, "rescale it"),
         ({}, np.r_[CIRCLE, [[np.inf, 0]]], "X contains infinity"),
         ({}, np.r_[CIRCLE, [[np.nan, 0]]], "X contains NaN"),
         ({}, [np.ones((2, 3)), np.ones((0, 3))], "a view or more"),

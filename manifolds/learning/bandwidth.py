@@ -28,6 +28,10 @@ _OCTAVES = 124  # below the data's variance, where rounding has long taken over
 def choose_bandwidth(views: Views, alpha: float, count: int, kind: str) -> float:
     """For `count` modes of an estimator that is "debiased", or else "looped" or "plain": with the
     diagonal of W or without. `views` must hold two distinct samples."""
+    if not 1e-130 < (extent := np.ptp(views.points, axis=0).max()) < 1e130:
+        raise ValueError(
+            f"X spans {extent:g}, and a bandwidth is the square of a length; rescale it"
+        )
     distinct = views.distinct()
     pilot = distinct.thinned(min(_PILOT_SAMPLES, max(500, int(_PILOT_VIEWS / views.counts.mean()))))
     count, start = max(1, min(count, len(pilot) // 3)), _narrowest(pilot)
@@ -40,8 +44,11 @@ def choose_bandwidth(views: Views, alpha: float, count: int, kind: str) -> float
     # The best t falls like m^(-2/(d+4)) or more slowly; the power 1/4 serves the usual d.
     best = found * (len(pilot) / len(distinct)) ** 0.25
     # Between a kernel that is sparse and one of low rank lie some that no solver can hold.
-    wider = takewhile(lambda t: t < found, (best * 2 ** (i / 2) for i in range(20)))
-    choices = chain(wider, [found], (best / 2 ** (i / 2) for i in range(1, 9)))
+    unfolded = ladder.rungs[min(ladder.top, len(ladder.rungs) - 1)].t
+    wider = takewhile(
+        lambda t: t <= min(unfolded, 4 * found), (best * 2 ** (i / 2) for i in range(20))
+    )
+    choices = chain(wider, (best / 2 ** (i / 2) for i in range(1, 9)))
     return next((t for t in choices if affordable(views, t)), best)
 
 
