@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from functools import partial
@@ -24,6 +25,8 @@ Runner = Callable[[Sequence[Trial]], Generator[Outcome, None, None]]
 def pool(jobs: int, most: int | None = None) -> Parallel:
     """Results come one by one as they end, so that each can be stored at once. At `most` so many
     tasks are in flight."""
+    # Where psutil is installed, loky replaces a worker that has grown, and loses nothing by it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     with parallel_config("loky", initializer=serve, initargs=(os.getpid(),)):
         ahead = most if most and most < jobs else 2 * jobs
         return Parallel(jobs, batch_size=1, pre_dispatch=ahead, return_as="generator_unordered")
