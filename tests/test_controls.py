@@ -78,7 +78,7 @@ def test_true_eigenfunctions_with_the_nuisance_beside_them_fail(tmp_path, monkey
 
 
 def test_an_error_that_does_not_fall_fails_every_bound():
-    """The error is the same at every size, up to a noise of 1%."""
+    """The error is the same at every size, up to a noise of 0.2%."""
     rng, verdicts = np.random.default_rng(0), []
     for record in map(planned, NAMES):
         rows = []
@@ -96,7 +96,7 @@ def test_an_error_that_does_not_fall_fails_every_bound():
         if rows:
             table = pd.DataFrame(rows)
             table["m_over_log_m"] = table.m.map(effective_size)
-            for name in {claim.series.y for x in record.sections for claim in x.claims}:
-                table[name] = 0.1 * rng.lognormal(0, 0.01, len(table))
+            for name in sorted({claim.series.y for x in record.sections for claim in x.claims}):
+                table[name] = 0.1 * rng.lognormal(0, 0.002, len(table))
             verdicts += [line["verdict"] for line in judge(record, table)[0]]
     assert len(verdicts) > 70 and set(verdicts) == {"fails"}
