@@ -1,9 +1,9 @@
 """The automatic bandwidth, beside the best on a grid that knows the answer."""
 
 import warnings
-from contextlib import suppress
 
 import numpy as np
+from sklearn.base import clone
 
 from analysis.spectral_trials import recovered
 from manifolds import ManifoldWarning
@@ -26,19 +26,29 @@ def auto_trial(
 def grid_trial(
     rng: np.random.Generator, manifold: str, m: int, n: int, count: int, debias: int
 ) -> list[Row]:
-    """A row for each bandwidth of the grid that connects the sample, and one for the rule's."""
+    """A row for each bandwidth of the grid that connects the sample, and one for the rule's. If
+    the narrowest errs least, as with folds, the search for the best goes on below it."""
     space = recovered(manifold, n)
     views, truth = space.sample(m, n, rng).views, space.eigenvalues(count + 1)
     chosen = DiffusionMaps(count, debias=bool(debias)).fit(views)
-    auto, rows = _error(chosen, truth), []
-    for t in np.exp2(np.round(np.log2(4 * GRID / truth[-1]))):
-        with (
-            warnings.catch_warnings(action="ignore", category=ManifoldWarning),
-            suppress(ValueError),
-        ):
-            model = DiffusionMaps(count, bandwidth=t, debias=bool(debias)).fit(views)
-            rows.append({"rule": "grid", "t": t, "error": _error(model, truth), "auto": auto})
-    ratio = auto / min(row["error"] for row in rows)
+    auto, grid = _error(chosen, truth), np.exp2(np.round(np.log2(4 * GRID / truth[-1])))
+
+    def error_at(t: float) -> float:
+        with warnings.catch_warnings(action="ignore", category=ManifoldWarning):
+            try:
+                return _error(clone(chosen).set_params(bandwidth=t).fit(views), truth)
+            except ValueError:
+                return np.inf
+
+    errors = {t: error_at(t) for t in grid}
+    rows = [
+        {"rule": "grid", "t": t, "error": error, "auto": auto}
+        for t, error in errors.items()
+        if error < np.inf
+    ]
+    while errors[t := min(errors)] == min(errors.values()) < np.inf:
+        errors[t / 2] = error_at(t / 2)
+    ratio = auto / min(errors.values())
     summary = {"rule": "auto", "t": chosen.bandwidth_, "error": auto, "ratio": ratio}
     summary["within_twice"] = int(ratio <= MEDIAN_RATIO)
     summary["right_dimension"] = int(chosen.dimension_ == space.signal_dim)

@@ -11,13 +11,14 @@ from experiments.command import main
 from manifolds.study.plan import Experiment, Key, Row, Section, Settings, Sweep
 
 # As for the sampling law, t λ_K is near 1 or more. On the products that also keeps the rank of the
-# kernel under 1,500.
+# kernel low. Swiss roll 2 keeps one mode: the next has 0.45 for its eigenvalue of P, too near the
+# 1/n of the nuisance modes, a gap that the ceilings leave out.
 WIDE = {
     "circle": Fit(0.25, 1, 5),
     "sphere": Fit(0.2, 1, 9),
     "torus": CASES["torus"].sampling,
     "swiss-roll-1": CASES["swiss-roll-1"].sampling,
-    "swiss-roll-2": Fit(8.0, 3, 3),
+    "swiss-roll-2": Fit(8.0, 3, 2),
     "sphere-circle": Fit(0.8, 3, 4),
 }
 # At the start of DWW's schedule, with a time at which the first mode left out has decayed by e⁻⁹.
@@ -74,7 +75,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "DWW Theorems 2 and 3",
             "With ε ∝ (log m / m)^(1/(4d+13)), the errors against the closed form are at most of "
             "order ε^(3/2) for eigenvalues, ε^(1/2) for eigenvectors and ε for the heat kernel. "
-            "Once the noise has fallen below the bias, the slope is that of ε².",
+            "The errors fall faster, as noise leads at first and the bias is of order ε².",
             Sweep("bound", along, [max(2, most // 2)] * len(along), METHOD, far_trial),
             [
                 bound_law(SCHEDULE, error, power, each, m, _ceiling(error, each, m))
