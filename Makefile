@@ -7,10 +7,13 @@ ARGS ?=
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt
 
-.PHONY: results test lint bench
+.PHONY: results neural test lint bench
 
 results: $(VENV)/.installed
 	$(VENV)/bin/manifold-lab run $(ARGS)
+
+# PyTorch is large, so it comes only when asked for. Without it, its tests are skipped.
+neural: $(VENV)/.neural
 
 # Two processes with two BLAS threads each would fight over two cores.
 test: $(VENV)/.installed
@@ -36,6 +39,10 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 	$(INSTALL) --editable '.[test]'
 	touch $@
 
-$(VENV)/.linters: $(VENV)/.installed
+$(VENV)/.neural: $(VENV)/.installed
+	$(INSTALL) --editable '.[neural]'
+	touch $@
+
+$(VENV)/.linters: $(VENV)/.neural
 	$(INSTALL) --editable '.[lint]'
 	touch $@

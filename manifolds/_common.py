@@ -1,15 +1,21 @@
-"""What every subpackage uses: the array type, the warning, argument checks and thread pools."""
+"""What every subpackage uses: the array type, the warning, argument checks and the like."""
 
 import math
+import sys
+import warnings
 from collections.abc import Collection
 from functools import cache
+from importlib.util import find_spec
 from numbers import Integral, Real
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 Array = NDArray[np.float64]
+# What each extra installs, and a module that shows it.
+EXTRAS = {"cluster": ("Dask", "distributed"), "neural": ("PyTorch", "torch")}
 
 
 class ManifoldWarning(UserWarning):
@@ -18,6 +24,15 @@ class ManifoldWarning(UserWarning):
 
 class OutOfReach(ValueError):
     """One solver cannot serve this input; another may."""
+
+
+def warn(message: str) -> None:
+    """At the line that called into the subpackage that warns."""
+    frame, level = sys._getframe(1), 2
+    home = Path(frame.f_code.co_filename).parent
+    while frame.f_back and Path(frame.f_code.co_filename).parent == home:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, ManifoldWarning, stacklevel=level)
 
 
 def check_count(name: str, value: object, least: int = 1) -> int:
@@ -43,6 +58,22 @@ def check_between(name: str, value: object, low: float, high: float = math.inf) 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+
+
+def require_extra(user: str, extra: str, error: type[Exception]) -> None:
+    package, module = EXTRAS[extra]
+    if not find_spec(module):
+        raise error(f"{user} needs {package}: pip install 'manifold-lab[{extra}]'")
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Whole or not at all."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 @cache

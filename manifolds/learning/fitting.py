@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import issparse
 
-from manifolds._common import Array, OutOfReach
+from manifolds._common import Array, OutOfReach, warn
 from manifolds.learning.accuracy import shortfall
 from manifolds.learning.debias import extrapolate, trust
 from manifolds.learning.graphs import Method, by_cost, methods
-from manifolds.learning.health import check_graph, warn
+from manifolds.learning.health import check_graph
 from manifolds.learning.low_rank import Basis
 from manifolds.learning.nystrom import Sums
 from manifolds.learning.solver import walk_eigenpairs

@@ -1,12 +1,8 @@
 """Signs in a graph and its spectrum that a fit means nothing, or less than it seems to."""
 
-import sys
-import warnings
-from pathlib import Path
-
 import numpy as np
 
-from manifolds._common import Array, ManifoldWarning
+from manifolds._common import Array, warn
 from manifolds.learning.walk import Walk
 
 
@@ -40,11 +36,3 @@ def warn_of_spectrum(values: Array, t: float, resolution: float) -> None:
             "eigenvalue of P is negative or lost in rounding; use fewer components or a smaller "
             "bandwidth"
         )
-
-
-def warn(message: str) -> None:
-    """At the line that called into this subpackage."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, ManifoldWarning, stacklevel=level)

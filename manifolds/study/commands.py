@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 from joblib import cpu_count
 from rich.console import Console
 
+from manifolds._common import require_extra
 from manifolds.study import tables
 from manifolds.study.claims import contradicts
 from manifolds.study.plan import Row, UsageError
@@ -68,8 +68,7 @@ def _runner(
 ) -> AbstractContextManager[Runner]:
     if scheduler is None:
         return nullcontext(partial(run_trials, jobs=jobs))
-    if not find_spec("distributed"):
-        raise UsageError("--scheduler needs Dask: pip install 'manifold-lab[cluster]'")
+    require_extra("--scheduler", "cluster", UsageError)
     from manifolds.study.cluster import connected
 
     return connected(scheduler, scripts)

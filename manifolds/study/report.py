@@ -9,10 +9,11 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from joblib import delayed
 
+from manifolds._common import write_file
 from manifolds.study import tables
 from manifolds.study.claims import COLUMNS, contradicts, judge, select
 from manifolds.study.plan import Claim, Curve, Row, Section, UsageError
-from manifolds.study.store import Folder, Record, existing_folders, write_file
+from manifolds.study.store import Folder, Record, existing_folders
 from manifolds.study.workers import pool
 
 STANDINGS = ("hold", "fail as expected", "inconclusive", "contradicted", "measured", "not judged")

@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from manifolds._common import write_file
 from manifolds.study.plan import Row, Section, UsageError
 
 FORMAT = 1
@@ -116,15 +117,6 @@ def load_run(folder: str | Path, experiment: str | None = None) -> pd.DataFrame:
     names = list(found) if experiment is None else [experiment]
     rows = pd.concat({name: found[name].read_rows() for name in names}, names=["experiment"])
     return rows.reset_index("experiment").reset_index(drop=True)
-
-
-def write_file(path: Path, content: str | bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 @contextmanager

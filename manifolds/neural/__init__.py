@@ -1,0 +1,11 @@
+"""Algorithm 2 and its baselines. They see arrays, never a manifold, and need PyTorch."""
+
+from manifolds._common import require_extra
+
+require_extra("manifolds.neural", "neural", ModuleNotFoundError)
+
+from manifolds.neural.augment import ColourJitter, RandomCrop
+from manifolds.neural.encoders import conv_net, resnet20
+from manifolds.neural.estimator import NeuralEigenmaps
+
+__all__ = ["ColourJitter", "NeuralEigenmaps", "RandomCrop", "conv_net", "resnet20"]

@@ -1,0 +1,96 @@
+"""Random views of a whole batch of images (B, C, H, W) in [0, 1], made on its device."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import affine_grid, grid_sample
+
+from manifolds._common import check_between, check_count
+
+_LUMA = (0.299, 0.587, 0.114)  # ITU-R BT.601
+
+
+@dataclass(frozen=True)
+class RandomCrop:
+    """Rotate by up to `degrees`, enlarge by 1 to `margin` pixels and crop to the first size.
+
+    The default margin is a seventh of the height, which on MNIST is Wang's 29 to 32 pixels. The
+    three steps are one bilinear resampling, and what comes in from outside is black.
+    """
+
+    degrees: float = 10.0
+    margin: int | None = None
+
+    def __post_init__(self) -> None:
+        check_between("degrees", self.degrees, 0, 180)
+        if self.margin is not None:
+            check_count("margin", self.margin)
+
+    def __call__(self, images: Tensor) -> Tensor:
+        _check_images(images, self)
+        count, _, height, width = images.shape
+        margin = self.margin or max(1, round(height / 7))
+        added = torch.randint(1, margin + 1, (count, 1), device=images.device)
+        offset = (_uniform(images, count, 2) * (added + 1)).floor()
+        angle = math.radians(self.degrees) * (2 * _uniform(images, count) - 1)
+        # `affine_grid` maps the output to the input, each spanning -1 to 1 along x and along y.
+        sides = images.new_tensor([width, height])
+        zoom = torch.diag_embed(sides / (sides + added))
+        shift = (2 * offset - added) / (sides + added)
+        cos, sin, aspect = angle.cos(), angle.sin(), height / width
+        turn = torch.stack([cos, -sin * aspect, sin / aspect, cos], dim=1).view(count, 2, 2)
+        matrix = turn @ torch.cat([zoom, shift[:, :, None]], dim=2)
+        grid = affine_grid(matrix, list(images.shape), align_corners=False)
+        return grid_sample(images, grid, align_corners=False)
+
+
+@dataclass(frozen=True)
+class ColourJitter:
+    """Scale the brightness, contrast and saturation of RGB images, each by a factor of 1 ± its
+    setting, and turn their colours about the grey axis by up to `hue` of a full turn."""
+
+    brightness: float = 0.4
+    contrast: float = 0.4
+    saturation: float = 0.4
+    hue: float = 0.1
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            check_between(name, value, 0, 0.5 if name == "hue" else 1)
+
+    def __call__(self, images: Tensor) -> Tensor:
+        _check_images(images, self)
+        if images.shape[1] != 3:
+            raise ValueError(f"ColourJitter needs 3 channels, got {images.shape[1]}")
+
+        def draw(extent: float) -> Tensor:
+            return extent * (2 * _uniform(images, len(images), 1, 1, 1) - 1)
+
+        def grey(rgb: Tensor) -> Tensor:
+            return (rgb * rgb.new_tensor(_LUMA)[:, None, None]).sum(dim=1, keepdim=True)
+
+        out = images * (1 + draw(self.brightness))
+        out = out + draw(self.contrast) * (out - grey(out).mean(dim=(2, 3), keepdim=True))
+        out = out + draw(self.saturation) * (out - grey(out))
+        angle, axis = draw(2 * math.pi * self.hue), out.mean(dim=1, keepdim=True)
+        across = (out.roll(1, dims=1) - out.roll(-1, dims=1)) / math.sqrt(3)  # axis × colour
+        return (axis + angle.cos() * (out - axis) + angle.sin() * across).clamp(0, 1)
+
+
+def _uniform(like: Tensor, *shape: int) -> Tensor:
+    return torch.rand(shape, dtype=like.dtype, device=like.device)
+
+
+def _check_images(images: Tensor, user: object) -> None:
+    if images.ndim == 4 and images.shape[3] in (1, 3) and images.shape[1] > 4:
+        raise ValueError(
+            f"images of shape {tuple(images.shape[1:])} must have their channels first: pass "
+            "X.transpose(0, 3, 1, 2)"
+        )
+    if images.ndim != 4:
+        raise ValueError(
+            f"{type(user).__name__} takes images of shape (m, channels, height, width), got "
+            f"samples of shape {tuple(images.shape[1:])}; for grey ones pass X[:, None]"
+        )

@@ -1,0 +1,103 @@
+"""The networks: a perceptron for points, and Wang's two kinds for images."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad, relu
+
+from manifolds._common import check_count
+
+
+def conv_net(
+    shape: tuple[int, ...],
+    n_components: int,
+    *,
+    blocks: int = 2,
+    filters: int = 40,
+    hidden: int = 0,
+) -> nn.Module:
+    """Wang's encoder for images of `shape` (C, H, W): `blocks` of 3 × 3 convolution, ReLU and
+    2 × 2 pooling, and then a dense layer. It pads only a map under 4 pixels a side.
+
+    `hidden` units make it ours: a dense layer more, and batch normalisation before each ReLU.
+    """
+    channels, height, width = shape
+    layers: list[nn.Module] = []
+    check_count("hidden", hidden, least=0)
+    for _ in range(check_count("blocks", blocks)):
+        small = min(height, width) < 4
+        layers += [nn.Conv2d(channels, check_count("filters", filters), 3, padding=int(small))]
+        # Pooling commutes with the ReLU, which after it has a quarter of the work.
+        layers += [nn.MaxPool2d(2, ceil_mode=small)]
+        layers += [*[nn.BatchNorm2d(filters)] * bool(hidden), nn.ReLU()]
+        channels = filters
+        height, width = ((side + 1 if small else side - 2) // 2 for side in (height, width))
+    features = channels * height * width
+    layers.append(nn.Flatten())
+    if hidden:
+        layers += [nn.Linear(features, hidden), nn.BatchNorm1d(hidden), nn.ReLU()]
+    layers.append(nn.Linear(hidden or features, check_count("n_components", n_components)))
+    for layer in layers:
+        if not hidden and isinstance(layer, nn.Conv2d | nn.Linear) and layer.bias is not None:
+            nn.init.xavier_uniform_(layer.weight)
+            nn.init.zeros_(layer.bias)
+    return _channels_last(nn.Sequential(*layers))
+
+
+def resnet20(n_components: int, channels: int = 3) -> nn.Module:
+    """The ResNet-20 of He, Zhang, Ren and Sun (arXiv 1512.03385), for images of any size."""
+    widths = [16] * 4 + [32] * 3 + [64] * 3
+    network = nn.Sequential(
+        _convolution(channels, 16),
+        nn.ReLU(),
+        *map(_Residual, widths, widths[1:]),
+        nn.AdaptiveAvgPool2d(1),
+        nn.Flatten(),
+        nn.Linear(64, n_components),
+    )
+    return _channels_last(network)
+
+
+class Perceptron(nn.Module):
+    """Three hidden layers on points that are centred and scaled to a mean square of 1."""
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, points: Tensor, n_components: int, width: int = 64) -> None:
+        super().__init__()
+        points = points.flatten(1)
+        self.register_buffer("centre", points.mean(dim=0))
+        self.register_buffer("spread", (points - self.centre).square().mean().sqrt())
+        layers = [nn.Linear(inputs, width) for inputs in (points.shape[1], width, width)]
+        for layer in layers:
+            nn.init.kaiming_normal_(layer.weight)
+        hidden = (each for layer in layers for each in (layer, nn.SiLU()))
+        self.layers = nn.Sequential(*hidden, nn.Linear(width, n_components))
+
+    def forward(self, points: Tensor) -> Tensor:
+        return self.layers((points.flatten(1) - self.centre) / self.spread)
+
+
+class _Residual(nn.Module):
+    """Where it widens, it halves the image, and its shortcut is padded with zeros."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.added, self.stride = outputs - inputs, outputs // inputs
+        first, second = _convolution(inputs, outputs, self.stride), _convolution(outputs, outputs)
+        self.layers = nn.Sequential(first, nn.ReLU(), second)
+
+    def forward(self, images: Tensor) -> Tensor:
+        shortcut = pad(images[:, :, :: self.stride, :: self.stride], (0, 0, 0, 0, 0, self.added))
+        return relu(self.layers(images) + shortcut)
+
+
+def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
+    layer = nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False)
+    nn.init.kaiming_normal_(layer.weight)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs))
+
+
+def _channels_last(network: nn.Module) -> nn.Module:
+    """Pooling on the CPU is vectorised only in this layout."""
+    return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
