@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 import wrong_estimators as wrong
-from judging import judged, planned
+from judging import NAMES, judged, planned
 from scipy.spatial.distance import cdist
 
 from analysis import knn, spectral_trials
 from analysis.schedules import effective_size
-from experiments.command import NAMES
 from manifolds.learning import DiffusionMaps
 from manifolds.study.claims import contradicts, judge
 
 BOUND, SAMPLING = "m=250,400,800 repeats=3", "sampling_m=250,500,1000 sampling_repeats=8"
+LARGE = "circle_m=500,1000,2000 large_repeats=3"
 # The experiment, its manifold, smaller settings and the section; then the mistakes that it catches.
 CONTROLS = {
     ("eigenvalues", "sphere-circle", SAMPLING, "sampling"): [wrong.Scaled],
@@ -31,6 +31,8 @@ CONTROLS = {
     ("heat-kernel", "torus", SAMPLING, "sampling"): [wrong.DensityIgnored],
     ("nystrom", "torus", SAMPLING, "rate"): [wrong.NystromUndivided],
     ("learned-knn", "torus", "labels=2700 samples=600 repeats=3", "rates"): [wrong.LeaksNuisance],
+    ("bandwidth", "flat-torus", "repeats=4", "grid"): [wrong.TooWide, wrong.CountsTheNuisance],
+    ("large-samples", "circle", LARGE, "bound"): [wrong.NoFactorFour, wrong.VolumeIgnored],
     ("embeddings", "torus", "repeats=3", "figure-4"): [wrong.LeaksNuisance],
 }
 

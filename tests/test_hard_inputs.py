@@ -86,9 +86,12 @@ def test_bad_input_after_fit_is_named(model, call, message):
 )
 def test_every_copy_of_a_repeated_eigenvalue_is_kept(model, error, space, nodes, copies, count):
     whole = get_manifold(space).whole
-    values = model(count, bandwidth=0.1).fit(whole.embed(whole.quadrature(nodes)[0])).eigenvalues_
+    fitted = model(count, bandwidth=0.1).fit(whole.embed(whole.quadrature(nodes)[0]))
+    values = fitted.eigenvalues_
     assert np.ptp(values[1:].reshape(-1, copies), axis=1).max() < 1e-9 + error
     assert values / values[1] == pytest.approx(whole.eigenvalues(count + 1), rel=0.12)
+    if not fitted.debias:  # which drops the diagonal, and on a grid that raises every eigenvalue
+        assert values == pytest.approx(whole.eigenvalues(count + 1), rel=0.05)
 
 
 def test_unresolved_modes_are_reported_and_never_divided_by(model):

@@ -79,3 +79,16 @@ class LeaksNuisance(DiffusionMaps):
         first = X.reshape(len(X), -1, X.shape[-1])[:, 0]
         entry = first[:, -2]
         return entry / entry.std()
+
+
+class TooWide(DiffusionMaps):
+    """Its automatic bandwidth is 16 times the rule's."""
+
+    def _bandwidth(self, views):
+        return super()._bandwidth(views) * (16 if self.bandwidth == "auto" else 1)
+
+
+class CountsTheNuisance(DiffusionMaps):
+    """Gives the flat torus's d for its d_s."""
+
+    dimension_ = 2

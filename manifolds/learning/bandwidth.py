@@ -3,6 +3,9 @@
 Over bandwidths that double, the extrapolated eigenvalues first move with the noise, then rest, and
 then move with the bias. The rule takes the bandwidth where they rest. An estimator that keeps its
 bias takes the one at which it comes closest to the eigenvalues found there.
+
+The thresholds in this file are empirical. They were set on about 70 samples of known manifolds, and
+the experiment `bandwidth` measures the rule on new draws.
 """
 
 from collections.abc import Iterator

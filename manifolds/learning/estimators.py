@@ -85,7 +85,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             views, weights = None, self._given_weights(X)
             task, self._unit = self._task(float(self.bandwidth)), float(weights.max())
             counts = None if n_views is None else np.full(weights.shape[0], n_views)
-            modes = of_weights(weights, counts, task)
+            modes = of_weights(weights, self._unit, counts, task)
         else:
             views = as_views(X, "X").take(slice(None))  # a copy
             task, self._unit = self._task(self._bandwidth(views)), 1.0
@@ -99,6 +99,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self._modes, self._views, self._n_features_out = modes, views, task.count
         self.solver_, self._resolution = modes.method.solver, task.resolution
         self._sums = modes.sums(views, decay)
+        self._dimension: float | None = None
         warn_of_spectrum(modes.of_walk, task.t, task.resolution)
         return self
 
@@ -128,8 +129,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def dimension_(self) -> int:
         """d_s, from how the kernel's mass grows with t. It warns if that is far from whole."""
         check_is_fitted(self)
-        found = np.nan if self._views is None else dimension(self._views, self.bandwidth_)
-        if np.isnan(found):
+        if self._dimension is None:
+            self._dimension = dimension(self._views, self.bandwidth_) if self._views else np.nan
+        if np.isnan(found := self._dimension):
             raise AttributeError(
                 "dimension_ needs the views, and some within reach of each other; pass dim instead"
             )

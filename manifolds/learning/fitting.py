@@ -93,9 +93,8 @@ def of_views(views: Views, task: Task, solver: str) -> Modes:
     return best
 
 
-def of_weights(weights: Weights, counts: np.ndarray | None, task: Task) -> Modes:
-    """For a user's W, whose largest entry is what a full weight is."""
-    unit = float(weights.max())
+def of_weights(weights: Weights, unit: float, counts: np.ndarray | None, task: Task) -> Modes:
+    """For a user's W, whose largest entry `unit` is what a full weight is."""
     walk = task.walk(weights, unit)
     found = mass(walk, counts, task.resolution * unit)
     modes = _as_printed(walk, task, *walk_eigenpairs(walk, task.count), found)

@@ -1,4 +1,8 @@
-"""W by one of three solvers, and which of them to try first."""
+"""W by one of three solvers, and which of them to try first.
+
+The costs and the first tolerances here are empirical. They only order the tries: each result is
+checked against `tol`.
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +10,13 @@ import numpy as np
 from scipy.linalg.lapack import dpstrf
 
 from manifolds._common import Array
-from manifolds.learning.kernel import MAX_SAMPLES, integrated_kernel, row_blocks, weights_between
+from manifolds.learning.kernel import (
+    MAX_SAMPLES,
+    PRODUCTS_FROM,
+    integrated_kernel,
+    row_blocks,
+    weights_between,
+)
 from manifolds.learning.landmarks import MAX_RANK
 from manifolds.learning.low_rank import LowRank
 from manifolds.learning.low_rank_solver import low_rank_eigenpairs
@@ -86,7 +96,10 @@ def _estimates(views: Views, t: float) -> tuple[dict[str, float], dict[str, floa
         rank = max(rank, len(some))
     filled = max(reached.mean() - 1 / len(some), 0) + 1 / total
     near = rank * min(1, 1.5 * filled * (1 if total == m else 2 * total / m))
-    pair, entries = 2.5 + views.features / (4 if views.features < 24 else 12), total**2 * filled
+    pair, entries = (
+        2.5 + views.features / (4 if views.features < PRODUCTS_FROM else 12),
+        total**2 * filled,
+    )
     products = 50 + 15 / np.sqrt(filled)
     times = {
         "dense": total**2 * pair / 2 + m**2 * (6 + 0.3 * products),

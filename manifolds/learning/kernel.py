@@ -14,7 +14,7 @@ from manifolds.learning.views import Views, as_views
 MAX_SAMPLES = 30_000  # a dense kernel of 7.2 GB
 
 _ENTRIES = 2**22  # of a block of rows
-_PRODUCTS_FROM = 24  # coordinates: from here on, matrix products beat direct differences
+PRODUCTS_FROM = 24  # coordinates: from here on, matrix products beat direct differences
 # |x|² + |y|² - 2 x · y errs by a few roundings of |x|², so this keeps weights within 1e-12.
 _LARGEST_NORM = 100.0  # the most that |x|² / t may be, after centring
 
@@ -89,7 +89,7 @@ def weighted_sums(
 def _block(left: Array, right: Array, bandwidth: float, threaded: bool) -> Array:
     """Between arrays (m, n, D) and (m', n', D)."""
     out = np.empty((len(left), len(right)))
-    by_products = left.shape[2] >= _PRODUCTS_FROM and _by_products(left, right, bandwidth, out)
+    by_products = left.shape[2] >= PRODUCTS_FROM and _by_products(left, right, bandwidth, out)
     fill = by_products or _by_differences(left, right, bandwidth, out)
     width = TILE * (1 if right is left or by_products else max(1, TILE // max(len(left), 1)))
 
