@@ -103,6 +103,13 @@ def mean_interval(values: Array) -> tuple[float, float, float]:
     return mean, mean - half, mean + half
 
 
+def paired_ratio(errors: Array, baseline: Array) -> tuple[float, float, float]:
+    """The geometric mean of the ratios of errors on the same samples, and its 95% interval."""
+    if len(errors) != len(baseline) or min(errors.min(), baseline.min()) <= 0:
+        raise ValueError("a ratio needs positive errors that pair up, sample for sample")
+    return tuple(np.exp(mean_interval(np.log(errors / baseline))).tolist())
+
+
 def by_size(sizes: ArrayLike, errors: Errors) -> tuple[Array, list[Array]]:
     """Ascending sizes and the errors at each, checked for all that a logarithm needs."""
     x = np.asarray(sizes, dtype=float)

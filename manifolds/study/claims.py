@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from manifolds._common import Array
-from manifolds.convergence.rates import compare_rates, fit_rate, mean_interval
+from manifolds.convergence.rates import compare_rates, fit_rate, mean_interval, paired_ratio
 from manifolds.convergence.verdicts import allowed_range, verdict
 from manifolds.study.plan import Claim, Row, Section, Series, Sweep, UsageError
 from manifolds.study.store import Record
@@ -23,13 +23,14 @@ def select(rows: pd.DataFrame, where: Row) -> pd.DataFrame:
 
 
 def _matches(rows: pd.DataFrame, where: Row) -> np.ndarray:
-    """Numbers match to ten digits."""
+    """A fraction matches to the six digits that a spreadsheet may leave of it."""
     keep = np.full(len(rows), where.keys() <= set(rows.columns))
     for name, value in where.items() if keep.any() else ():
         if isinstance(value, str):
             keep &= (rows[name] == value).to_numpy()
         else:
-            keep &= np.abs(numbers(rows, name) - value) <= 1e-10 * abs(value)
+            slack = abs(value) * (1e-10 if value == round(value) else 5e-6)
+            keep &= np.abs(numbers(rows, name) - value) <= slack
     return keep
 
 
@@ -47,7 +48,9 @@ def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
     chosen = _matches(rows, series.where)
     if not chosen.any():
         return np.empty(0), []
-    x, y = numbers(rows, series.x)[chosen], numbers(rows, series.y)[chosen]
+    # Repeats pair up by their place, also where a spreadsheet has sorted the rows.
+    places = np.flatnonzero(chosen)[np.argsort(numbers(rows, "repeat")[chosen], kind="stable")]
+    x, y = numbers(rows, series.x)[places], numbers(rows, series.y)[places]
     if not np.isfinite([x, y]).all():
         raise UsageError(f"the column {series.x!r} or {series.y!r} has an empty cell")
     sizes = np.unique(x)
@@ -127,9 +130,10 @@ def _measure(claim: Claim, rows: pd.DataFrame) -> tuple[tuple[float, float, floa
         if not series.baseline:
             fit = fit_rate(sizes, as_errors(groups))
             return (fit.slope, fit.low, fit.high), remark
-        pair = compare_rates(
-            sizes, groups, grouped(rows, replace(series, where=series.baseline))[1]
-        )
+        others = grouped(rows, replace(series, where=series.baseline))[1]
+        if claim.kind == "value" and len(sizes) == 1:
+            return paired_ratio(groups[0], others[0]), remark
+        pair = compare_rates(sizes, groups, others)
     except ValueError as error:
         return (np.nan, np.nan, np.nan), f"Not judged: {error}."
     if claim.kind == "value":

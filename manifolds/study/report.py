@@ -4,19 +4,23 @@ from base64 import b64encode
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from joblib import delayed
+from markupsafe import Markup
 
 from manifolds._common import write_file
 from manifolds.study import tables
 from manifolds.study.claims import COLUMNS, contradicts, judge, select
 from manifolds.study.plan import Claim, Curve, Row, Section, UsageError
+from manifolds.study.sheets import to_csv
 from manifolds.study.store import Folder, Record, existing_folders
 from manifolds.study.workers import pool
 
 STANDINGS = ("hold", "fail as expected", "inconclusive", "contradicted", "measured", "not judged")
+_MARKER = "<!-- Written by manifold-lab, which replaces it at each run. -->"
 
 
 @dataclass(frozen=True)
@@ -63,10 +67,8 @@ def tally(lines: list[Row]) -> dict[str, int]:
 def judge_run(run: Path) -> list[Findings]:
     found = []
     for folder in existing_folders(run):
-        record, rows = folder.read_record(), folder.read_rows()
+        rows = folder.read_rows(record := folder.read_record())
         try:
-            if "sweep" not in rows:
-                raise UsageError("the column 'sweep' is missing; columns are split at commas")
             found.append(Findings(folder, record, rows, *judge(record, rows)))
         except UsageError as error:
             raise UsageError(f"{folder.path / 'trials.csv'}: {error}") from error
@@ -74,12 +76,12 @@ def judge_run(run: Path) -> list[Findings]:
 
 
 def write_report(run: Path, jobs: int, redraw: set[str] | None = None) -> list[Findings]:
-    """Write `claims.csv` and `report.html` for every experiment in the folder, and the figures
+    """Write `claims.csv`, `report.html` and `README.md` for all in the folder, and the figures
     and tables of those in `redraw`, by default all. The caller holds the folder's lock."""
     found = judge_run(run)
     lines = [line for each in found for line in each.lines]
     table = pd.DataFrame(lines, columns=COLUMNS)
-    write_file(run / "claims.csv", table.to_csv(index=False, lineterminator="\n"))
+    write_file(run / "claims.csv", to_csv(table))
     tasks = [
         delayed(_section_files)(each.folder.path, part, each.rows_of(part), each.lines_of(part))
         for each in found
@@ -89,8 +91,19 @@ def write_report(run: Path, jobs: int, redraw: set[str] | None = None) -> list[F
     for files in pool(jobs)(tasks):
         for path, content in files.items():
             write_file(path, content)
-    write_file(run / "report.html", _page(found, lines))
+    write_file(run / "report.html", _page("report.html", found, lines, autoescape=True))
+    if is_generated(run / "README.md"):
+        write_file(run / "README.md", _page("README.md", found, lines, finalize=_as_markdown))
     return found
+
+
+def is_generated(readme: Path) -> bool:
+    """Whether it may be replaced. A README of the user's own is left alone."""
+    return not readme.exists() or readme.read_bytes().startswith(_MARKER.encode())
+
+
+def _as_markdown(value: object) -> object:
+    return value if isinstance(value, Markup) else tables.markdown(str(value))
 
 
 def _figure(findings: Findings, section: Section) -> Path:
@@ -116,15 +129,16 @@ def _section_files(
     return {folder / f"{section.name}.{suffix}": content for suffix, content in files.items()}
 
 
-def _page(found: list[Findings], lines: list[Row]) -> str:
+def _page(name: str, found: list[Findings], lines: list[Row], **escaping: Any) -> str:
     environment = Environment(
         loader=PackageLoader("manifolds.study", "."),
-        autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        **escaping,
     )
-    return environment.get_template("report.html.jinja").render(
+    return environment.get_template(f"{name}.jinja").render(
+        marker=Markup(_MARKER),
         found=found,
         lines=lines,
         tally=tally,

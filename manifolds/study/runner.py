@@ -9,8 +9,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from manifolds._common import write_file
 from manifolds.study.plan import Row
-from manifolds.study.store import FORMAT, Folder, Record, folders, write_file
+from manifolds.study.report import is_generated
+from manifolds.study.store import FORMAT, Folder, Record, folders
 from manifolds.study.trials import Trial, trials_of
 from manifolds.study.workers import Runner
 
@@ -46,30 +48,29 @@ class _Part:
 
     def export(self, finished: dict[str, list[Row]], crashes: dict[str, str]) -> None:
         """Write the rows in the plan's order, whatever the order in which they were computed."""
-        self.folder.write_rows(
-            [
-                {"sweep": name, **trial.point, "repeat": trial.repeat, **row}
-                for name, trials in self.sweeps.items()
-                for trial in trials
-                for row in finished.get(trial.key, [])
-            ]
-        )
+        rows = [
+            {"sweep": name, **trial.point, "repeat": trial.repeat, **row}
+            for name, trials in self.sweeps.items()
+            for trial in trials
+            for row in finished.get(trial.key, [])
+        ]
         own = {str(trial): crashes[key] for key, trial in self.trials.items() if key in crashes}
-        self.folder.write_record(replace(self.record, crashes=own))
+        self.folder.write_rows(rows, replace(self.record, crashes=own))
 
 
 def run_sweeps(
     run: Path, records: Sequence[Record], command: str, runner: Runner, console: Console
 ) -> None:
-    """Run experiments that share one seed and one code. The caller holds the folder's lock."""
+    """Run experiments that share one seed. The caller holds the folder's lock."""
     first = records[0]
     finished: dict[str, list[Row]] = {}
     for folder in folders(run):
         stored = folder.read_record()
-        if (stored.code, stored.seed) == (first.code, first.seed):
+        if stored.seed == first.seed and stored.code in {record.code for record in records}:
             finished |= folder.read_journal()
     parts = [_Part(run, record) for record in records]
-    for name in ("claims.csv", "report.html"):  # or a stopped run would leave old verdicts
+    readme = ["README.md"] * is_generated(run / "README.md")
+    for name in ("claims.csv", "report.html", *readme):  # or a stopped run leaves old verdicts
         (run / name).unlink(missing_ok=True)
     for part in parts:
         part.open(console)
@@ -77,7 +78,8 @@ def run_sweeps(
         part.folder.append({key: finished[key] for key in sorted(borrowed)})
         part.export(finished, {})
     manifest = {"format": FORMAT, "command": command, "seed": first.seed, "preset": first.preset}
-    manifest |= {"code": first.code, **first.environment}
+    versions = {k: v for record in records for k, v in record.environment["versions"].items()}
+    manifest |= {"code": first.code, **first.environment, "versions": versions}
     write_file(run / "manifest.json", json.dumps(manifest, indent=2) + "\n")
 
     trials = {key: trial for part in parts for key, trial in part.trials.items()}

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from manifolds._common import write_file
 from manifolds.study.plan import Row, Section, UsageError
+from manifolds.study.sheets import outline, read_csv, to_csv
 
 FORMAT = 1
 
@@ -32,6 +33,7 @@ class Record:
     notices: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # the digest of each object of a user's
     crashes: dict[str, str] = field(default_factory=dict)
+    outline: Row = field(default_factory=dict)  # of `trials.csv`, as it was written
 
 
 @dataclass(frozen=True)
@@ -61,19 +63,16 @@ class Folder:
         data = {"format": FORMAT, **vars(record), "sections": sections}
         write_file(self.path / "experiment.json", json.dumps(data, ensure_ascii=False))
 
-    def read_rows(self) -> pd.DataFrame:
+    def read_rows(self, record: Record) -> pd.DataFrame:
         file = self.path / "trials.csv"
         if not file.exists():
             return pd.DataFrame(columns=["sweep", "repeat"])
-        try:
-            return pd.read_csv(file, low_memory=False)
-        except ValueError as error:
-            raise UsageError(f"{file} cannot be read: {error}") from error
+        return read_csv(file, record.outline)
 
-    def write_rows(self, rows: list[Row]) -> None:
-        # As objects, integers stay integers in a column that other sweeps leave empty.
+    def write_rows(self, rows: list[Row], record: Record) -> None:
         table = pd.DataFrame(rows, dtype=object) if rows else pd.DataFrame(columns=["sweep"])
-        write_file(self.path / "trials.csv", table.to_csv(index=False, lineterminator="\n"))
+        write_file(self.path / "trials.csv", to_csv(table))
+        self.write_record(replace(record, outline=outline(rows)))
 
     def read_journal(self) -> dict[str, list[Row]]:
         """The finished trials. A line that a kill or a full disk cut short is passed over."""
@@ -111,11 +110,11 @@ def existing_folders(run: Path) -> list[Folder]:
 
 def load_run(folder: str | Path, experiment: str | None = None) -> pd.DataFrame:
     """The trial rows of a run, or of one experiment in it, with an `experiment` column."""
-    found = {each.read_record().name: each for each in existing_folders(Path(folder))}
+    found = {(x := each.read_record()).name: (each, x) for each in existing_folders(Path(folder))}
     if experiment is not None and experiment not in found:
         raise UsageError(f"{folder} has no {experiment!r}; choose from {', '.join(found)}")
     names = list(found) if experiment is None else [experiment]
-    rows = pd.concat({name: found[name].read_rows() for name in names}, names=["experiment"])
+    rows = pd.concat({name: Folder.read_rows(*found[name]) for name in names}, names=["experiment"])
     return rows.reset_index("experiment").reset_index(drop=True)
 
 

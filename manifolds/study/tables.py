@@ -8,6 +8,7 @@ import pandas as pd
 from manifolds.convergence.rates import mean_interval
 from manifolds.study.claims import grouped, select
 from manifolds.study.plan import Row, Section, Series, Sweep
+from manifolds.study.sheets import to_csv
 
 # pdfLaTeX reads few characters beyond ASCII.
 _LATEX = str.maketrans(
@@ -16,6 +17,8 @@ _LATEX = str.maketrans(
     | {"α": r"$\alpha$", "β": r"$\beta$", "δ": r"$\delta$", "ε": r"$\varepsilon$"}
     | {"κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "σ": r"$\sigma$", "φ": r"$\phi$"}
     | {"ψ": r"$\psi$", "Δ": r"$\Delta$", "ₛ": "$_s$", "½": "1/2", "¼": "1/4"}
+    # Its default fonts have other signs at these, and a row that starts with [ reads as a length.
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
 )
 
 
@@ -86,7 +89,8 @@ def own_table(section: Section, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Da
                 values = pd.Series(np.concatenate([[], *grouped(rows, cell)[1]]))
                 mean, error = values.mean(), values.sem()
                 numbers[place] |= {name: mean, f"{name}, standard error": error}
-                text[place][name] = f"{mean:.3f} ± {error:.3f}" if len(values) > 1 else ""
+                shown = (f"{each:.3f}" for each in (mean, error) if not np.isnan(each))
+                text[place][name] = " ± ".join(shown)
             else:
                 numbers[place][name] = cell
                 text[place][name] = f"{cell:.3f}" if isinstance(cell, float) else str(cell)
@@ -101,14 +105,19 @@ def settings_table(sweep: Sweep) -> pd.DataFrame:
     return pd.DataFrame(sweep.points).assign(repeats=sweep.repeats)
 
 
+def markdown(text: str) -> str:
+    """On one line, with nothing that Markdown would act on."""
+    return re.sub(r"([\\|*_<&`\[\]$~#])", r"\\\1", re.sub(r"\s*\n\s*", " ", text))
+
+
 def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
     """Contents by file suffix: the numbers of `table` for programs, and `text` for readers."""
     lines = [text.columns, ["---"] * text.shape[1], *text.to_numpy()]
-    cells = ([re.sub(r"([\\|*_<&`\[])", r"\\\1", cell) for cell in line] for line in lines)
+    cells = (map(markdown, line) for line in lines)
     styled = text.style.hide().format(escape="latex").format_index(escape="latex", axis="columns")
     latex = styled.to_latex(hrules=True, environment="longtable" if len(text) > 40 else None)
     return {
-        "csv": table.to_csv(index=False, lineterminator="\n"),
+        "csv": to_csv(table),
         "md": "".join(f"| {' | '.join(line)} |\n" for line in cells),
         "tex": "{\\small\n" + latex.translate(_LATEX) + "}\n",
     }
