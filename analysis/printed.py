@@ -1,4 +1,4 @@
-"""Wang's simulations as printed: his three representations, and his Tables 1 and 2.
+"""Wang's simulations as printed: his three representations, and his tables.
 
 The paper omits t, N and k. These are the values of the author's public script.
 """
@@ -33,6 +33,23 @@ TABLE_2 = {
     "Θ₁": (0.208, 0.226, 0.242, 0.280),
     "Θ₂": (0.207, 0.222, 0.244, 0.273),
     "Θ₃": (0.211, 0.223, 0.243, 0.275),
+}
+
+# Errors of k-NN on MNIST: by the outputs N; by the epochs and the batch; by λ₂ and λ₁.
+TABLE_S1 = {20: 0.138, 40: 0.080, 60: 0.073, 80: 0.086}
+BATCHES = (50, 100, 200, 400)
+TABLE_S2 = {
+    25: (0.101, 0.167, 0.336, 0.586),
+    50: (0.083, 0.118, 0.254, 0.609),
+    100: (0.082, 0.095, 0.124, 0.438),
+}
+PENALTIES = (0.1, 1.0, 10.0, 100.0, 1000.0)
+TABLE_S3 = {
+    0.1: (0.870, 0.897, 0.903, 0.899, 0.892),
+    1.0: (0.081, 0.216, 0.906, 0.901, 0.901),
+    10.0: (0.073, 0.091, 0.243, 0.873, 0.897),
+    100.0: (0.089, 0.079, 0.097, 0.231, 0.900),
+    1000.0: (0.085, 0.082, 0.090, 0.076, 0.432),
 }
 
 

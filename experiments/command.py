@@ -18,6 +18,7 @@ NAMES = (
     *("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel", "pointwise", "views"),
     *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
     *("bandwidth", "large-samples", "errata"),
+    *("neural-manifolds", "image-cost", "image-methods", "image-tuning"),
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -36,12 +37,15 @@ def list_experiments(experiment: Annotated[str | None, typer.Argument()] = None)
     """List the experiments or, with a name, its --set keys and their defaults."""
     if experiment is None:
         for name in NAMES:
-            console.print(f"{name:15}{load(name).question}")
+            console.print(f"{name:18}{load(name).question}")
         return
     chosen = load(experiment)
     others = f"no other, as {chosen.why_fixed}" if chosen.why_fixed else "any other by --manifold"
     console.print(f"{chosen.name}: {chosen.question}")
-    console.print(f"manifolds: {', '.join(chosen.manifolds)}; {others}")
+    spaces = f"manifolds: {', '.join(chosen.manifolds)}; {others}"
+    console.print(spaces if chosen.manifolds else "images: those in --data, or the bundled digits")
+    if chosen.extra:
+        console.print(f"needs the extra: {chosen.extra}")
     for key in chosen.keys:
         console.print(f"\n{key}: {chosen.keys[key].meaning}")
         for preset, settings in chosen.presets.items():
@@ -52,7 +56,10 @@ def list_experiments(experiment: Annotated[str | None, typer.Argument()] = None)
 @app.command()
 def run(
     context: typer.Context,
-    experiments: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    experiments: Annotated[
+        list[str] | None,
+        typer.Argument(help="By default, those that need no extra; with --data, all."),
+    ] = None,
     preset: Annotated[str, typer.Option(help="smoke, quick or full.")] = "quick",
     out: Annotated[Path | None, typer.Option(help="[default: results/PRESET]")] = None,
     jobs: Jobs = None,
@@ -72,12 +79,20 @@ def run(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run the trials on this Dask cluster.")
     ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder of MNIST, STL-10 or ImageNet32."),
+    ] = None,
 ) -> None:
     """Run experiments, or finish them, and write the report."""
+    from analysis.datasets import open_images
     from manifolds.study.commands import exit_status, run_study
     from manifolds.study.request import plan_records
 
-    chosen = {NAMES.index(each.name): each for each in map(load, experiments or NAMES)}
+    wanted = [x for x in map(load, experiments or NAMES) if experiments or data or not x.extra]
+    chosen = {NAMES.index(each.name): each for each in wanted}
+    if data and all(each.manifolds for each in wanted):
+        raise typer.TyperException("only image-cost, image-methods and image-tuning take --data")
     here = Path(__file__).resolve().parent
 
     def action() -> int:
@@ -86,6 +101,7 @@ def run(
             sources=[here.with_name("analysis"), here],
             estimators=estimator or [],
             leave_out=None if experiments else console.print,
+            data=lambda: open_images(data),
         )
         command = shlex.join([PROGRAM, *context.obj])
         folder = out or Path("results", preset)

@@ -15,7 +15,14 @@ from typing import Any, Self
 _user_files: set[str] = set()  # those that this process has met
 
 
-class Reference(str):
+class Source(str):
+    """Something of a user's, which rows and reports call by this text. A trial that takes it is
+    computed anew when its `digest` changes."""
+
+    digest: str
+
+
+class Reference(Source):
     """An object in a user's file. In rows and reports it is the text `file.py:NAME`.
 
     It carries the file's bytes to the workers, so an edit during a run cannot mix two versions.
@@ -25,7 +32,6 @@ class Reference(str):
     path: Path
     name: str
     source: bytes
-    digest: str
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -5,16 +5,18 @@ from functools import partial
 
 from rich.console import Console
 
-from experiments.command import NAMES, load
+from experiments import command
 from manifolds.study.report import judge_run
 from manifolds.study.request import plan_records
 from manifolds.study.runner import run_sweeps
 from manifolds.study.workers import run_trials
 
+NAMES = [name for name in command.NAMES if not command.load(name).extra]
+
 
 def planned(name, manifolds="", settings="", section=None):
     """An experiment's plan, less the figures that carry no claim."""
-    chosen = {NAMES.index(name): load(name)}
+    chosen = {command.NAMES.index(name): command.load(name)}
     (record,) = plan_records(chosen, "quick", 0, shlex.split(manifolds), settings.split())
     record.sections[:] = [s for s in record.sections if s.claims and section in (None, s.name)]
     return record

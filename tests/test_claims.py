@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 from joblib import cpu_count
-from judging import judged, planned
+from judging import NAMES, judged, planned
 
 from analysis.cases import CASES
-from experiments.command import NAMES
 from manifolds.study.claims import contradicts
 
 NAMED, CUT = " ".join(CASES), "m=250,500,1000"

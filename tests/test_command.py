@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from judging import NAMES
 
 from experiments import command
 from manifolds.study import commands
@@ -40,6 +41,7 @@ def empty_folder(tmp_path, monkeypatch):
         ("run --set repeats=2 --set repeats=3", "twice"),
         ("run --jobs 0", "--jobs"),
         ("run --seed one", "--seed"),
+        ("run eigenvalues --data .", "only image-cost, image-methods and image-tuning take --data"),
         ("report nowhere", "nowhere holds no run"),
     ],
 )
@@ -61,13 +63,14 @@ def test_by_default_only_the_experiments_that_suit_a_manifold_run(capsys, monkey
     planned = []
     monkeypatch.setattr(commands, "run_study", lambda _, records, *__: planned.extend(records) or 0)
     assert command.invoke(["run", "--manifold", "circle"]) == 0
-    left_out = {*command.NAMES} - {record.name for record in planned}
+    left_out = {*NAMES} - {record.name for record in planned}
     assert left_out == {"views", "paper-tables", "embeddings", "assumptions"}
     said = capsys.readouterr().out
     assert all(f"{name} will not run" in said for name in left_out)
+    assert {record.name for record in planned} <= {*NAMES}
 
 
-@pytest.mark.parametrize("name", command.NAMES)
+@pytest.mark.parametrize("name", NAMES)
 def test_each_experiment_plans_for_each_of_its_manifolds_alone(name):
     experiment = command.load(name)
     for manifold in experiment.manifolds:
@@ -77,7 +80,7 @@ def test_each_experiment_plans_for_each_of_its_manifolds_alone(name):
         assert len({claim.name for claim in claims}) == len(claims)
 
 
-@pytest.mark.parametrize("name", command.NAMES)
+@pytest.mark.parametrize("name", NAMES)
 def test_each_script_runs_by_itself(monkeypatch, name):
     script = Path(command.__file__).with_name(f"{name.replace('-', '_')}.py")
     manifold = command.load(name).manifolds[0]

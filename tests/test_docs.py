@@ -6,6 +6,7 @@ from pathlib import Path
 import matplotlib
 import pytest
 
+from analysis.datasets import open_images
 from experiments import command
 from manifolds import Sphere
 from manifolds.convergence import heat_kernel_error
@@ -33,7 +34,9 @@ def test_own_data_reaches_the_spheres_heat_kernel():
 
 
 def test_every_section_that_the_manual_cites_exists():
-    records = plan_records(dict(enumerate(map(command.load, command.NAMES))), "smoke", 0)
+    pytest.importorskip("torch")
+    chosen = dict(enumerate(map(command.load, command.NAMES)))
+    records = plan_records(chosen, "smoke", 0, data=lambda: open_images(None))
     sections = {f"{each.name}/{part.name}" for each in records for part in each.sections}
     text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
     cited = set(re.findall(rf"`((?:{'|'.join(command.NAMES)})/[\w-]+)`", text))

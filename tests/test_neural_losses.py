@@ -41,7 +41,8 @@ def test_each_weight_goes_with_its_term():
 
 
 def test_the_graph_loss():
-    """The pairs are 2 and 1 apart, the cross products 0 and 4, and the squared lengths 1, 5, 5, 4."""
+    """Squared, the pairs are 2 and 1 apart and the rows 1, 5, 5 and 4 long; Z1 Z2ᵀ has 0 and 4
+    off its diagonal."""
     expected = 3 / 2 + 0.5 * ((0**2 + 4**2) / 2 - 2 * 15 / 4 + 2)
     assert OnGraph(0.5)(SAME, Z1, Z2) == pytest.approx(expected)
 

@@ -22,10 +22,11 @@ def fine_tuned_scores(
     X: np.ndarray,
     y: np.ndarray,
     queries: np.ndarray,
-    epochs: int,
+    steps: int,
 ) -> Array:
-    """The scores (m', classes) of `queries`, after training on views of X, with y from 0. `head`
-    has the first weights (classes, N) and biases of the last layer. `model` is left as it is."""
+    """The scores (m', classes) of `queries`, after the epochs that make `steps` or just over, on
+    views of X with y from 0. `head` has the first weights (classes, N) and biases of the last
+    layer. `model` is left as it is."""
     device = next(model.encoder_.parameters()).device
     samples, labels = Samples.read(X, model.augment, device, False), torch.tensor(y, device=device)
     size = min(_BATCH, len(samples))
@@ -35,8 +36,10 @@ def fine_tuned_scores(
         network = nn.Sequential(deepcopy(model.encoder_), last).to(device)
 
         def losses() -> Iterator[Tensor]:
+            network.eval()  # batch normalisation keeps the statistics that the head was fitted to
             for rows in samples.batches(size):
                 yield cross_entropy(network(samples.view(samples.plain(rows))), labels[rows])
 
-        list(train(network, losses, epochs, len(samples) // size, _LEARNING_RATE))
+        each = len(samples) // size
+        list(train(network, losses, -(-steps // each), each, _LEARNING_RATE))
     return outputs(network, Samples.read(queries, None, device, False))

@@ -19,14 +19,14 @@ _BUDGET: Settings = {"batch_size": 100, "epochs": 12, "learning_rate": 1e-2}
 _KERNEL: Settings = {"bandwidth": "auto", "kernel_weight": 1.0}
 # For images. All but the author's are the best of `image-methods --set search=1` on MNIST.
 DEFAULTS: dict[str, Settings] = {
-    "printed": _KERNEL | {"invariance": 1.0, "orthogonality": 1.0},
+    "printed": _KERNEL | {"invariance": 1.0, "orthogonality": 0.3},
     "author": {"bandwidth": 0.05, "kernel_weight": 1.0, "invariance": 0.0, "orthogonality": 200.0}
     | {"batch_size": 50, "epochs": 50, "learning_rate": 1e-3},
     "graph": _KERNEL | {"invariance": 0.0, "orthogonality": 0.3, "n_neighbors": 5},
-    "simclr": {"temperature": 0.2},
+    "simclr": {"temperature": 0.6, "learning_rate": 3e-3},
     "barlow-twins": {"orthogonality": 0.1},
-    "moco": {"temperature": 0.2},
-    "nnclr": {"temperature": 0.2},
+    "moco": {"temperature": 0.6},
+    "nnclr": {"temperature": 0.6},
 }
 # For stored views. Empirical: on the named manifolds the error has levelled off by these steps.
 _ON_VIEWS: Settings = {"batch_size": 500, "learning_rate": 3e-3}

@@ -53,6 +53,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
     if section.panels[0].shows_means:
         left, right, bottom = 0.6, 0.16, 0.4
         top = 0.27 + 0.125 * max(_legend_lines(each, width) for each in section.panels)
+        top = 0.75 if section.one_legend else top
         height = min(2.1 + top, 9.0 / lines)
     else:
         left, right, bottom, top = 0.45, 0.6, 0.38, 0.27
@@ -67,7 +68,13 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
             ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
             if panel.shows_means:
-                _draw_curves(ax, panel, rows, width)
+                handles = _draw_curves(ax, panel, rows)
+                if not handles or section.one_legend:
+                    ax.set_title(panel.title + ": no rows" * (not handles))
+                else:
+                    _legend(ax, panel, handles, width)
+                if handles and section.one_legend and place == 0:
+                    figure.legend(handles=handles, loc="upper center", ncols=4, labelspacing=0.25)
             elif panel.kind == "picture":
                 draw_picture(ax, panel, rows)
             else:
@@ -81,7 +88,8 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
 
 
 def _legend_columns(panel: Panel, width: float) -> int:
-    return 1 if width < 3 or any(len(each.label) > 20 for each in panel.curves) else 2
+    longest = max((len(each.label) + 5 * each.fit for each in panel.curves), default=0)
+    return 1 if width < 3 or longest > 20 else 2
 
 
 def _title_size(panel: Panel, width: float) -> float:
@@ -96,7 +104,9 @@ def _legend_lines(panel: Panel, width: float) -> int:
 
 def _shades(manifold: str, count: int) -> list[Any]:
     """Each manifold keeps one hue throughout, and the first four share theirs with no other.
-    Its curves run from dark to light."""
+    Its curves run from dark to light. With no manifold, each curve has its own hue."""
+    if not manifold:
+        return [sns.color_palette("colorblind")[_HUES[i % len(_HUES)]] for i in range(count)]
     names = manifold_names()
     index = names.index(manifold) if manifold in names else 4
     hue = np.array(
@@ -107,7 +117,8 @@ def _shades(manifold: str, count: int) -> list[Any]:
     return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
 
 
-def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, width: float) -> None:
+def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> list[Line2D]:
+    """Returns the entries of its legend."""
     ticks: list[float] = []
     handles: list[Line2D] = []
     guides: list[Line2D] = []
@@ -129,8 +140,7 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, width: float) -> No
         for label, slope in curve.references.items():
             guides.append(draw_reference(ax, sizes, means, slope, label, len(guides)))
     if not ticks:
-        ax.set_title(f"{panel.title}: no rows")
-        return
+        return []
     if panel.kind == "log-log":
         plain_log_x(ax, ticks)
     else:
@@ -139,9 +149,13 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, width: float) -> No
     if panel.kind != "linear":
         plain_log_y(ax)
     ax.grid(True)
-    # Above the axes the legend cannot cover a curve, and its title serves as the panel's.
+    return handles + guides
+
+
+def _legend(ax: Axes, panel: Panel, handles: list[Line2D], width: float) -> None:
+    """Above the axes it cannot cover a curve, and its title serves as the panel's."""
     ax.legend(
-        handles=handles + guides,
+        handles=handles,
         title=panel.title,
         title_fontsize=_title_size(panel, width),
         alignment="left",

@@ -109,7 +109,8 @@ class Curve:
 class Panel:
     """One pair of axes. Its `kind` says how the curves are drawn.
 
-    "log-log", "log-y", "linear": as means with their intervals.
+    "log-log", "log-y", "linear": as means with their intervals, in shades of the manifold's hue
+        or, with no manifold, each in its own.
     "picture": the column `colour_by` over the first curve's x and y. The colours span the values
         of `scale_by`, or if that is empty centre on zero.
     "scatter": as layers of dots. The first is grey, or shows `colour_by` in `palette`.
@@ -136,7 +137,8 @@ class Section:
 
     `table` lays out a table of its own, a line at a time. A cell is text, a number, or a series,
     which stands for its mean and that mean's standard error, or with no x for its first
-    text. The command prints every line of a `headline` section.
+    text. The command prints every line of a `headline` section. With `one_legend` the first
+    panel's serves all.
     """
 
     name: str
@@ -149,6 +151,7 @@ class Section:
     columns: int = 2
     table: list[dict[str, str | float | Series]] = field(default_factory=list)
     headline: bool = False
+    one_legend: bool = False
 
     def to_data(self) -> Row:
         data = asdict(self)
@@ -190,7 +193,8 @@ class Experiment:
     """`plan(settings, manifolds)` gives its sections, for the settings of one of `presets`.
 
     `manifolds` are its defaults, and the only ones if it says `why_fixed`. One that `compares`
-    reads the users' estimators from `settings["estimators"]`.
+    reads the users' estimators from `settings["estimators"]`. One with no manifolds reads the
+    images in `settings["data"]`. It runs only where its `extra` is installed.
     """
 
     name: str
@@ -202,3 +206,4 @@ class Experiment:
     manifolds: Sequence[str]
     why_fixed: str = ""
     compares: bool = False
+    extra: str = ""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
+from manifolds._common import EXTRAS
 from manifolds.convergence.seeds import digest
 from manifolds.study.plan import Row
 
@@ -29,6 +30,15 @@ def fingerprint(sources: Iterable[Path]) -> str:
 def environment() -> Row:
     versions = {name: version(name) for name in (*_NUMERICAL, *_OTHERS)}
     return {"commit": _commit(), "versions": {"python": platform.python_version(), **versions}}
+
+
+def with_extra(extra: str, code: str, found: Row) -> tuple[str, Row]:
+    """A fingerprint and an environment that take in an extra's package too. Installing it then
+    leaves the rows of the experiments that do without it valid."""
+    if not extra:
+        return code, found
+    added = {(name := EXTRAS[extra][1]): version(name)}
+    return digest(code, added).hex()[:16], found | {"versions": found["versions"] | added}
 
 
 def _commit() -> str | None:

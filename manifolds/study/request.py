@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from manifolds import Manifold, manifold_names
-from manifolds._user_files import Reference, describe, hash_of
+from manifolds._common import require_extra
+from manifolds._user_files import Reference, Source, describe, hash_of
 from manifolds.study.plan import Experiment, Key, LeftOut, Row, Section, UsageError
-from manifolds.study.provenance import environment, fingerprint
+from manifolds.study.provenance import environment, fingerprint, with_extra
 from manifolds.study.store import Record
 
 
@@ -22,23 +23,28 @@ def plan_records(
     sources: Iterable[Path] = (),
     estimators: Sequence[str] = (),
     leave_out: Callable[[str], object] | None = None,
+    data: Callable[[], Source] | None = None,
 ) -> list[Record]:
     """`experiments` are keyed by their place in the report, and `sources` hold their code.
 
     An experiment that cannot serve the request is an error or, given `leave_out`, a notice to it.
+    `data` opens the images, for the experiments that take them.
     """
     chosen, changes = list(experiments.values()), _split(assignments)
     _check("preset", [preset], (name for each in chosen for name in each.presets))
     _check("--set key", changes, (key for each in chosen for key in each.keys))
+    for each in (x for x in chosen if x.extra):
+        require_extra(each.name, each.extra, UsageError)
     known = [*(name for each in chosen for name in each.manifolds), *manifold_names()]
     _check("manifold", (x for x in manifolds if ":" not in x and not x.endswith(".py")), known)
     spaces = _distinct([x if x in known else _manifold(x) for x in dict.fromkeys(manifolds)])
     methods = _distinct([_reference(x, "an estimator", _fits) for x in dict.fromkeys(estimators)])
     own = [each for each in (*spaces, *methods) if isinstance(each, Reference)]
-    origin, records = (seed, fingerprint(sources), environment()), []
+    images = data() if data and not all(each.manifolds for each in chosen) else None
+    origin, records = (fingerprint(sources), environment()), []
     refused: dict[str, list[str]] = {}  # experiments, by the reason
     for position, experiment in experiments.items():
-        settings: Row = {**experiment.presets[preset], "estimators": methods}
+        settings: Row = {**experiment.presets[preset], "estimators": methods, "data": images}
         for key in changes.keys() & experiment.keys.keys():
             settings[key] = _parse(key, changes[key], settings[key], experiment.keys[key])
         with _blaming(own):
@@ -47,7 +53,9 @@ def plan_records(
             refused.setdefault(" ".join(notices), []).append(experiment.name)
             continue
         about = experiment.name, experiment.title, position, preset, preset != "smoke"
-        records.append(Record(*about, *origin, sections, notices, {x: x.digest for x in own}))
+        used = own if experiment.manifolds or not images else [images]
+        made_by = seed, *with_extra(experiment.extra, *origin)
+        records.append(Record(*about, *made_by, sections, notices, {x: x.digest for x in used}))
     for reason, names in refused.items():
         if not (leave_out and records):
             raise UsageError(f"{', '.join(names)} cannot run. {reason}")
@@ -64,14 +72,14 @@ def _plan(
     spaces = [each for each in experiment.manifolds if not asked or each in asked]
     others, notices = [each for each in asked if each not in spaces], []
     if others and experiment.why_fixed:
-        notices.append(
-            f"It does not take {', '.join(others)}, as {experiment.why_fixed}; its manifolds are "
-            f"{', '.join(experiment.manifolds)}."
+        offer = f"; its manifolds are {', '.join(experiment.manifolds)}" * bool(
+            experiment.manifolds
         )
+        notices.append(f"It does not take {', '.join(others)}, as {experiment.why_fixed}{offer}.")
     else:
         spaces += others
     with warnings.catch_warnings(record=True, action="always") as caught:
-        sections = experiment.plan(settings, spaces) if spaces else []
+        sections = experiment.plan(settings, spaces) if spaces or not asked else []
     notices += dict.fromkeys(str(each.message) for each in caught if each.category is LeftOut)
     return [each for each in sections if each.sweep.points], notices
 

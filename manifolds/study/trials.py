@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from manifolds._common import thread_pools
-from manifolds._user_files import Reference, describe
+from manifolds._user_files import Source, describe
 from manifolds.convergence.seeds import digest, named_rng
 from manifolds.study.plan import Row, Sweep
 
@@ -47,7 +47,7 @@ def trials_of(sweep: Sweep, seed: int) -> Iterator[Trial]:
     name = (Path(inspect.getfile(sweep.trial)).name, sweep.trial.__qualname__)
     for point, repeats in zip(sweep.points, sweep.repeats, strict=True):
         # A user's name stays out of the seed, so that a shape in other units sees the same draws.
-        own = {key: value.digest for key, value in point.items() if isinstance(value, Reference)}
+        own = {key: value.digest for key, value in point.items() if isinstance(value, Source)}
         sample = {k: "own" if k in own else v for k, v in point.items() if k not in sweep.method}
         for repeat in range(repeats):
             stream = (seed, sample, repeat)

@@ -1,0 +1,181 @@
+"""The four neural experiments, through the command, and wrong methods through their claims."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from image_files import write_imagenet, write_mnist, write_stl
+from judging import planned
+
+pytest.importorskip("torch")
+
+from analysis import datasets, method_trials, neural_trials
+from analysis.datasets import open_images
+from analysis.downstream import linear_probe, scored
+from analysis.image_models import REFERENCES, image_model
+from analysis.neural_trials import subspace_error
+from experiments import command
+from manifolds.neural.finetune import fine_tuned_scores
+from manifolds.study import load_run
+from manifolds.study.claims import judge
+from manifolds.study.request import plan_records
+
+IMAGES = ("image-cost", "image-methods", "image-tuning")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def on_mnist(monkeypatch, name, *settings):
+    """The full plan for blank images of MNIST's number, which pass for it."""
+    train, labels = np.zeros((60_000, 1, 28, 28), np.uint8), np.zeros(60_000, int)
+    images = datasets.Images(train, labels, train, labels, train)
+    monkeypatch.setattr(datasets.DataSet, "load", lambda _: images)
+    (data := datasets.DataSet("mnist")).digest = ""
+    (record,) = plan_records({0: command.load(name)}, "full", 0, (), settings, data=lambda: data)
+    return record
+
+
+def test_all_four_run_on_the_digits_and_say_so():
+    assert (
+        command.invoke(["run", "neural-manifolds", *IMAGES, "--preset", "smoke", "--jobs", "1"])
+        == 0
+    )
+    folder = Path("results/smoke")
+    claims = pd.read_csv(folder / "claims.csv")
+    assert claims.experiment.nunique() == 4 and claims.measured.notna().all()
+    assert (folder / "report.html").read_text("utf-8").count(
+        "digits of 8 × 8 pixels, not MNIST"
+    ) == 3
+    for name in IMAGES:
+        for table in (folder / name).glob("*.csv"):
+            text = table.read_text("utf-8")
+            assert all(each in text for each in REFERENCES), table
+    assert all(table.read_text("utf-8").isascii() for table in folder.glob("*/*.tex"))
+
+
+@pytest.mark.parametrize(("write", "figure"), [(write_stl, "7"), (write_imagenet, "S3")])
+def test_colour_images_go_through_a_resnet(tmp_path, monkeypatch, write, figure):
+    experiment = command.load("image-methods")
+    once = {"smoke": experiment.presets["smoke"] | {"repeats": 1}}
+    monkeypatch.setattr(command, "load", lambda _: replace(experiment, presets=once))
+    for name in list(method_trials.METHODS)[1:] * (write is write_stl):  # for speed, left untrained
+        monkeypatch.setitem(method_trials.METHODS, name, {"epochs": 0})
+    write(tmp_path, test=6)
+    words = "run image-methods --preset smoke --jobs 1 --set labels=10,98,99 --data ."
+    assert command.invoke(words.split()) == 0
+    rows = load_run("results/smoke")
+    assert set(rows.classifier) == set(method_trials.CLASSIFIERS)
+    assert (rows.top5 >= 1 - rows.error - 1e-9).all()
+    page = Path("results/smoke/report.html").read_text("utf-8")
+    assert f"Wang Figure {figure}" in page and ("top-5" in page) == (figure == "S3")
+    assert str(tmp_path) not in Path("results/smoke/image-methods/experiment.json").read_text(
+        "utf-8"
+    )
+
+
+def test_a_bad_folder_gets_one_line_and_writes_nothing(tmp_path, capsys):
+    write_mnist(tmp_path)
+    assert command.invoke(["run", "image-methods", "--data", "."]) == 2
+    Path("t10k-labels-idx1-ubyte").unlink()
+    assert command.invoke(["run", "--data", "."]) == 2
+    assert command.invoke(["run", "image-cost", "--manifold", "torus"]) == 2
+    few, missing, manifold = capsys.readouterr().err.splitlines()
+    assert "labels up to 60" in few and missing.endswith("t10k-labels-idx1-ubyte is missing")
+    assert manifold.endswith("as it reads images.") and not Path("results").exists()
+
+
+def test_tuning_reads_no_test_image_and_trains_on_no_validation_image(monkeypatch):
+    data = open_images(None)
+    images = data.load()
+    monkeypatch.setattr(type(data), "load", lambda _: replace(images, test=None, test_labels=None))
+    drawn = method_trials.draw(np.random.default_rng(0), data, 2000, 2000, "validation")
+    seen = {each.tobytes() for each in (*drawn.unlabelled, *drawn.known)}
+    assert len(drawn.queries) == 216 and not seen & {each.tobytes() for each in drawn.queries}
+    words = "run image-methods --preset smoke --set search=1 --jobs 1"
+    assert command.invoke(words.split()) == 0
+    tried = load_run("results/smoke").method.value_counts()
+    assert set(tried.drop(list(REFERENCES))) == {8} and len(tried) == 10
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("image-cost", "stops=25,50,100 filters=40"),
+        ("image-methods", "unlabelled=60000 epochs=50 filters=40"),
+        (
+            "image-tuning",
+            "table_images=10000 images=5000,10000,20000,40000 view_images=60000 epochs=50 "
+            "stops=25,50,100 shrink=1",
+        ),
+    ],
+)
+def test_set_reaches_the_papers_sizes(monkeypatch, name, settings):
+    def differences(*changes):
+        sections = on_mnist(monkeypatch, name, *changes).sections
+        return sum("Unlike the paper" in x.statement for x in sections if x.name != "headline")
+
+    assert differences() and not differences(*settings.split())
+
+
+def test_methods_that_learn_nothing_fail_every_claim_on_images(monkeypatch):
+    """Ours errs as raw pixels do and a fifth more than the baselines, and takes ten minutes. The
+    author's recipe errs by a half, more at a small batch, and no time grows with the images."""
+    rng, verdicts = np.random.default_rng(0), []
+    for name in IMAGES:
+        record, rows = on_mnist(monkeypatch, name), []
+        for section in record.sections:
+            for point, count in zip(section.sweep.points, section.sweep.repeats, strict=True):
+                error = {method_trials.OURS: 0.084, "author's recipe": 0.5, "Algorithm 2": 0.5}
+                row = {"sweep": section.sweep.name, "labels": 200, "classifier": "k-NN"} | point
+                row |= {"error": error.get(point.get("method"), 0.07), "seconds": 600}
+                row["error"] += 5 / point.get("batch_size", 500)
+                balance = np.sign(point.get("orthogonality", 0) - point.get("invariance", 0))
+                rows += [
+                    row | {"repeat": i, "epochs": int(stop), "balance": balance, "all_labels": 1}
+                    for i in range(count)
+                    for stop in str(point.get("stops", point.get("epochs", 0))).split()
+                ]
+        table = pd.DataFrame(rows)
+        table[["error", "seconds"]] *= rng.lognormal(0, 0.002, (len(table), 2))
+        verdicts += [line["verdict"] for line in judge(record, table)[0]]
+    assert verdicts == ["fails"] * 17
+
+
+@pytest.mark.parametrize("method", neural_trials.RECIPES)
+def test_the_kernel_term_is_what_finds_the_spirals_modes(method):
+    """One trial of each, for half of its epochs."""
+    (section,) = planned("neural-manifolds", "swiss-roll-1", "epochs=200").sections
+    (point,) = (each for each in section.sweep.points if each["method"] == method)
+    last = section.sweep.trial(np.random.default_rng(0), **point)[-1]
+    for claim in (x for x in section.claims if x.expected and x.series.where["method"] == method):
+        assert (last[claim.series.y] < claim.tolerance) == (claim.expected == "holds")
+    assert (last["algorithm_1"] > 0.5) == (method == neural_trials.ABLATION)
+
+
+def test_the_subspace_error_is_the_root_of_the_missing_share():
+    axes = np.eye(5)
+    assert subspace_error(axes[:, :3] @ np.tri(3), axes[:, :3]) < 1e-7
+    tilted = np.column_stack([axes[0], axes[1], 0.6 * axes[2] + 0.8 * axes[3]])
+    assert subspace_error(tilted, axes[:, :3]) == pytest.approx(0.8 / np.sqrt(2))
+    assert subspace_error(0 * tilted, axes[:, :3]) == 1
+
+
+def test_top_five_counts_among_the_classes_that_were_seen():
+    scores, seen = np.tile(np.arange(7.0), (4, 1)), np.array([0, 2, 4, 6, 8, 10, 12])
+    assert scored(scores, seen, np.array([12, 4, 2, 1])) == {"error": 0.75, "top5": 0.5}
+
+
+def test_fine_tuning_improves_on_its_probe_and_leaves_the_model():
+    images = open_images(None).load()
+    X, y, truth = images.train[:500], images.train_labels[:500], images.test_labels
+    model = image_model(images.shape, 0, {"n_components": 5, "hidden": 64}, epochs=0).fit(X)
+    before, head = model.transform(images.test), linear_probe(model.transform(X), y)
+    probed, tuned = (fine_tuned_scores(model, head, X, y, images.test, n) for n in (0, 200))
+    assert probed == pytest.approx(before @ head[0].T + head[1], abs=1e-3)
+    assert scored(tuned, y, truth)["error"] < scored(probed, y, truth)["error"] - 0.1
+    assert (model.transform(images.test) == before).all()
