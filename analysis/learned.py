@@ -9,7 +9,7 @@ from analysis.laws import Law, among, bound_claim, law_panel, repeated
 from analysis.learned_trials import floor_trial, learned_trial, predicted_floor
 from analysis.spectral import Names
 from manifolds import get_manifold
-from manifolds.learning.kernel import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES
 from manifolds.study.plan import Claim, Key, Row, Section, Series, Settings
 
 # Wide, since only the noise of the representation matters to k-NN, and not its smooth bias;

@@ -18,7 +18,7 @@ from analysis.pointwise_trials import (
 from analysis.schedules import effective_size
 from analysis.spectral import Names
 from manifolds import get_manifold
-from manifolds.learning.kernel import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES
 from manifolds.study.plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings, Sweep
 
 ONE_VIEW = ("circle", "nonuniform-circle", "sphere", "nonuniform-sphere")

@@ -18,7 +18,7 @@ from analysis.split_trials import (
     tail_trial,
 )
 from manifolds import get_manifold
-from manifolds.learning.kernel import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES
 from manifolds.study.plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings
 
 # Two levels each, since the first has little or no bias. As in `CASES`, t λ_K / 4 is near 1/4.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from analysis.laws import LABELS, repeated
 from analysis.violations import AMBIENT, BANDWIDTH, VIEWS, violation_trial
 from experiments.command import main
-from manifolds.learning.kernel import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES
 from manifolds.study.plan import (
     Claim,
     Curve,

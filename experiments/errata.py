@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analysis.errata import errata
 from experiments.command import main
-from manifolds.learning.kernel import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES
 from manifolds.study.plan import Experiment, Key, Row, Section, Settings
 
 MANIFOLDS = ["torus", "swiss-roll-2", "circle", "flat-torus", "nonuniform-signal"]

@@ -6,7 +6,7 @@ from analysis.image_models import REFERENCES, WHY_FIXED, announce, smaller, with
 from analysis.image_trials import ALGORITHM_1, ALGORITHM_2, cost_trial
 from analysis.laws import repeated
 from experiments.command import main
-from manifolds.learning.kernel import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES
 from manifolds.study.plan import (
     Claim,
     Curve,

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 Array = NDArray[np.float64]
+MAX_SAMPLES = 30_000  # a dense kernel of 7.2 GB
 # What each extra installs, and a module that shows it.
 EXTRAS = {"cluster": ("Dask", "distributed"), "neural": ("PyTorch", "torch")}
 

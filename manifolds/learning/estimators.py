@@ -9,12 +9,20 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from manifolds._common import Array, check_between, check_choice, check_count, check_positive, warn
+from manifolds._common import (
+    MAX_SAMPLES,
+    Array,
+    check_between,
+    check_choice,
+    check_count,
+    check_positive,
+    warn,
+)
 from manifolds.learning.bandwidth import choose_bandwidth
 from manifolds.learning.fitting import Task, of_views, of_weights
 from manifolds.learning.graphs import SOLVERS
 from manifolds.learning.health import warn_of_spectrum
-from manifolds.learning.kernel import MAX_SAMPLES, check_size
+from manifolds.learning.kernel import check_size
 from manifolds.learning.views import Views, as_views
 from manifolds.learning.volume import dimension
 from manifolds.learning.weights import Weights, as_weights

@@ -6,12 +6,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manifolds._common import Array, OutOfReach, check_between, check_positive
+from manifolds._common import MAX_SAMPLES, Array, OutOfReach, check_between, check_positive
 from manifolds.learning._fused import GROUP, TILE, add_weights, fill_tile, mirror_tile
 from manifolds.learning.threads import in_threads
 from manifolds.learning.views import Views, as_views
-
-MAX_SAMPLES = 30_000  # a dense kernel of 7.2 GB
 
 _ENTRIES = 2**22  # of a block of rows
 PRODUCTS_FROM = 24  # coordinates: from here on, matrix products beat direct differences

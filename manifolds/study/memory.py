@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from manifolds.learning.kernel import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES
 from manifolds.study.trials import Trial
 
 _PROCESS = 3e8  # bytes of an interpreter with the libraries

@@ -1,11 +1,14 @@
 """One trial: its identity, its random stream and its execution."""
 
+import gc
 import inspect
 import math
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +61,7 @@ def trials_of(sweep: Sweep, seed: int) -> Iterator[Trial]:
 def execute(trial: Trial) -> Outcome:
     """Run on one thread, which makes rounding the same for any number of jobs. A warning
     becomes a column of the rows."""
+    _freeze_imports()
     try:
         with thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
@@ -72,6 +76,13 @@ def execute(trial: Trial) -> Outcome:
     except (Exception, SystemExit) as error:
         line = describe(error, inspect.getfile(trial.function))
         return Outcome(trial.key, crash=f"{line}\n{traceback.format_exc().strip()}")
+
+
+@cache
+def _freeze_imports() -> None:
+    """Or each of a worker's collections walks all that its first trial has imported."""
+    if parent_process():
+        gc.freeze()
 
 
 def _scalars(row: Row) -> Row:

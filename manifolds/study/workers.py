@@ -1,6 +1,5 @@
 """Trials in parallel, carried on past the death of a worker."""
 
-import gc
 import os
 import signal
 import threading
@@ -77,7 +76,6 @@ def _noted(trials: list[Trial], started: list[Trial]) -> Iterator[Trial]:
 def serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.freeze()  # or every collection walks all that has been imported
 
     def watch() -> None:
         while os.getppid() == parent:
