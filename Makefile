@@ -7,7 +7,7 @@ ARGS ?=
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt
 
-.PHONY: results neural test lint bench
+.PHONY: results neural test lint wheel bench
 
 results: $(VENV)/.installed
 	$(VENV)/bin/manifold-lab run $(ARGS)
@@ -24,6 +24,17 @@ lint: $(VENV)/.linters
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+# The wheel alone, in a new environment and an empty folder, with its files read-only.
+wheel: $(VENV)/.installed
+	rm -rf build
+	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build/wheel .
+	$(PYTHON) -m venv build/venv
+	build/venv/bin/python -m pip install --quiet --no-compile --constraint constraints.txt build/wheel/*.whl
+	find build/venv -path '*/site-packages/manifolds*' -type f -exec chmod a-w {} +
+	mkdir build/empty
+	cd build/empty && ../venv/bin/manifold-lab run errata assumptions --preset smoke --jobs 1
+	rm -rf build
 
 bench: $(VENV)/.installed $(VENV)/peers/.installed
 	$(VENV)/bin/python benchmarks/run.py $(VENV)/peers/bin/python $(ARGS)
