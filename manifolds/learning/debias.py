@@ -9,9 +9,9 @@ _LEAST = 0.1  # of an eigenvalue of P at t; at 2t its square must stand clear of
 _LINEAR = 0.25  # a relative change from t to 2t beyond this is no first-order bias
 
 
-def rates(values: Array, t: float, floor: float = 1e-12) -> Array:
+def rates(values: Array, t: float) -> Array:
     """-4 log(eigenvalue of P) / t, which on a flat space has no bias."""
-    return -4 * np.log(np.clip(values, floor, 1)) / t
+    return -4 * np.log(np.clip(values, 1e-12, 1)) / t
 
 
 def trust(narrow: Array, wide: Array) -> Array:

@@ -31,7 +31,7 @@ class Sums:
 
     def __call__(self, queries: Views) -> Array:
         if not self.least or len(queries) <= _FEW:
-            return self._exact(queries, self.views, self.loads)
+            return weighted_sums(queries, self.views, self.t, self.loads)
         if self.basis:
             features = Features(tiles_of(queries), self.basis)
             sums = features.times(self._coefficients)
@@ -44,12 +44,11 @@ class Sums:
             )
             sums = np.concatenate([each @ loads for each in weights])
             unsure = sums[:, 0] < WEAK
-        sums += self._exact(queries, self.views.take(self._heavy), self.loads[self._heavy])
-        sums[unsure] = self._exact(queries.take(unsure), self.views, self.loads)
+        sums += weighted_sums(
+            queries, self.views.take(self._heavy), self.t, self.loads[self._heavy]
+        )
+        sums[unsure] = weighted_sums(queries.take(unsure), self.views, self.t, self.loads)
         return sums
-
-    def _exact(self, queries: Views, views: Views, loads: Array) -> Array:
-        return weighted_sums(queries, views, self.t, loads)
 
     def _light_loads(self) -> Array:
         return self.loads * ~self._heavy[:, None]

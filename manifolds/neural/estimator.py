@@ -112,12 +112,13 @@ class NeuralEigenmaps(TransformerMixin, BaseEstimator):
             settings = settings_of(self.recipe, self.get_params(), samples, width)
             self.encoder_, self.settings_, self._shape = network, settings, samples.shape
             self.losses_: list[float] = []
+            self.rank_: int | None = None
             try:
                 for loss in self._train(samples):
                     self.losses_.append(loss)
                     if callback is not None:
                         callback(self)
-            except FloatingPointError:
+            except (FloatingPointError, ValueError):  # Ctrl-C keeps the weights so far
                 del self.encoder_
                 raise
         size = recipes.output_size(self.recipe, settings)
