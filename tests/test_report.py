@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -65,6 +66,7 @@ def test_the_verdict_sets_the_exit_status(toy, options, status, verdict):
         ("trials.csv", "error", "mistake", "'error' is missing"),
         ("trials.csv", ",0.0", ",about 0.0", "must hold numbers"),
         ("experiment.json", '"format": 1', '"format": 2', "has format 2"),
+        ("../manifest.json", '"format": 1', '"format": 2', "has format 2"),
         ("experiment.json", "}", "", "damaged"),
     ],
 )
@@ -74,7 +76,7 @@ def test_a_damaged_file_is_named(toy, capsys, file, old, new, message):
     path.write_text(path.read_text().replace(old, new))
     assert toy("report run") == 2
     error = capsys.readouterr().err
-    assert str(path) in error and message in error
+    assert os.path.normpath(path) in error and message in error
 
 
 def test_a_loaded_run_is_drawn_on_the_callers_axes(toy):

@@ -47,15 +47,9 @@ class Folder:
         return (self.path / "experiment.json").is_file()
 
     def read_record(self) -> Record:
-        file = self.path / "experiment.json"
-        try:
-            data = json.loads(file.read_bytes())
-            found = data.pop("format")
-            if found == FORMAT:
-                return Record(**data | {"sections": list(map(Section.from_data, data["sections"]))})
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise UsageError(f"{file} is damaged ({error}); move its folder away") from error
-        raise UsageError(f"{file} has format {found}, and this version reads format {FORMAT}")
+        with _stored(self.path / "experiment.json") as data:
+            data["sections"] = list(map(Section.from_data, data["sections"]))
+            return Record(**data)
 
     def write_record(self, record: Record) -> None:
         self.path.mkdir(exist_ok=True)
@@ -98,7 +92,26 @@ class Folder:
         return self.path.rename(next(name for name in names if not name.exists()))
 
 
+@contextmanager
+def _stored(file: Path) -> Iterator[Row]:
+    """The content of a JSON file of this format. What the caller then finds amiss is damage."""
+    try:
+        data = json.loads(file.read_bytes())
+        if (found := data.pop("format")) == FORMAT:
+            yield data
+            return
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UsageError(f"{file} is damaged ({error}); move its folder away") from error
+    raise UsageError(
+        f"{file} has format {found}, and this version reads format {FORMAT}; update manifold-lab"
+    )
+
+
 def folders(run: Path) -> list[Folder]:
+    """It refuses a run in a newer format, whose layout may differ."""
+    if (run / "manifest.json").exists():
+        with _stored(run / "manifest.json"):
+            pass
     return [Folder(file.parent) for file in sorted(run.glob("*/experiment.json"))]
 
 
