@@ -29,6 +29,16 @@ _SERIES = tuple(
 )
 
 
+def _compiled(**options: Any) -> Any:
+    def decorate(function: Any) -> Any:
+        try:
+            return njit(function, nogil=True, cache=True, **options)
+        except RuntimeError:  # neither the package nor the home folder can be written
+            return njit(function, nogil=True, **options)
+
+    return decorate
+
+
 @intrinsic
 def _power_of_two(context: Any, rounded: Any) -> Any:
     """The float whose exponent field is the low bits of `rounded`."""
@@ -67,7 +77,7 @@ def _exp(x: float) -> float:
     return value if x > _UNDERFLOW else 0.0
 
 
-@njit(nogil=True, cache=True, fastmath={"contract"}, error_model="numpy")
+@_compiled(fastmath={"contract"}, error_model="numpy")
 def fill_tile(
     left: Array, right: Array, bandwidth: float, out: Array, row: int, column: int
 ) -> None:
@@ -105,7 +115,7 @@ def fill_tile(
             target[j] = total[j] * share
 
 
-@njit(nogil=True, cache=True, fastmath={"contract"})
+@_compiled(fastmath={"contract"})
 def add_weights(products: Array, left: Array, right: Array, total: Array) -> None:
     """Add exp(-|x - y|²) to `total` (a, b), from x · y (a, b), |x|² (a,) and |y|² (b,)."""
     _prefer_wide_vectors()
@@ -115,7 +125,7 @@ def add_weights(products: Array, left: Array, right: Array, total: Array) -> Non
             target[j] += _exp(min(2 * inner[j] - norm - right[j], 0.0))
 
 
-@njit(nogil=True, cache=True)
+@_compiled()
 def add_at(total: Array, places: np.ndarray, block: Array) -> None:
     """total[places, places] += block, several times faster than NumPy's."""
     for i in range(len(places)):
@@ -124,7 +134,7 @@ def add_at(total: Array, places: np.ndarray, block: Array) -> None:
             target[places[j]] += block[i, j]
 
 
-@njit(nogil=True, cache=True)
+@_compiled()
 def mirror_tile(out: Array, row: int, column: int) -> None:
     """Copy the part of a tile above the diagonal to its mirror image."""
     for j in range(column, min(column + TILE, len(out))):
