@@ -1,6 +1,7 @@
 """On images, does Algorithm 2 match the paper, and can it beat four baselines?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 from analysis.image_models import REFERENCES, WHY_FIXED, announce, at_most, smaller, within
@@ -126,6 +127,7 @@ def _headline(settings: Settings, base: Row) -> Section:
         "judged on MNIST at the paper's sizes."
     ) + smaller(unlabelled=(base["unlabelled"], 10_000), author_epochs=(epochs[author], 50))
     sweep = repeated("headline", points, settings["repeats"], headline_trial, "method", "epochs")
+    sweep = replace(sweep, slow=True)  # the author's recipe takes ten minutes a seed
     return Section("headline", title, "Wang Table S1", statement, sweep, [], claims, table=table)
 
 
@@ -164,6 +166,7 @@ def _comparison(settings: Settings, budget: Row, labels: list[int]) -> Section:
         f"Every method trains the same encoder from the same weights, with the same augmentation, "
         f"on {budget['unlabelled']:,} images for {budget['epochs']} epochs of batches of {BATCH}. "
         "Each but the author's recipe has the best of eight settings on MNIST's validation split. "
+        "His needs thousands of steps, and on a smaller budget it says nothing of the paper. "
         "k-NN sees outputs of unit length, and fine-tuning starts from the linear probe. The "
         "target, judged on MNIST, is that ours errs less than each baseline at 200 labels."
     ) + smaller(

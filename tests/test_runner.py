@@ -7,14 +7,17 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 import toy_study
+from rich.console import Console
 
 from manifolds.study import load_run, memory, provenance, request
 from manifolds.study.plan import Sweep
+from manifolds.study.runner import run_sweeps
 from manifolds.study.store import Folder
 from manifolds.study.trials import execute, trials_of
 from manifolds.study.workers import run_trials
@@ -193,3 +196,17 @@ def test_large_trials_take_turns(monkeypatch, tmp_path):
     assert [memory.at_once(next(trials_of(sweep, 0)), jobs) for jobs in (1, 64)] == [1, 1]
     small = Sweep("s", [{"m": 1000}], [1], trial=overlapping)
     assert memory.at_once(next(trials_of(small, 0)), 8) == 8
+
+
+def test_a_slow_sweep_starts_first(tmp_path):
+    (record,) = request.plan_records({0: toy_study.load("toy")}, "quick", 0)
+    sweep = Sweep("slow", [{"manifold": "a", "m": 7}], [3], trial=toy_study.trial, slow=True)
+    record.sections.append(replace(record.sections[0], name="slow", sweep=sweep))
+    order = []
+
+    def runner(trials):
+        order.extend(each.point["m"] for each in trials)
+        yield from ()
+
+    run_sweeps(tmp_path, [record], "", runner, Console(quiet=True))
+    assert order[:3] == [7] * 3 and len(order) == TRIALS + 3

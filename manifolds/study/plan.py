@@ -26,7 +26,8 @@ class LeftOut(UserWarning):
 class Sweep:
     """Calls `trial(rng, **point)`, which returns rows of scalars, `repeats` times for each point.
 
-    The keys in `method` are left out of the seed, so that methods see the same sample.
+    The keys in `method` are left out of the seed, so that methods see the same sample. The trials
+    of a `slow` sweep start first, or the other cores would wait for its last.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Sweep:
     repeats: list[int]
     method: Sequence[str] = ()
     trial: Callable[..., list[Row]] | None = None
+    slow: bool = False
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,7 @@ def run_sweeps(
     trials = {key: trial for part in parts for key, trial in part.trials.items()}
     # Keys are hashes, so their order mixes cheap and dear trials and steadies the time remaining.
     todo = [trials[key] for key in sorted(trials.keys() - finished.keys())]
+    todo.sort(key=lambda trial: not trial.slow)
     console.print(f"{len(trials)} trials: {len(trials) - len(todo)} reused, {len(todo)} to run")
     crashes: dict[str, str] = {}
     try:

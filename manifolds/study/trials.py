@@ -29,6 +29,7 @@ class Trial:
     point: Row
     repeat: int
     stream: tuple[object, ...]
+    slow: bool = False
 
     def __str__(self) -> str:
         arguments = ", ".join(f"{name}={value}" for name, value in self.point.items())
@@ -55,7 +56,7 @@ def trials_of(sweep: Sweep, seed: int) -> Iterator[Trial]:
         for repeat in range(repeats):
             stream = (seed, sample, repeat)
             key = digest(name, point, own, stream).hex()[:20]
-            yield Trial(key, sweep.trial, point, repeat, stream)
+            yield Trial(key, sweep.trial, point, repeat, stream, sweep.slow)
 
 
 def execute(trial: Trial) -> Outcome:
