@@ -152,7 +152,8 @@ class Tuning:
     def _statement(self, fixed: str, *keys: str) -> str:
         return (
             f"The author's recipe with {fixed}. A fifth of the images, at most, are labelled, and "
-            "k-NN is scored on the rest; the test images are not read."
+            "k-NN is scored on the rest; the test images are not read. Each cell is trained "
+            f"from {self.settings['seeds']} seed{'s' * (self.settings['seeds'] > 1)}."
         ) + smaller(
             **{key: (self.settings[key], PAPER[key]) for key in (*keys, "shrink", "filters")}
         )

@@ -58,24 +58,32 @@ def test_all_four_run_on_the_digits_and_say_so():
     assert all(table.read_text("utf-8").isascii() for table in folder.glob("*/*.tex"))
 
 
-@pytest.mark.parametrize(("write", "figure"), [(write_stl, "7"), (write_imagenet, "S3")])
-def test_colour_images_go_through_a_resnet(tmp_path, monkeypatch, write, figure):
+def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
     experiment = command.load("image-methods")
     once = {"smoke": experiment.presets["smoke"] | {"repeats": 1}}
     monkeypatch.setattr(command, "load", lambda _: replace(experiment, presets=once))
-    for name in list(method_trials.METHODS)[1:] * (write is write_stl):  # for speed, left untrained
-        monkeypatch.setitem(method_trials.METHODS, name, {"epochs": 0})
-    write(tmp_path, test=6)
+    write_imagenet(tmp_path, train=20, test=6)
     words = "run image-methods --preset smoke --jobs 1 --set labels=10,98,99 --data ."
     assert command.invoke(words.split()) == 0
-    rows = load_run("results/smoke")
+    rows, folder = load_run("results/smoke"), Path("results/smoke/image-methods")
     assert set(rows.classifier) == set(method_trials.CLASSIFIERS)
-    assert (rows.top5 >= 1 - rows.error - 1e-9).all()
-    page = Path("results/smoke/report.html").read_text("utf-8")
-    assert f"Wang Figure {figure}" in page and ("top-5" in page) == (figure == "S3")
-    assert str(tmp_path) not in Path("results/smoke/image-methods/experiment.json").read_text(
-        "utf-8"
-    )
+    assert (rows.top5 >= 1 - rows.error - 1e-9).all() and (rows.top5 > 1 - rows.error).any()
+    assert "linear probe, top-5" in (folder / "comparison.md").read_text("utf-8")
+    stored = (folder / "experiment.json").read_text("utf-8")
+    assert "Wang Figure S3" in stored and str(tmp_path) not in stored
+
+
+@pytest.mark.filterwarnings("ignore:the encoder has collapsed")  # these images differ in one way
+def test_stl10_trains_on_its_unlabelled_images(tmp_path):
+    write_stl(tmp_path)
+    chosen, sizes = {0: command.load("image-methods")}, ["labels=10,98,99"]
+    (record,) = plan_records(chosen, "smoke", 0, (), sizes, data=lambda: open_images(tmp_path))
+    (section,) = record.sections
+    ours = section.sweep.points[0]
+    assert (section.source, ours["unlabelled"]) == ("Wang Figure 7", 20)
+    rows = section.sweep.trial(np.random.default_rng(0), **ours)
+    assert [row["classifier"] for row in rows] == list(method_trials.CLASSIFIERS)
+    assert rows[1]["error"] < 0.5  # chance is 2/3, and brightness gives the class away
 
 
 def test_a_bad_folder_gets_one_line_and_writes_nothing(tmp_path, capsys):
