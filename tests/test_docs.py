@@ -33,6 +33,12 @@ def test_own_data_reaches_the_spheres_heat_kernel():
     assert heat_kernel_error(names["kernel"], truth) < 0.1 and names["model"].dimension_ == 2
 
 
+def test_the_neural_example(tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.chdir(tmp_path)
+    assert run_examples("docs/neural.md")["codes"].shape == (600, 40)
+
+
 def test_every_section_that_the_manual_cites_exists():
     pytest.importorskip("torch")
     chosen = dict(enumerate(map(command.load, command.NAMES)))
