@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from manifolds._common import Array, check_choice, check_count
 from manifolds.neural import recipes
 from manifolds.neural.encoders import Perceptron, conv_net
-from manifolds.neural.health import directions, warn_of_training
+from manifolds.neural.health import SETTLED, directions, warn_of_training
 from manifolds.neural.samples import Augment, Samples
 from manifolds.neural.saving import read_model, write_model
 from manifolds.neural.settings import DEFAULTS, settings_of
@@ -121,7 +121,8 @@ class NeuralEigenmaps(TransformerMixin, BaseEstimator):
             except (FloatingPointError, ValueError):  # Ctrl-C keeps the weights so far
                 del self.encoder_
                 raise
-        size = recipes.output_size(self.recipe, settings)
+        steps = settings["epochs"] * (len(samples) // settings["batch_size"])
+        size = recipes.output_size(self.recipe, settings) * (steps >= SETTLED)
         self.rank_ = directions(outputs(network, some), size)
         warn_of_training(self.losses_, self.rank_, min(width, len(some)) - 1)
         return self

@@ -8,6 +8,8 @@ _FAINT = (
     0.1  # of an output's size: a direction with a hundredth of the variance that it should have
 )
 _GROWTH = 10.0
+# Steps before outputs can be held to a size: batch normalisation's averages lag by 0.9 a step.
+SETTLED = 50
 
 
 def directions(outputs: Array, size: float) -> int:
