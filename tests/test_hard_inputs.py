@@ -90,7 +90,8 @@ def test_every_copy_of_a_repeated_eigenvalue_is_kept(model, error, space, nodes,
     values = fitted.eigenvalues_
     assert np.ptp(values[1:].reshape(-1, copies), axis=1).max() < 1e-9 + error
     assert values / values[1] == pytest.approx(whole.eigenvalues(count + 1), rel=0.12)
-    if not fitted.debias:  # which drops the diagonal, and on a grid that raises every eigenvalue
+    # The bias tλ/8 is 11% at the circle's last mode. On a grid, debias raises every eigenvalue.
+    if space == "flat-torus" and not fitted.debias:
         assert values == pytest.approx(whole.eigenvalues(count + 1), rel=0.05)
 
 
