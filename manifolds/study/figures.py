@@ -68,7 +68,9 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
             ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
             if panel.shows_means:
-                handles = _draw_curves(ax, panel, rows)
+                handles = _draw_curves(
+                    ax, panel, rows, section.panels[0] if section.one_legend else None
+                )
                 if not handles or section.one_legend:
                     ax.set_title(panel.title + ": no rows" * (not handles))
                 else:
@@ -117,8 +119,8 @@ def _shades(manifold: str, count: int) -> list[Any]:
     return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
 
 
-def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> list[Line2D]:
-    """Returns the entries of its legend."""
+def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, key: Panel | None) -> list[Line2D]:
+    """Returns the entries of its legend. Its guides look as they do in the panel `key`."""
     ticks: list[float] = []
     handles: list[Line2D] = []
     guides: list[Line2D] = []
@@ -130,7 +132,10 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame) -> list[Line2D]:
         ticks += sizes.tolist()
         means = np.array([group.mean() for group in groups])
         if curve.guide:
-            style = guide_style(len(guides) if curve.label else 0)
+            place = len(guides) if curve.label else 0
+            if key:
+                place = [each.label for each in key.curves if each.guide].index(curve.label)
+            style = guide_style(place)
             guides += ax.plot(sizes, means, label=curve.label, **style)[: bool(curve.label)]
             continue
         place = len(handles)
