@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from manifolds.neural.samples import Augment
 
 OUTPUTS = 40
-REFERENCES = ("raw pixels", "PCA", "untrained")
+PLAIN = ("raw pixels", "PCA")  # with no encoder
+REFERENCES = (*PLAIN, "untrained")
 WHY_FIXED = "it reads images"
 
 

@@ -10,6 +10,7 @@ from analysis.datasets import DataSet
 from analysis.downstream import knn_error
 from analysis.image_models import (
     OUTPUTS,
+    PLAIN,
     augmentation,
     image_model,
     plain_representation,
@@ -100,7 +101,7 @@ def _scored(
     def rows_of(points: np.ndarray, **more: float) -> list[Row]:
         return [{"labels": s, "error": knn_error(points, labels, s), **more} for s in known]
 
-    if method in ("raw pixels", "PCA"):
+    if method in PLAIN:
         return rows_of(plain_representation(method, pixels)(pixels))
     if method == "untrained":
         return rows_of(model.set_params(epochs=0).fit(pixels).transform(pixels))

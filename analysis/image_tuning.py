@@ -19,7 +19,9 @@ PAPER: Row = {
 }
 BANDWIDTHS = (0.1, 0.05, 0.01, 0.005, 0.001)
 CHANCE = 0.9
-WORKS = 0.3  # a third of chance; the printed cells that work reach 0.097, on more images
+# A third of chance. Not from theory: the printed cells that work reach 0.097, and a training as
+# short as that of `full` errs by about 0.2.
+WORKS = 0.3
 _CELLS = "The interval is over the table's cells, which share their images and first weights."
 
 

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 from analysis.datasets import DataSet
 from analysis.downstream import knn_scores, linear_probe, scored
-from analysis.image_models import image_model, plain_representation, trial_seed
+from analysis.image_models import PLAIN, image_model, plain_representation, trial_seed
 from manifolds._common import Array
 from manifolds.study.plan import Row
 
@@ -127,7 +127,7 @@ def headline_trial(
     images = draw(rng, data, unlabelled, labels, "test")
     with trial_seed(rng) as seed:
         start = time.process_time()
-        if method in ("raw pixels", "PCA"):
+        if method in PLAIN:
             embed = plain_representation(method, images.unlabelled)
         else:
             recipe = "graph" if method == OURS else "author"
@@ -142,7 +142,7 @@ def _learned(
     method: str, images: Draw, seed: int, epochs: int, filters: int, **changes: float
 ) -> tuple[Callable[[np.ndarray], Array], Any]:
     """The representation, and its model if it has one. All start from the same weights."""
-    if method in ("raw pixels", "PCA"):
+    if method in PLAIN:
         return plain_representation(method, images.unlabelled), None
     shape = images.known.shape[1:]
     network = {"filters": filters, "hidden": HIDDEN} if shape[0] == 1 else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from analysis.image_models import REFERENCES, WHY_FIXED, announce, at_most, smaller, within
+from analysis.image_models import PLAIN, REFERENCES, WHY_FIXED, announce, at_most, smaller, within
 from analysis.laws import repeated
 from analysis.method_trials import (
     ABLATION,
@@ -143,7 +143,7 @@ def _comparison(settings: Settings, budget: Row, labels: list[int]) -> Section:
         y, ylabel = ("top5", "top-5 accuracy") if top5 else ("error", "test error")
         curves = []
         for method in methods:
-            if classifier == "fine-tuning" and method in REFERENCES[:2]:
+            if classifier == "fine-tuning" and method in PLAIN:
                 continue
             where = {"method": method, "classifier": classifier}
             curves.append(

@@ -21,7 +21,8 @@ from manifolds.study.plan import (
 # With the constant. Each number ends an eigenspace, and the next eigenvalue is over twice the last.
 MODES = {"torus": 5, "swiss-roll-1": 3, "swiss-roll-2": 3, "sphere-circle": 4}
 # The paper gives no rate for Algorithm 2, so these are conventions: the span holds 96% of the
-# variance of the true modes, and 99% of those that minimise its loss on the sample.
+# variance of the true modes, and 99% of those that minimise its loss on the sample. They were set
+# with one run of each manifold in view.
 LEARNED, SAME = 0.2, 0.1
 PRESETS: dict[str, Row] = {
     "smoke": {"samples": 300, "epochs": 16, "repeats": 2},

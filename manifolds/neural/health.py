@@ -4,9 +4,9 @@ import numpy as np
 
 from manifolds._common import Array, warn
 
-_FAINT = (
-    0.1  # of an output's size: a direction with a hundredth of the variance that it should have
-)
+# Of an output's size: a direction with a hundredth of the variance that it should have. Empirical:
+# the noise of training leaves a collapsed encoder a spread of about 0.03.
+_FAINT = 0.1
 _GROWTH = 10.0
 # Steps before outputs can be held to a size: batch normalisation's averages lag by 0.9 a step.
 SETTLED = 50

@@ -72,9 +72,8 @@ def _plan(
     spaces = [each for each in experiment.manifolds if not asked or each in asked]
     others, notices = [each for each in asked if each not in spaces], []
     if others and experiment.why_fixed:
-        offer = f"; its manifolds are {', '.join(experiment.manifolds)}" * bool(
-            experiment.manifolds
-        )
+        own = ", ".join(experiment.manifolds)
+        offer = f"; its manifolds are {own}" if own else ""
         notices.append(f"It does not take {', '.join(others)}, as {experiment.why_fixed}{offer}.")
     else:
         spaces += others
