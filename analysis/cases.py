@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from manifolds import get_manifold
-from manifolds.geometry.torus import Torus
+from manifolds.geometry._torus import Torus
 
 ANCHOR = 2000
 # Eigenvalues within 15% count as one eigenspace. Those of the torus come in near pairs, such as

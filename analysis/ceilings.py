@@ -10,7 +10,7 @@ import numpy as np
 from analysis.cases import GAP, Fit
 from manifolds import Manifold
 from manifolds._common import Array
-from manifolds.convergence.errors import eigenspaces
+from manifolds.convergence._errors import eigenspaces
 
 MARGIN = 1.5  # over an estimate of the mean error, for what that estimate leaves out
 FEWEST_NEIGHBOURS = 10  # below this the graph is barely connected, and first order says nothing

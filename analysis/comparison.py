@@ -10,7 +10,7 @@ from analysis.spectral import Names, point
 from analysis.spectral_trials import recovered
 from manifolds import get_manifold
 from manifolds._user_files import describe
-from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Settings, UsageError
+from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Settings, UsageError
 
 _TITLE = "Against the papers' estimator"
 

@@ -12,9 +12,9 @@ from analysis.spectral_trials import pair_errors, recovered
 from manifolds import Manifold, Sample
 from manifolds._user_files import Reference, describe
 from manifolds.convergence import heat_kernel_error
-from manifolds.convergence.measure import fit_to
+from manifolds.convergence._measure import fit_to
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 BASELINE = "diffusion maps"
 _BANDWIDTHS = 2.0 ** np.arange(-3, 5)  # as multiples of the manifold's own

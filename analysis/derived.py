@@ -16,7 +16,7 @@ from analysis.distortion import distortion, sparsest
 from analysis.exact import TooManyNodes, exact_operator, resolving_rule
 from manifolds import Manifold, get_manifold
 from manifolds._common import Array
-from manifolds.study.plan import LeftOut
+from manifolds.study._plan import LeftOut
 
 MAX_DIM = 4  # the distortion is a sum over a grid
 _LIFT, _VOLUME = 0.05, 0.1  # the most distortion that a bandwidth may bring

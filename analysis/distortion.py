@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from manifolds import Manifold, Product
 from manifolds._common import Array
-from manifolds.geometry.product import WholeProduct
+from manifolds.geometry._product import WholeProduct
 
 _PROBES = {1: 256, 2: 20, 3: 8, 4: 6}  # the order of the outer quadrature, by dimension
 _PAIRS = 2**22  # held at once

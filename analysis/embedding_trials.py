@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 from analysis import printed
 from manifolds import Manifold, Sample, get_manifold
 from manifolds._common import Array
-from manifolds.geometry.torus import MAJOR, MINOR, Torus
-from manifolds.study.plan import Row
+from manifolds.geometry._torus import MAJOR, MINOR, Torus
+from manifolds.study._plan import Row
 
 SAMPLES, NEIGHBOURS = 400, 60  # the paper's m; the views in a neighbourhood of Figure 3
 _PROBES, _VOTERS = 2000, 3

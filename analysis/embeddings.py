@@ -15,7 +15,7 @@ from analysis.embedding_trials import (
 )
 from analysis.laws import among, repeated
 from analysis.spectral import Names
-from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Settings, Sweep
+from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Settings, Sweep
 
 # The tables' t = 10 would join the turns of roll 1, and on roll 2 make tλ₂/4 as large as log n.
 BANDWIDTHS = {"torus": printed.BANDWIDTH, "swiss-roll-1": 3.0, "swiss-roll-2": 3.0}

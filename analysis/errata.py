@@ -13,7 +13,7 @@ from analysis.pointwise_trials import operator_trial
 from analysis.spectral import bias_sweep, total_ceiling
 from analysis.table_trials import table_trial
 from manifolds import get_manifold
-from manifolds.study.plan import Claim, Row, Section, Series, Settings, Sweep
+from manifolds.study._plan import Claim, Row, Section, Series, Settings, Sweep
 
 
 class Version(NamedTuple):

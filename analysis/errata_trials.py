@@ -10,7 +10,7 @@ from analysis.spectral_trials import with_constant
 from manifolds import get_manifold
 from manifolds.convergence import eigenspace_error
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 
 def formula_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: float) -> list[Row]:

@@ -18,7 +18,7 @@ from scipy.special import i0e, ive
 
 from manifolds import Manifold
 from manifolds._common import Array
-from manifolds.geometry.torus import Torus
+from manifolds.geometry._torus import Torus
 
 MAX_NODES = 6000
 _PROBES = 32

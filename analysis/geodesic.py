@@ -4,7 +4,7 @@ import numpy as np
 
 from manifolds import Circle, Manifold, Sphere
 from manifolds._common import Array
-from manifolds.geometry.swiss_roll import Spiral, arc_length
+from manifolds.geometry._swiss_roll import Spiral, arc_length
 
 
 def geodesic_gaussian(space: Manifold, x: Array, y: Array, time: float) -> Array:

@@ -18,7 +18,7 @@ from analysis.laws import among, law_section, repeated
 from analysis.schedules import DWW_VALUES, WANG
 from analysis.spectral import Names, bound_law, for_bounds, point, schedule_sweep, total_ceiling
 from manifolds import get_manifold
-from manifolds.study.plan import Claim, Curve, Panel, Section, Series, Settings
+from manifolds.study._plan import Claim, Curve, Panel, Section, Series, Settings
 
 _SOURCE = "DWW Theorem 3"
 # Of a picture, by the signal's dimension and its number of coordinates.

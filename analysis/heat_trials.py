@@ -8,9 +8,9 @@ from analysis.schedules import effective_size
 from analysis.spectral_trials import recovered
 from manifolds import Manifold, Sample
 from manifolds.convergence import heat_kernel_error
-from manifolds.convergence.errors import EQUAL
+from manifolds.convergence._errors import EQUAL
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 _ROWS, _BASELINE_ROWS = 200, 100
 TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)

@@ -13,11 +13,11 @@ from sklearn.decomposition import PCA
 
 from analysis.datasets import DataSet
 from manifolds._common import Array
-from manifolds.study.plan import LeftOut, Row, UsageError
+from manifolds.study._plan import LeftOut, Row, UsageError
 
 if TYPE_CHECKING:
     from manifolds.neural import NeuralEigenmaps
-    from manifolds.neural.samples import Augment
+    from manifolds.neural._samples import Augment
 
 OUTPUTS = 40
 PLAIN = ("raw pixels", "PCA")  # with no encoder
@@ -28,7 +28,7 @@ WHY_FIXED = "it reads images"
 @contextmanager
 def trial_seed(rng: np.random.Generator) -> Iterator[int]:
     """Puts PyTorch on one thread, as every trial is, and seeds the encoders that are made."""
-    from manifolds.neural.training import CPU, one_thread, seeded
+    from manifolds.neural._training import CPU, one_thread, seeded
 
     with one_thread(), seeded(seed := int(rng.integers(2**63)), CPU):
         yield seed

@@ -17,7 +17,7 @@ from analysis.image_models import (
     trial_seed,
 )
 from manifolds.learning import LaplacianEigenmaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 FIGURE_5: Row = {"bandwidth": 0.2, "invariance": 0.0, "orthogonality": 500.0, "batch_size": 20}
 ALGORITHM_1, ALGORITHM_2 = "Algorithm 1", "Algorithm 2"
@@ -135,8 +135,8 @@ def _shrunk(pixels: np.ndarray, by: int) -> np.ndarray:
 
 def _views(pixels: np.ndarray, n: int, degrees: float = 10.0) -> np.ndarray:
     """(m, n, D)"""
-    from manifolds.neural.samples import Samples
-    from manifolds.neural.training import CPU
+    from manifolds.neural._samples import Samples
+    from manifolds.neural._training import CPU
 
     samples = Samples.read(pixels, augmentation(pixels.shape[1], degrees), CPU, views=False)
     views = [samples.view(samples.plain(slice(None))).flatten(1).numpy() for _ in range(n)]

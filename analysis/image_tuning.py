@@ -6,7 +6,7 @@ from analysis import printed
 from analysis.image_models import REFERENCES, smaller
 from analysis.image_trials import ALGORITHM_2, example_trial, tuning_trial
 from analysis.laws import repeated
-from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Settings, Sweep
+from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Settings, Sweep
 
 PAPER: Row = {
     "table_images": 10_000,

@@ -21,9 +21,9 @@ from scipy.special import gamma, hyp0f1, ndtr
 
 from manifolds import Circle, Interval, Manifold, ManifoldWarning, Sphere, get_manifold
 from manifolds._common import Array
-from manifolds.geometry.product import WholeProduct
-from manifolds.geometry.swiss_roll import Spiral, arc_length
-from manifolds.study.plan import Row
+from manifolds.geometry._product import WholeProduct
+from manifolds.geometry._swiss_roll import Spiral, arc_length
+from manifolds.study._plan import Row
 
 REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
 QUERIES = 512

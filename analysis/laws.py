@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from manifolds.study.plan import Claim, Curve, Panel, Row, Section, Series, Sweep
+from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Sweep
 
 METHOD = ("t", "modes", "time", "alpha")  # settings that leave the sample as it is
 SLACK = 0.3  # a bound's tolerance, as a share of its slope, so that an error that stays flat fails

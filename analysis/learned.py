@@ -10,7 +10,7 @@ from analysis.learned_trials import floor_trial, learned_trial, predicted_floor
 from analysis.spectral import Names
 from manifolds import get_manifold
 from manifolds._common import MAX_SAMPLES
-from manifolds.study.plan import Claim, Key, Row, Section, Series, Settings
+from manifolds.study._plan import Claim, Key, Row, Section, Series, Settings
 
 # Wide, since only the noise of the representation matters to k-NN, and not its smooth bias;
 # but t λ_N / 4 < log n, which keeps the nuisance modes out.

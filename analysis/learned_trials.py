@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from analysis.knn import LIPSCHITZ, QUERIES, Family, phase, worst_risks
 from manifolds import Manifold, get_manifold
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 STEPS, RATIO = 4, 3  # numbers of labels, and the ratio of each to the next
 

@@ -12,7 +12,7 @@ from analysis.datasets import DataSet
 from analysis.downstream import knn_scores, linear_probe, scored
 from analysis.image_models import PLAIN, image_model, plain_representation, trial_seed
 from manifolds._common import Array
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 OURS, ABLATION = "graph (ours)", "ours, no kernel term"
 BASELINES = ("SimCLR", "Barlow Twins", "MoCo", "NNCLR")
@@ -71,7 +71,7 @@ def comparison_trial(
 ) -> list[Row]:
     """A row for each classifier and each number of `labels` in `sizes`. The frozen classifiers are
     averaged over the disjoint sets of labels that fit in the largest."""
-    from manifolds.neural.finetune import fine_tuned_scores
+    from manifolds.neural._finetune import fine_tuned_scores
 
     counts, rows = [int(word) for word in sizes.split()], []
     images = draw(rng, data, unlabelled, max(counts), "test")

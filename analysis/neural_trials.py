@@ -7,7 +7,7 @@ from analysis.image_models import trial_seed
 from manifolds import get_manifold
 from manifolds._common import Array
 from manifolds.learning import LaplacianEigenmaps, integrated_kernel
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 OURS, PRINTED, ABLATION = "graph (ours)", "as printed", "no kernel term"
 RECIPES: dict[str, Row] = {

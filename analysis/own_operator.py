@@ -12,7 +12,7 @@ from analysis.schedules import effective_size
 from analysis.spectral import Names
 from manifolds import Manifold, get_manifold
 from manifolds.learning import integrated_kernel
-from manifolds.study.plan import Claim, Row, Section, Series, Settings
+from manifolds.study._plan import Claim, Row, Section, Series, Settings
 
 
 def own_operator(settings: Settings, manifolds: Names) -> Section:

@@ -19,7 +19,7 @@ from analysis.schedules import effective_size
 from analysis.spectral import Names
 from manifolds import get_manifold
 from manifolds._common import MAX_SAMPLES
-from manifolds.study.plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings, Sweep
+from manifolds.study._plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings, Sweep
 
 ONE_VIEW = ("circle", "nonuniform-circle", "sphere", "nonuniform-sphere")
 PRODUCTS = ("flat-torus", "nonuniform-signal")

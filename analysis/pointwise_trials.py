@@ -15,7 +15,7 @@ from analysis.schedules import effective_size
 from manifolds import Circle, Manifold, Sphere, get_manifold
 from manifolds._common import Array
 from manifolds.learning import DiffusionMaps, integrated_kernel
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 ALPHAS = (0.0, 0.5, 1.0)
 _QUERIES = 256

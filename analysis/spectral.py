@@ -13,7 +13,7 @@ from analysis.schedules import DWW_VALUES, Schedule
 from analysis.spectral_trials import bias_trial, limit_trial, recovered, sampling_trial
 from manifolds import get_manifold
 from manifolds._common import MAX_SAMPLES
-from manifolds.study.plan import Curve, Key, Panel, Row, Section, Series, Settings, Sweep
+from manifolds.study._plan import Curve, Key, Panel, Row, Section, Series, Settings, Sweep
 
 Names = Sequence[str]
 

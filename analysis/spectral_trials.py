@@ -10,7 +10,7 @@ from manifolds import Manifold, get_manifold
 from manifolds._common import Array
 from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 _QUERIES = 100  # few enough to be cheap, and the same at every m
 _SEEN = 10_000  # samples at which errors are taken; the modes are smooth, so more add nothing

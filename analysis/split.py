@@ -19,7 +19,7 @@ from analysis.split_trials import (
 )
 from manifolds import get_manifold
 from manifolds._common import MAX_SAMPLES
-from manifolds.study.plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings
+from manifolds.study._plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings
 
 # Two levels each, since the first has little or no bias. As in `CASES`, t λ_K / 4 is near 1/4.
 SPHERES = {"circle": Fit(0.2, 1, 5), "sphere": Fit(0.16, 1, 9), "sphere-3": Fit(0.16, 1, 14)}

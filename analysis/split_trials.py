@@ -10,9 +10,9 @@ from analysis.schedules import effective_size
 from analysis.spectral_trials import limit_trial, pair_errors, recovered, with_constant
 from manifolds import ManifoldWarning, get_manifold
 from manifolds.convergence import eigenvalue_error
-from manifolds.convergence.errors import eigenspaces
+from manifolds.convergence._errors import eigenspaces
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 TERMS = ("bias", "sampling", "view")
 DRAWS = 19  # a new draw exceeds the largest of 19 with probability 5%, whatever the distribution

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from analysis import printed
 from manifolds import get_manifold
 from manifolds._common import Array
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 PROTOCOLS = ("script", "text")
 _LABELLINGS = 32  # averaging over labellings keeps the expected error, and lowers its variance

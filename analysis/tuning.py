@@ -9,7 +9,7 @@ from analysis.spectral_trials import recovered
 from manifolds import ManifoldWarning
 from manifolds._common import Array
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 GRID = 2.0 ** np.arange(-8, 1)  # of t λ / 4 for the last eigenvalue λ, to the nearest power of 2
 MEDIAN_RATIO, WORST_RATIO = 2.0, 5.0

@@ -8,7 +8,7 @@ from analysis.spectral import Names, point, total_ceiling
 from analysis.split_trials import spectrum_trial, split_trial
 from manifolds import get_manifold
 from manifolds.convergence import eigenvalue_error
-from manifolds.study.plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings, Sweep
+from manifolds.study._plan import Claim, Curve, Key, Panel, Row, Section, Series, Settings, Sweep
 
 _CIRCLES = ("flat-torus", "nonuniform-fibre")
 # As in `CASES`, t λ_K / 4 stays under 1/4.

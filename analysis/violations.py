@@ -9,7 +9,7 @@ from analysis.spectral_trials import pair_errors
 from manifolds import Circle, Interval, Manifold, Product, get_manifold
 from manifolds._common import Array
 from manifolds.learning import DiffusionMaps
-from manifolds.study.plan import Row
+from manifolds.study._plan import Row
 
 BANDWIDTH, VIEWS, MODES = 0.1, 4, 3
 AMBIENT = 20  # coordinates that the noise fills

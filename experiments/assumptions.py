@@ -6,7 +6,7 @@ from analysis.laws import LABELS, repeated
 from analysis.violations import AMBIENT, BANDWIDTH, VIEWS, violation_trial
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
-from manifolds.study.plan import (
+from manifolds.study._plan import (
     Claim,
     Curve,
     Experiment,

@@ -6,7 +6,7 @@ from analysis.laws import repeated
 from analysis.tuning import MEDIAN_RATIO, WORST_RATIO, auto_trial, grid_trial
 from experiments.command import main
 from manifolds import get_manifold
-from manifolds.study.plan import (
+from manifolds.study._plan import (
     Claim,
     Curve,
     Experiment,

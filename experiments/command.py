@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 
 if TYPE_CHECKING:
-    from manifolds.study.plan import Experiment
+    from manifolds.study._plan import Experiment
 
 PROGRAM = "manifold-lab"
 NAMES = (
@@ -86,8 +86,8 @@ def run(
 ) -> None:
     """Run experiments, or finish them, and write the report."""
     from analysis.datasets import open_images
-    from manifolds.study.commands import exit_status, run_study
-    from manifolds.study.request import plan_records
+    from manifolds.study._commands import exit_status, run_study
+    from manifolds.study._request import plan_records
 
     wanted = [x for x in map(load, experiments or NAMES) if experiments or data or not x.extra]
     chosen = {NAMES.index(each.name): each for each in wanted}
@@ -113,7 +113,7 @@ def run(
 @app.command()
 def report(folder: Path, jobs: Jobs = None) -> None:
     """Judge and redraw a run from its stored rows, computing no trial."""
-    from manifolds.study.commands import exit_status, report_study
+    from manifolds.study._commands import exit_status, report_study
 
     raise typer.Exit(exit_status(PROGRAM, lambda: report_study(folder, jobs, console)))
 

@@ -10,7 +10,7 @@ from analysis.derived import suited
 from analysis.laws import Law, law_section
 from analysis.schedules import DWW_VALUES, WANG
 from experiments.command import main
-from manifolds.study.plan import Experiment, Section, Settings
+from manifolds.study._plan import Experiment, Section, Settings
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:

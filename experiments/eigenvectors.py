@@ -12,7 +12,7 @@ from analysis.schedules import DWW_VECTORS, WANG
 from analysis.spectral_trials import norm_trial
 from experiments.command import main
 from manifolds import get_manifold
-from manifolds.study.plan import Claim, Experiment, Section, Series, Settings
+from manifolds.study._plan import Claim, Experiment, Section, Series, Settings
 
 NORMS = ("sup", "l2")
 

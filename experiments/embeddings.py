@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analysis.embeddings import BANDWIDTHS, figure_1, figure_2, figure_3, figure_4
 from experiments.command import main
-from manifolds.study.plan import Experiment, Key, Row, Section, Settings
+from manifolds.study._plan import Experiment, Key, Row, Section, Settings
 
 PRESETS: dict[str, Row] = {
     "smoke": {"repeats": 2},

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from analysis.errata import errata
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
-from manifolds.study.plan import Experiment, Key, Row, Section, Settings
+from manifolds.study._plan import Experiment, Key, Row, Section, Settings
 
 MANIFOLDS = ["torus", "swiss-roll-2", "circle", "flat-torus", "nonuniform-signal"]
 PRESETS: dict[str, Row] = {

@@ -10,7 +10,7 @@ from analysis.heat_trials import heat_trial
 from analysis.laws import law_section
 from analysis.schedules import DWW_HEAT
 from experiments.command import main
-from manifolds.study.plan import Experiment, Section, Settings
+from manifolds.study._plan import Experiment, Section, Settings
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:

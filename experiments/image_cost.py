@@ -7,7 +7,7 @@ from analysis.image_trials import ALGORITHM_1, ALGORITHM_2, cost_trial
 from analysis.laws import repeated
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
-from manifolds.study.plan import (
+from manifolds.study._plan import (
     Claim,
     Curve,
     Experiment,

@@ -20,7 +20,7 @@ from analysis.method_trials import (
 )
 from analysis.printed import TABLE_S1
 from experiments.command import main
-from manifolds.study.plan import (
+from manifolds.study._plan import (
     Claim,
     Curve,
     Experiment,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from analysis.image_models import WHY_FIXED, announce, at_most, within
 from analysis.image_tuning import Tuning
 from experiments.command import main
-from manifolds.study.plan import Experiment, Key, Row, Section, Settings
+from manifolds.study._plan import Experiment, Key, Row, Section, Settings
 
 PRESETS: dict[str, Row] = {
     "smoke": {"table_images": 100, "images": (60, 80, 100), "view_images": 100}

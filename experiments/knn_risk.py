@@ -8,7 +8,7 @@ from analysis.knn import LIPSCHITZ, REPRESENTATIONS, flat_risk, knn_trial, risk_
 from analysis.laws import Law, among, law_section, tapered
 from experiments.command import main
 from manifolds import get_manifold
-from manifolds.study.plan import Experiment, Key, Row, Section, Series, Settings, Sweep
+from manifolds.study._plan import Experiment, Key, Row, Section, Series, Settings, Sweep
 
 FLAT_TORI = ["flat-torus", "flat-torus-3-1", "flat-torus-3-2", "flat-torus-5-1", "flat-torus-5-2"]
 NAMED = [*CASES, *FLAT_TORI]

@@ -8,7 +8,7 @@ from analysis.schedules import Schedule
 from analysis.spectral import bound_law, point, root_m_law, total_ceiling
 from analysis.spectral_trials import far_trial, sampling_trial
 from experiments.command import main
-from manifolds.study.plan import Experiment, Key, Row, Section, Settings, Sweep
+from manifolds.study._plan import Experiment, Key, Row, Section, Settings, Sweep
 
 # As for the sampling law, t λ_K is near 1 or more. On the products that also keeps the rank of the
 # kernel low. Swiss roll 2 keeps one mode: the next has 0.45 for its eigenvalue of P, too near the

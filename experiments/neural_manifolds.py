@@ -6,7 +6,7 @@ from analysis.cases import CASES, breach
 from analysis.laws import repeated
 from analysis.neural_trials import ABLATION, OURS, PRINTED, RECIPES, encoder_trial
 from experiments.command import main
-from manifolds.study.plan import (
+from manifolds.study._plan import (
     Claim,
     Curve,
     Experiment,

@@ -8,7 +8,7 @@ from analysis.cases import CASES
 from analysis.derived import case_of
 from analysis.laws import Law, law_section
 from experiments.command import main
-from manifolds.study.plan import Claim, Experiment, Section, Series, Settings
+from manifolds.study._plan import Claim, Experiment, Section, Series, Settings
 
 COLUMNS = {
     "l2": "in sample",

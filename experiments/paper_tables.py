@@ -6,7 +6,7 @@ from analysis import printed
 from analysis.laws import repeated
 from analysis.table_trials import bayes_error, table_trial
 from experiments.command import main
-from manifolds.study.plan import (
+from manifolds.study._plan import (
     Claim,
     Curve,
     Experiment,

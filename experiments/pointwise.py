@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from analysis import pointwise
 from analysis.own_operator import own_operator
 from experiments.command import main
-from manifolds.study.plan import Experiment, Section, Settings
+from manifolds.study._plan import Experiment, Section, Settings
 
 NAMED = [*pointwise.ONE_VIEW, *pointwise.PRODUCTS]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analysis import views
 from experiments.command import main
-from manifolds.study.plan import Experiment, Section, Settings
+from manifolds.study._plan import Experiment, Section, Settings
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:

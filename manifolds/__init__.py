@@ -1,15 +1,15 @@
 """Manifolds with known spectra. Estimators are in `manifolds.learning`."""
 
 from manifolds._common import ManifoldWarning
-from manifolds.geometry.base import Manifold, Sample
-from manifolds.geometry.check import check_manifold
-from manifolds.geometry.circle import Circle
-from manifolds.geometry.closed_form import ClosedForm
-from manifolds.geometry.interval import Interval
-from manifolds.geometry.names import get_manifold, manifold_names
-from manifolds.geometry.parametric import Parametric
-from manifolds.geometry.product import Product
-from manifolds.geometry.sphere import Sphere
+from manifolds.geometry._base import Manifold, Sample
+from manifolds.geometry._check import check_manifold
+from manifolds.geometry._circle import Circle
+from manifolds.geometry._closed_form import ClosedForm
+from manifolds.geometry._interval import Interval
+from manifolds.geometry._names import get_manifold, manifold_names
+from manifolds.geometry._parametric import Parametric
+from manifolds.geometry._product import Product
+from manifolds.geometry._sphere import Sphere
 
 __all__ = [
     "Circle",

@@ -6,10 +6,10 @@ from functools import partial
 from rich.console import Console
 
 from experiments import command
-from manifolds.study.report import judge_run
-from manifolds.study.request import plan_records
-from manifolds.study.runner import run_sweeps
-from manifolds.study.workers import run_trials
+from manifolds.study._report import judge_run
+from manifolds.study._request import plan_records
+from manifolds.study._runner import run_sweeps
+from manifolds.study._workers import run_trials
 
 NAMES = [name for name in command.NAMES if not command.load(name).extra]
 

@@ -11,7 +11,7 @@ from analysis.knn import excess_risks, nearest
 from analysis.schedules import DWW_VALUES, DWW_VECTORS, WANG
 from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.convergence import eigenspace_error
-from manifolds.convergence.errors import eigenspaces
+from manifolds.convergence._errors import eigenspaces
 from manifolds.learning import DiffusionMaps
 
 

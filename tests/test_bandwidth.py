@@ -6,8 +6,8 @@ from scipy.stats import ortho_group
 from manifolds import Circle, Interval, ManifoldWarning, Product, Sphere, get_manifold
 from manifolds.convergence import eigenvalue_error
 from manifolds.learning import DiffusionMaps, integrated_kernel
-from manifolds.learning.ladder import climb
-from manifolds.learning.views import as_views
+from manifolds.learning._ladder import climb
+from manifolds.learning._views import as_views
 
 SEEDS = range(3)
 

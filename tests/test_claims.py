@@ -6,7 +6,7 @@ from joblib import cpu_count
 from judging import NAMES, judged, planned
 
 from analysis.cases import CASES
-from manifolds.study.claims import contradicts
+from manifolds.study._claims import contradicts
 
 NAMED, CUT = " ".join(CASES), "m=250,500,1000"
 MAIN = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")

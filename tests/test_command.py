@@ -7,9 +7,9 @@ import pytest
 from judging import NAMES
 
 from experiments import command
-from manifolds.study import commands
-from manifolds.study.request import plan_records
-from manifolds.study.store import Folder
+from manifolds.study import _commands as commands
+from manifolds.study._request import plan_records
+from manifolds.study._store import Folder
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from analysis import knn, spectral_trials
 from analysis.schedules import effective_size
 from manifolds.learning import DiffusionMaps
-from manifolds.study.claims import contradicts, judge
+from manifolds.study._claims import contradicts, judge
 
 BOUND, SAMPLING = "m=250,400,800 repeats=3", "sampling_m=250,500,1000 sampling_repeats=8"
 LARGE = "circle_m=500,1000,2000 large_repeats=3"

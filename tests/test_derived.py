@@ -12,7 +12,7 @@ from analysis.derived import Derived
 from analysis.distortion import distortion
 from analysis.exact import on_unit_sphere
 from manifolds import Circle, Interval, Product, Sphere, get_manifold
-from manifolds.study.claims import contradicts
+from manifolds.study._claims import contradicts
 
 FILE = """from numpy import column_stack, cos, pi, sin
 from manifolds import Circle, Parametric, Product

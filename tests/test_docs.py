@@ -10,7 +10,7 @@ from analysis.datasets import open_images
 from experiments import command
 from manifolds import Sphere
 from manifolds.convergence import heat_kernel_error
-from manifolds.study.request import plan_records
+from manifolds.study._request import plan_records
 
 ROOT = Path(__file__).parents[1]
 
@@ -51,7 +51,7 @@ def test_every_section_that_the_manual_cites_exists():
 
 def test_a_figure_from_a_stored_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("manifolds.study.commands.write_report", lambda *_, **__: [])  # for speed
+    monkeypatch.setattr("manifolds.study._commands.write_report", lambda *_, **__: [])  # for speed
     matplotlib.use("Agg")
     words = "run eigenvalues --preset smoke --manifold torus --out results/quick --jobs 1"
     assert command.invoke(words.split()) == 0

@@ -13,7 +13,7 @@ from manifolds import (
     get_manifold,
     manifold_names,
 )
-from manifolds.geometry.product import WholeProduct
+from manifolds.geometry._product import WholeProduct
 
 NAMED = {name: get_manifold(name) for name in manifold_names()}
 MANIFOLDS = NAMED | {

@@ -10,7 +10,7 @@ from analysis.downstream import knn_error
 from analysis.neural_trials import subspace_error
 from manifolds import ManifoldWarning, get_manifold
 from manifolds.neural import NeuralEigenmaps, RandomCrop
-from manifolds.neural.settings import DEFAULTS
+from manifolds.neural._settings import DEFAULTS
 
 VIEWS = get_manifold("flat-torus").sample(120, 3, rng=0).views
 DIGITS = open_images(None).load()

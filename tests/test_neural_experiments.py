@@ -17,10 +17,10 @@ from analysis.downstream import linear_probe, scored
 from analysis.image_models import REFERENCES, image_model
 from analysis.neural_trials import subspace_error
 from experiments import command
-from manifolds.neural.finetune import fine_tuned_scores
+from manifolds.neural._finetune import fine_tuned_scores
 from manifolds.study import load_run
-from manifolds.study.claims import judge
-from manifolds.study.request import plan_records
+from manifolds.study._claims import judge
+from manifolds.study._request import plan_records
 
 IMAGES = ("image-cost", "image-methods", "image-tuning")
 

@@ -11,10 +11,12 @@ torch = pytest.importorskip("torch")
 
 from manifolds import get_manifold
 from manifolds.learning import integrated_kernel
-from manifolds.neural import ColourJitter, RandomCrop, conv_net, graph, recipes, resnet20
-from manifolds.neural.samples import Samples
-from manifolds.neural.settings import DEFAULTS
-from manifolds.neural.training import CPU
+from manifolds.neural import ColourJitter, RandomCrop, conv_net, resnet20
+from manifolds.neural import _graph as graph
+from manifolds.neural import _recipes as recipes
+from manifolds.neural._samples import Samples
+from manifolds.neural._settings import DEFAULTS
+from manifolds.neural._training import CPU
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from manifolds.neural.baselines import NNCLR, BarlowTwins, MoCo, SimCLR
-from manifolds.neural.losses import Author, OnGraph, Printed
+from manifolds.neural._baselines import NNCLR, BarlowTwins, MoCo, SimCLR
+from manifolds.neural._losses import Author, OnGraph, Printed
 
 SAME = torch.nn.Identity()
 AXES = torch.eye(2)

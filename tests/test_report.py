@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 
 from manifolds.convergence import fit_rate
 from manifolds.study import load_run, plot_rate
-from manifolds.study.claims import judge
-from manifolds.study.plan import Claim, Section, Series, Sweep
-from manifolds.study.tables import own_table
+from manifolds.study._claims import judge
+from manifolds.study._plan import Claim, Section, Series, Sweep
+from manifolds.study._tables import own_table
 
 
 def test_report_redraws_from_the_rows_and_the_plan_alone(toy):

@@ -15,12 +15,15 @@ import pytest
 import toy_study
 from rich.console import Console
 
-from manifolds.study import load_run, memory, provenance, request
-from manifolds.study.plan import Sweep
-from manifolds.study.runner import run_sweeps
-from manifolds.study.store import Folder
-from manifolds.study.trials import execute, trials_of
-from manifolds.study.workers import run_trials
+from manifolds.study import _memory as memory
+from manifolds.study import _provenance as provenance
+from manifolds.study import _request as request
+from manifolds.study import load_run
+from manifolds.study._plan import Sweep
+from manifolds.study._runner import run_sweeps
+from manifolds.study._store import Folder
+from manifolds.study._trials import execute, trials_of
+from manifolds.study._workers import run_trials
 
 TRIALS = 18
 

@@ -11,8 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from manifolds import Circle, ManifoldWarning, Sphere, get_manifold
 from manifolds.convergence import eigenvalue_error, heat_kernel_error
-from manifolds.learning import DiffusionMaps, fitting, graphs, integrated_kernel, low_rank
-from manifolds.learning.views import as_views
+from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.learning import _fitting as fitting
+from manifolds.learning import _graphs as graphs
+from manifolds.learning import _low_rank as low_rank
+from manifolds.learning._views import as_views
 
 FAST = ["sparse", "low-rank"]
 RNG = np.random.default_rng(0)
@@ -82,7 +85,7 @@ def test_a_kernel_that_is_too_coarse_is_caught(monkeypatch, solver):
     [("sparse", "sparse_kernel.MAX_ENTRIES"), ("low-rank", "landmarks.MAX_RANK")],
 )
 def test_past_its_limit_a_solver_refuses_and_auto_moves_on(monkeypatch, solver, limit):
-    monkeypatch.setattr(f"manifolds.learning.{limit}", 100)
+    monkeypatch.setattr(f"manifolds.learning._{limit}", 100)
     with pytest.raises(ValueError, match=f"over 100.*the limit of solver='{solver}'"):
         DiffusionMaps(bandwidth=0.1, solver=solver).fit(SPHERE)
     monkeypatch.setattr(fitting, "by_cost", lambda *_: [solver, "dense"])

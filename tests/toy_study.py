@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from experiments import command
-from manifolds.study.plan import Claim, Curve, Experiment, Key, Panel, Section, Series, Sweep
+from manifolds.study._plan import Claim, Curve, Experiment, Key, Panel, Section, Series, Sweep
 
 HOSTILE = "<b>50% a_b & c|d</b>"
 

@@ -1,9 +1,9 @@
 """Estimate against truth: errors, slopes and verdicts."""
 
-from manifolds.convergence.errors import eigenspace_error, eigenvalue_error, heat_kernel_error
-from manifolds.convergence.measure import measure_errors
-from manifolds.convergence.rates import RateComparison, RateFit, compare_rates, fit_rate
-from manifolds.convergence.verdicts import assert_rate
+from manifolds.convergence._errors import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds.convergence._measure import measure_errors
+from manifolds.convergence._rates import RateComparison, RateFit, compare_rates, fit_rate
+from manifolds.convergence._verdicts import assert_rate
 
 __all__ = [
     "RateComparison",

@@ -4,8 +4,8 @@ from manifolds._common import require_extra
 
 require_extra("manifolds.neural", "neural", ModuleNotFoundError)
 
-from manifolds.neural.augment import ColourJitter, RandomCrop
-from manifolds.neural.encoders import conv_net, resnet20
-from manifolds.neural.estimator import NeuralEigenmaps
+from manifolds.neural._augment import ColourJitter, RandomCrop
+from manifolds.neural._encoders import conv_net, resnet20
+from manifolds.neural._estimator import NeuralEigenmaps
 
 __all__ = ["ColourJitter", "NeuralEigenmaps", "RandomCrop", "conv_net", "resnet20"]

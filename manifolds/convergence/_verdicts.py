@@ -1,0 +1,69 @@
+"""Whether a measured interval agrees with a prediction."""
+
+import math
+
+from numpy.typing import ArrayLike
+
+from manifolds._common import check_between, check_choice, check_positive
+from manifolds.convergence._rates import Errors, RateFit, fit_rate
+
+
+def allowed_range(kind: str, predicted: float, tolerance: float) -> tuple[float, float]:
+    """What a prediction allows. A bound allows any faster decay: a lower slope against a
+    growing size, and a higher one against a shrinking bandwidth."""
+    low, high = predicted - tolerance, predicted + tolerance
+    if kind == "bound":
+        return (-math.inf, high) if predicted < 0 else (low, math.inf)
+    return low, high
+
+
+def verdict(low: float, high: float, allowed: tuple[float, float]) -> str:
+    if allowed[0] <= low and high <= allowed[1]:
+        return "holds"
+    return "fails" if high < allowed[0] or low > allowed[1] else "inconclusive"
+
+
+def assert_rate(
+    sizes: ArrayLike,
+    errors: Errors,
+    slope: float,
+    tolerance: float,
+    kind: str = "sharp",
+    max_error: float | None = None,
+) -> RateFit:
+    """Assert that errors follow size^slope, and return the fit.
+
+    It passes only if the whole 95% interval of `fit_rate` lies within `tolerance` of `slope` or,
+    for kind="bound", shows a faster decay. A wrong constant keeps the slope, so also give
+    `max_error`: the most that the mean error may be at the converged end. That is the largest
+    size for a negative slope, and the smallest for a positive one.
+    """
+    __tracebackhide__ = True  # pytest then reports the caller's line
+    check_choice("kind", kind, ("sharp", "bound"))
+    if not math.isfinite(slope) or (kind == "bound" and slope == 0):
+        raise ValueError(f"slope must be finite, and not 0 for a bound; got slope={slope!r}")
+    allowed = allowed_range(kind, slope, check_between("tolerance", tolerance, 0))
+    fit = fit_rate(sizes, errors)
+    problems = []
+    if (outcome := verdict(fit.low, fit.high, allowed)) != "holds":
+        problems.append(
+            f"{outcome}: the slope is {fit.slope:.3f} (95% interval {fit.low:.3f} to "
+            f"{fit.high:.3f}), and the {kind} rate {slope:g} allows {allowed[0]:.3f} to "
+            f"{allowed[1]:.3f}" + "; more repeats would decide it" * (outcome == "inconclusive")
+        )
+    end = 0 if slope > 0 else -1
+    if max_error is not None and fit.means[end] > check_positive("max_error", max_error):
+        problems.append(
+            f"fails: the mean error at size {fit.sizes[end]:g} is {fit.means[end]:.3g}, "
+            f"above max_error={max_error:g}"
+        )
+    if problems:
+        raise AssertionError("\n".join([*problems, _local_slope_table(fit)]))
+    return fit
+
+
+def _local_slope_table(fit: RateFit) -> str:
+    slopes = ["", *(f"{slope:.3f}" for slope in fit.local_slopes)]
+    rows = zip(fit.sizes, fit.means, slopes, strict=True)
+    lines = [f"{size:>12g} {mean:>12.4g} {slope:>12}" for size, mean, slope in rows]
+    return "\n".join([f"{'size':>12} {'mean error':>12} {'local slope':>12}", *lines])

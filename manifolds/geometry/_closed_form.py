@@ -1,0 +1,68 @@
+"""A manifold whose eigenfunctions are known, in any dimension."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from manifolds._common import Array
+from manifolds.geometry._charted import Charted
+from manifolds.geometry._patch import Patch
+from manifolds.geometry._spectrum import Spectrum
+
+MAX_DIM = 4  # the volume is a sum over a grid
+
+
+class ClosedForm(Charted):
+    """Subclass it with `bounds`, `position` and `level`. The metric, the volume, a uniform
+    sampler and the heat kernel follow, and `check_manifold` tests the formulas.
+
+    The box must cover the manifold once, and its faces may be glued in any way. Set
+    `has_boundary = True` if some are not glued; the eigenfunctions must then be Neumann's.
+    """
+
+    bounds: Sequence[tuple[float, float]]
+    """(low, high) for each parameter."""
+
+    @abstractmethod
+    def position(self, u: Array) -> ArrayLike:
+        """The embedding, from parameters (m, d) to points (m, D)."""
+
+    @abstractmethod
+    def level(self, k: int, u: Array) -> tuple[float, ArrayLike]:
+        """The k-th distinct eigenvalue of -Δ, counted from 0, and orthonormal eigenfunctions
+        for it, as columns (m, multiplicity)."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+    @cached_property
+    def _patch(self) -> Patch:  # type: ignore[override]
+        patch = Patch(self.position, getattr(self, "bounds", None), None, "position")
+        if patch.dim > MAX_DIM:
+            raise ValueError(f"bounds may have {MAX_DIM} sides, and has {patch.dim}; use Product")
+        return patch
+
+    def _spectrum(self, count: int, alpha: float) -> Spectrum:
+        values: list[float] = []
+        probes, levels = self._patch.rule([2] * self.dim)[0], 0
+        while len(values) < count:
+            value, columns = self._level(levels, probes)
+            values, levels = values + [value] * columns.shape[1], levels + 1
+
+        def functions(u: Array) -> Array:
+            return np.hstack([self._level(k, u)[1] for k in range(levels)])[:, :count]
+
+        return Spectrum(np.array(values[:count]), functions)
+
+    def _level(self, k: int, u: Array) -> tuple[float, Array]:
+        value, functions = self.level(k, u.copy())
+        columns = np.asarray(functions, dtype=float)
+        if columns.ndim != 2 or len(columns) != len(u) or not columns.shape[1]:
+            raise ValueError(
+                f"level({k}, u) must return functions of shape (m, multiplicity); for u of shape "
+                f"{u.shape} it returned {columns.shape}"
+            )
+        return float(value), columns

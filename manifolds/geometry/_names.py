@@ -1,0 +1,53 @@
+"""The built-in manifolds, by name."""
+
+from functools import reduce
+
+from manifolds._common import check_choice
+from manifolds._user_files import Reference
+from manifolds.geometry._base import Manifold
+from manifolds.geometry._circle import Circle
+from manifolds.geometry._interval import Interval
+from manifolds.geometry._product import Product, WholeProduct
+from manifolds.geometry._rotations import Rotations
+from manifolds.geometry._sphere import Sphere
+from manifolds.geometry._swiss_roll import SWISS_ROLL_1, SWISS_ROLL_2
+from manifolds.geometry._torus import Torus
+
+
+def _flat_torus(dim: int, signal_dim: int) -> Product:
+    circles: list[Manifold] = [Circle()] * dim
+    return Product(
+        reduce(WholeProduct, circles[:signal_dim]), reduce(WholeProduct, circles[signal_dim:])
+    )
+
+
+_MANIFOLDS: dict[str, Manifold] = {
+    "torus": Torus(),
+    "swiss-roll-1": SWISS_ROLL_1,
+    "swiss-roll-2": SWISS_ROLL_2,
+    "sphere-circle": Product(Sphere(2), Circle()),
+    "circle": Circle(),
+    "interval": Interval(),
+    "sphere": Sphere(2),
+    "nonuniform-circle": Circle(tilt=0.5),
+    "nonuniform-sphere": Sphere(2, tilt=0.5),
+    "flat-torus": _flat_torus(2, 1),
+    **{f"flat-torus-{d}-{d_s}": _flat_torus(d, d_s) for d in (3, 5) for d_s in (1, 2)},
+    "sphere-3": Sphere(3),
+    "nonuniform-signal": Product(Circle(tilt=0.5), Circle()),
+    "nonuniform-fibre": Product(Circle(), Circle(tilt=0.5)),
+    "so3": Rotations(),
+}
+
+
+def manifold_names() -> list[str]:
+    """The names that `get_manifold` accepts."""
+    return list(_MANIFOLDS)
+
+
+def get_manifold(name: str) -> Manifold:
+    """A built-in manifold. `flat-torus-5-2` is (S¹)⁵ with two of its circles as the signal."""
+    if isinstance(name, Reference):
+        return name.load()
+    check_choice("manifold", name, _MANIFOLDS)
+    return _MANIFOLDS[name]

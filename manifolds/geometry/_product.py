@@ -1,0 +1,145 @@
+"""A signal factor with a nuisance factor, and the Riemannian product of two manifolds."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.geometry._base import Manifold, cached_spectrum
+from manifolds.geometry._spectrum import Spectrum, separate
+
+
+@dataclass(frozen=True)
+class Product(Manifold):
+    """signal × nuisance. The views of a sample share its signal and differ in their nuisance.
+
+    Its spectrum is the signal factor's, and that of `whole` the product's. Each factor enters
+    as its own `whole`, so products nest.
+    """
+
+    signal: Manifold
+    nuisance: Manifold
+
+    def __post_init__(self) -> None:
+        for name in ("signal", "nuisance"):
+            factor = getattr(self, name)
+            if not isinstance(factor, Manifold):
+                raise TypeError(f"{name} must be a manifold, such as Circle(); got {factor!r}")
+            object.__setattr__(self, name, factor.whole)
+
+    @property
+    def dim(self) -> int:
+        return self.signal.dim + self.nuisance.dim
+
+    @property
+    def signal_dim(self) -> int:
+        return self.signal.dim
+
+    @property
+    def volume(self) -> float:
+        return self.signal.volume
+
+    @property
+    def has_boundary(self) -> bool:
+        return self.signal.has_boundary
+
+    @property
+    def whole(self) -> Manifold:
+        return WholeProduct(self.signal, self.nuisance)
+
+    @property
+    def _columns(self) -> int:
+        return self.signal._columns
+
+    def _draw(self, m: int, rng: np.random.Generator) -> Array:
+        return self.signal._draw(m, rng)
+
+    def _draw_nuisance(self, m: int, rng: np.random.Generator) -> Array:
+        return self.nuisance._draw(m, rng)
+
+    def _embed(self, points: Array) -> Array:
+        return self.signal._embed(points)
+
+    def _density(self, points: Array) -> Array:
+        return self.signal._density(points)
+
+    def _contains(self, points: Array) -> bool:
+        return self.signal._contains(points)
+
+    def _shifted(self, points: Array, step: Array) -> Array:
+        return self.signal._shifted(points, step)
+
+    def _quadrature(self, order: int) -> tuple[Array, Array]:
+        return self.signal._quadrature(order)
+
+    def _spectrum(self, count: int, alpha: float) -> Spectrum:
+        return cached_spectrum(self.signal, count, alpha)
+
+    def _heat_kernel(self, x: Array, y: Array, time: float, alpha: float) -> Array:
+        return self.signal._heat_kernel(x, y, time, alpha)
+
+
+@dataclass(frozen=True)
+class WholeProduct(Manifold):
+    """first × second, all of it signal: eigenvalues add; eigenfunctions, densities and heat
+    kernels multiply."""
+
+    first: Manifold
+    second: Manifold
+
+    @property
+    def dim(self) -> int:
+        return self.first.dim + self.second.dim
+
+    @property
+    def volume(self) -> float:
+        return self.first.volume * self.second.volume
+
+    @property
+    def has_boundary(self) -> bool:
+        return self.first.has_boundary or self.second.has_boundary
+
+    @property
+    def _columns(self) -> int:
+        return self.first._columns + self.second._columns
+
+    def _split(self, points: Array) -> tuple[Array, Array]:
+        return points[:, : self.first._columns], points[:, self.first._columns :]
+
+    def _draw(self, m: int, rng: np.random.Generator) -> Array:
+        return np.hstack([self.first._draw(m, rng), self.second._draw(m, rng)])
+
+    def _embed(self, points: Array) -> Array:
+        u, v = self._split(points)
+        return np.hstack([self.first._embed(u), self.second._embed(v)])
+
+    def _density(self, points: Array) -> Array:
+        u, v = self._split(points)
+        return self.first._density(u) * self.second._density(v)
+
+    def _contains(self, points: Array) -> bool:
+        u, v = self._split(points)
+        return self.first._contains(u) and self.second._contains(v)
+
+    def _shifted(self, points: Array, step: Array) -> Array:
+        (u, v), (along, across) = self._split(points), np.split(step, [self.first.dim])
+        return np.hstack([self.first._shifted(u, along), self.second._shifted(v, across)])
+
+    def _quadrature(self, order: int) -> tuple[Array, Array]:
+        (u, du), (v, dv) = self.first._quadrature(order), self.second._quadrature(order)
+        points = np.hstack([np.repeat(u, len(v), axis=0), np.tile(v, (len(u), 1))])
+        return points, np.outer(du, dv).ravel()
+
+    def _spectrum(self, count: int, alpha: float) -> Spectrum:
+        def shifted(level: float, size: int) -> Spectrum:
+            first = cached_spectrum(self.first, size, alpha)
+            return Spectrum(first.values + level, first.functions)
+
+        fibre = partial(cached_spectrum, self.second, alpha=alpha)
+        return separate(count, fibre, shifted, self._split)
+
+    def _heat_kernel(self, x: Array, y: Array, time: float, alpha: float) -> Array:
+        (xu, xv), (yu, yv) = self._split(x), self._split(y)
+        first = self.first._heat_kernel(xu, yu, time, alpha)
+        return first * self.second._heat_kernel(xv, yv, time, alpha)

@@ -1,0 +1,104 @@
+"""Wang's torus in R³: (ρ cos ψ, ρ sin ψ, 5 sin φ) with ρ = 10 + 5 cos φ and uniform angles.
+
+It is a warped product, not an isometric one: the fibre at φ has length 2πρ.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.geometry._base import Manifold, cached_spectrum
+from manifolds.geometry._circle import Circle
+from manifolds.geometry._galerkin import SturmLiouville
+from manifolds.geometry._product import WholeProduct
+from manifolds.geometry._spectrum import Spectrum, separate
+
+MAJOR, MINOR = 10.0, 5.0
+_ANGLES = WholeProduct(Circle(), Circle())
+
+
+def _rho(phi: Array) -> Array:
+    return MAJOR + MINOR * np.cos(phi)
+
+
+@dataclass(frozen=True, repr=False)
+class Torus(Circle):
+    """The signal is the meridian angle φ, and the nuisance ψ.
+
+    The views have density ∝ 1/ρ on the surface, so the limit's weight there is ρ^(2α-2).
+    Integrating over the fibre leaves the meridian circle with the weight ρ^(2α-1).
+    """
+
+    radius: float = MINOR
+
+    def __repr__(self) -> str:
+        return "Torus()"
+
+    @property
+    def dim(self) -> int:
+        return 2
+
+    @property
+    def signal_dim(self) -> int:
+        return 1
+
+    @property
+    def whole(self) -> Manifold:
+        return WholeTorus()
+
+    @property
+    def _columns(self) -> int:
+        return 1
+
+    def _draw_nuisance(self, m: int, rng: np.random.Generator) -> Array:
+        return Circle()._draw(m, rng)
+
+    def _embed(self, points: Array) -> Array:
+        """The meridian in its half-plane: (ρ, z)."""
+        return np.hstack([_rho(points), MINOR * np.sin(points)])
+
+    def _weight_power(self, alpha: float) -> tuple[float, float]:
+        return MINOR / MAJOR, 2 * alpha - 1
+
+
+@dataclass(frozen=True)
+class WholeTorus(Manifold):
+    """The surface itself, with points (φ, ψ)."""
+
+    @property
+    def dim(self) -> int:
+        return 2
+
+    @property
+    def volume(self) -> float:
+        return 4 * np.pi**2 * MAJOR * MINOR
+
+    def _draw(self, m: int, rng: np.random.Generator) -> Array:
+        return _ANGLES._draw(m, rng)
+
+    def _embed(self, points: Array) -> Array:
+        phi, psi = points.T
+        rho = _rho(phi)
+        return np.column_stack([rho * np.cos(psi), rho * np.sin(psi), MINOR * np.sin(phi)])
+
+    def _density(self, points: Array) -> Array:
+        return 1 / (4 * np.pi**2 * MINOR * _rho(points[:, 0]))
+
+    def _quadrature(self, order: int) -> tuple[Array, Array]:
+        points, weights = _ANGLES._quadrature(order)
+        return points, weights * MINOR * _rho(points[:, 0])
+
+    def _spectrum(self, count: int, alpha: float) -> Spectrum:
+        def profile(level: float, size: int) -> Spectrum:
+            return SturmLiouville(
+                (-np.pi, np.pi),
+                speed=lambda u: MINOR,
+                weight=lambda u: _rho(u) ** (2 * alpha - 2),
+                section=_rho,
+                potential=lambda u: level / _rho(u) ** 2,
+            ).solve_periodic(size)
+
+        fibre = partial(cached_spectrum, Circle(), alpha=1.0)
+        return separate(count, fibre, profile, _ANGLES._split)

@@ -1,0 +1,39 @@
+"""How far eigenpairs of an approximate kernel are from those of the true one."""
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.learning._kernel import weighted_sums
+from manifolds.learning._views import Views
+from manifolds.learning._walk import Walk
+
+_PROBES = 96  # of each kind
+
+
+def allowed(values: Array, tol: float) -> Array:
+    """The residual that keeps a mode's μ within `tol`. One under a thousandth of the largest μ,
+    as of a graph nearly in pieces, is held to that thousandth."""
+    return tol * np.maximum(1 - values, 1e-3 * (1 - values[-1]) + 1e-10)
+
+
+def shortfall(
+    walk: Walk, views: Views, t: float, values: Array, vectors: Array, tol: float
+) -> float:
+    """The largest of the modes' residuals |P v - p v| over what is allowed, from exact rows of W.
+
+    The residual bounds the eigenvalue's error and, divided by the gap, the eigenspace's. Its mean
+    square under π is estimated from the most isolated samples, those where the modes peak, and a
+    random draw of the rest.
+    """
+    weakest = np.argsort(walk.to_others / walk.own, kind="stable")[:_PROBES]
+    chosen = np.union1d(weakest, np.concatenate([vectors.argmax(axis=0), vectors.argmin(axis=0)]))
+    masses, rest = walk.stationary[chosen], walk.stationary.copy()
+    rest[chosen] = 0
+    if rest.any():
+        drawn = np.random.default_rng(0).choice(len(rest), _PROBES, p=rest / rest.sum())
+        chosen, masses = np.r_[chosen, drawn], np.r_[masses, np.full(_PROBES, rest.sum() / _PROBES)]
+    loads = walk.balance[:, None] * np.column_stack([np.ones(len(vectors)), vectors])
+    sums = weighted_sums(views.take(chosen), views, t, loads, chosen)
+    sums += walk.loops[chosen, None] * loads[chosen]
+    residuals = sums[:, 1:] / sums[:, :1] - values * vectors[chosen]
+    return float(np.max(np.sqrt(masses @ residuals**2) / allowed(values, tol)))

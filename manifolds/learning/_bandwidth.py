@@ -1,0 +1,161 @@
+"""The automatic bandwidth.
+
+Over bandwidths that double, the extrapolated eigenvalues first move with the noise, then rest, and
+then move with the bias. The rule takes the bandwidth where they rest. An estimator that keeps its
+bias takes the one at which it comes closest to the eigenvalues found there.
+
+The thresholds in this file are empirical. They were set on about 70 samples of known manifolds, and
+the experiment `bandwidth` measures the rule on new draws.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, islice, takewhile
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.learning._debias import rates, trust
+from manifolds.learning._graphs import affordable
+from manifolds.learning._ladder import Rung, climb
+from manifolds.learning._solver import CUT
+from manifolds.learning._views import Views
+from manifolds.learning._volume import probe_weights
+
+_PILOT_SAMPLES, _PILOT_VIEWS = 5000, 40_000  # the most that the search looks at
+_FOLD = 0.25  # log₂ of an eigenvalue's growth in one doubling: more than curvature explains
+_WIDEST = 0.3  # the last eigenvalue of P, below which the kernel is too wide for that mode
+_OCTAVES = 124  # below the data's variance, where rounding has long taken over
+
+
+def choose_bandwidth(views: Views, alpha: float, count: int, kind: str) -> float:
+    """For `count` modes of an estimator that is "debiased", or else "looped" or "plain": with the
+    diagonal of W or without. `views` must hold two distinct samples."""
+    if not 1e-130 < (extent := np.ptp(views.points, axis=0).max()) < 1e130:
+        raise ValueError(
+            f"X spans {extent:g}, and a bandwidth is the square of a length; rescale it"
+        )
+    distinct = views.distinct()
+    pilot = distinct.thinned(min(_PILOT_SAMPLES, max(500, int(_PILOT_VIEWS / views.counts.mean()))))
+    count, start = max(1, min(count, len(pilot) // 3)), _narrowest(pilot)
+    ladder = _Ladder(climb(pilot, start, alpha, count))
+    if ladder.starts_too_wide():
+        lower = islice(climb(pilot, start / 4, alpha, count), 2)
+        ladder = _Ladder(chain(lower, ladder.rungs, ladder.rest))
+    step = ladder.debiased() if kind == "debiased" else ladder.closest(kind == "looped")
+    found = float(ladder.rungs[0].t * 2**step)
+    # The best t falls like m^(-2/(d+4)) or more slowly; the power 1/4 serves the usual d.
+    best = found * (len(pilot) / len(distinct)) ** 0.25
+    # Between a kernel that is sparse and one of low rank lie some that no solver can hold.
+    unfolded = ladder.rungs[min(ladder.top, len(ladder.rungs) - 1)].t
+    wider = takewhile(
+        lambda t: t <= min(unfolded, 4 * found), (best * 2 ** (i / 2) for i in range(20))
+    )
+    choices = chain(wider, (best / 2 ** (i / 2) for i in range(1, 9)))
+    return next((t for t in choices if affordable(views, t)), best)
+
+
+class _Ladder:
+    """Rungs, each computed when first needed, that end below the first fold."""
+
+    def __init__(self, rest: Iterator[Rung]) -> None:
+        self.rungs, self.rest, self.top = list(islice(rest, 2)), rest, _OCTAVES
+
+    def starts_too_wide(self) -> bool:
+        """Whether the best rung, or the near side of a fold, may lie below the first."""
+        return self.unrest.argmin() == 0 or self.unrest.min() > 0.1 or self._growth(0).max() > 1
+
+    def debiased(self) -> float:
+        """The step, in doublings. Unrest is measured from t to 4t and a fit uses t and 2t, so it
+        is centred in that span, unless a fold leaves no room."""
+        i = int(self.unrest.argmin())
+        if self._reaches(i + 2):
+            return i + 0.5
+        folded = len(self.rungs) > i + 2
+        return min(i + (folded and bool(self._growth(i).max() > _FOLD / 2)), self.top)
+
+    def closest(self, looped: bool) -> float:
+        resting = int(self.debiased())
+        pilot, errors = self._extrapolated(resting), []
+        found: list[Array] = []
+        while self._reaches(i := len(found)):
+            rung = self.rungs[i]
+            found.append(4 * (1 - (rung.looped if looped else rung.values)) / rung.t)
+            steps = [(found[i - 1] + found[i]) / 2, found[i]] if i else found
+            errors += [_distance(each, pilot) for each in steps]
+            if i > resting and errors[-1] > 1.1 * min(errors):
+                break
+        return float(np.argmin(errors)) / 2
+
+    @cached_property
+    def unrest(self) -> Array:
+        """How far the eigenvalues, plain and extrapolated, move from each rung to the next, until
+        that has doubled from its least. (t μ₁ / 4)² is added, or they would seem to rest where a
+        kernel as wide as the manifold turns them round."""
+        found: list[float] = []
+        while self._reaches((i := len(found)) + 1):
+            both = self._rates, self._extrapolated
+            width = np.log(max(self.rungs[i].values[0], 1e-3)) ** 2
+            found.append(width + sum(_distance(each(i), each(i + 1)) for each in both))
+            if found[-1] > 2 * min(found):
+                break
+        return np.array(found)
+
+    def _reaches(self, i: int) -> bool:
+        while len(self.rungs) <= min(i, self.top):
+            last = len(self.rungs) - 1
+            if self.rungs[last].values[-1] < _WIDEST:
+                self.top = last
+                break
+            self.rungs.append(next(self.rest))
+            if self._bridges(last):
+                self.top = last - self._began(last - 1)
+        return i <= self.top
+
+    def _bridges(self, i: int) -> bool:
+        """Whether a fold is bridged between rungs i and i + 1. While gaps in the sample close, an
+        eigenvalue's growth slows. At a fold it quickens, and no gap explains it."""
+        growth = self._growth(i)
+        quickens = growth > np.maximum(_FOLD, self._growth(i - 1))
+        if not quickens.any():
+            return False
+        shares = self.rungs[i].gap_shares()
+        if np.any(shares[self._rates(i + 1) > 0] > 0.5):  # one closing gap reorders all the modes
+            return False
+        return bool(np.any(shares[quickens] < 1 - np.exp2(_FOLD - growth[quickens])))
+
+    def _began(self, i: int) -> bool:
+        """Whether the fold that the next rung shows already doubles an eigenvalue from this one."""
+        growth = self._growth(i)
+        return bool(growth.max() > 1 and self.rungs[i].gap_shares()[growth.argmax()] < 0.25)
+
+    def _rates(self, i: int) -> Array:
+        """0 for the modes of parts that are not yet joined."""
+        values = self.rungs[i].values
+        return rates(values, self.rungs[i].t) * (values < 1 - CUT)
+
+    def _growth(self, i: int) -> Array:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.nan_to_num(np.log2(self._rates(i + 1) / self._rates(i)), nan=np.inf)
+
+    def _extrapolated(self, i: int) -> Array:
+        narrow = self._rates(i)
+        wide = self._rates(i + 1) if self._reaches(i + 1) else narrow
+        return np.sort(narrow + trust(narrow, wide) * (narrow - wide))
+
+
+def _distance(first: Array, second: Array) -> float:
+    """The mean relative difference, to which a mode that is 0 in either gives 1."""
+    low, high = np.minimum(first, second), np.maximum(first, second)
+    return float(1 - np.mean(np.divide(low, high, out=0 * low, where=high > 0)))
+
+
+def _narrowest(views: Views) -> float:
+    """About the least t at which all but 3% of the samples have a neighbour and a half."""
+    spread, low, high = float(views.points.var(axis=0).sum()), -4, 2 * _OCTAVES
+    while high - low > 1:
+        middle = (low + high) // 2
+        others, own = probe_weights(views, spread * 0.5 ** (middle / 2), 256)
+        enough = np.quantile(others / own, 0.03) >= min(1.5, (len(views) - 1) / 4)
+        low, high = (middle, high) if enough else (low, middle)
+    return spread * 0.5 ** (low / 2)

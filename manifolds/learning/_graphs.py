@@ -1,0 +1,110 @@
+"""W by one of three solvers, and which of them to try first.
+
+The costs and the first tolerances here are empirical. They only order the tries: each result is
+checked against `tol`.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.lapack import dpstrf
+
+from manifolds._common import Array
+from manifolds.learning._kernel import (
+    MAX_SAMPLES,
+    PRODUCTS_FROM,
+    integrated_kernel,
+    row_blocks,
+    weights_between,
+)
+from manifolds.learning._landmarks import MAX_RANK
+from manifolds.learning._low_rank import LowRank
+from manifolds.learning._low_rank_solver import low_rank_eigenpairs
+from manifolds.learning._solver import walk_eigenpairs
+from manifolds.learning._sparse_kernel import MAX_ENTRIES, sparse_kernel
+from manifolds.learning._views import Views
+from manifolds.learning._walk import Walk
+from manifolds.learning._weights import Weights
+
+SOLVERS = ("auto", "dense", "sparse", "low-rank")
+ALWAYS_DENSE = 4000  # samples, up to which the others save little
+_FINEST = 1e-13  # of a landmark's residual; rounding blurs what is less
+_PROBES, _PROBED, _PATCH = 128, 20_000, 400
+
+
+@dataclass(frozen=True)
+class Method:
+    """A solver, and the error that it may make in a weight."""
+
+    solver: str
+    tol: float
+    error: float = 0.0
+
+    def weights(self, views: Views, t: float) -> Weights:
+        if self.solver == "dense":
+            return integrated_kernel(views, t)
+        return (sparse_kernel if self.solver == "sparse" else LowRank)(views, t, self.error)
+
+    def eigenpairs(self, walk: Walk, count: int) -> tuple[Array, Array]:
+        if self.solver == "low-rank":
+            return low_rank_eigenpairs(walk, count, self.tol)
+        return walk_eigenpairs(walk, count)
+
+
+def methods(solver: str, tol: float) -> list[Method]:
+    """A first try that usually meets `tol`, and finer ones."""
+    if solver == "dense":
+        return [Method(solver, tol)]
+    if solver == "sparse":
+        return [Method(solver, tol, tol * share) for share in (1e-5, 1e-9)]
+    errors = dict.fromkeys(max(tol * share, _FINEST) for share in (0.5, 1e-2, 1e-4))
+    return [Method(solver, tol, error) for error in errors]
+
+
+def by_cost(views: Views, t: float) -> list[str]:
+    """The solvers that seem to fit in memory, fastest first; or else the nearest to fitting."""
+    if len(views) <= ALWAYS_DENSE:
+        return ["dense"]
+    times, loads = _estimates(views, t)
+    fitting = [name for name in times if loads[name] <= (1 if name == "dense" else 1.5)]
+    return sorted(fitting, key=times.__getitem__) or [min(loads, key=loads.__getitem__)]
+
+
+def affordable(views: Views, t: float) -> bool:
+    """Whether some solver surely fits, at 2t as well."""
+    if len(views) <= MAX_SAMPLES:
+        return True
+    loads = _estimates(views, t)[1]
+    return loads["low-rank"] < 0.7 or loads["sparse"] < 0.3
+
+
+def _estimates(views: Views, t: float) -> tuple[dict[str, float], dict[str, float]]:
+    """Each solver's time, in nanoseconds on one core, and the share of its limit that it uses.
+
+    The kernel's mean at a point is the share of the data in one cell of side √t. The rank is a few
+    times the number of cells, by a factor that grows with the dimension, as does the share within
+    reach. In many dimensions that fails, which shows as a typical patch of full rank.
+    """
+    m, total = len(views), len(views.points)
+    points = Views.single(views.points)
+    some = points.take(np.random.default_rng(0).choice(total, min(total, _PROBED), replace=False))
+    block = np.concatenate(list(row_blocks(some.take(slice(_PROBES)), some, t)))
+    means, reached = block.mean(axis=1), np.mean(block > 1e-9, axis=1)
+    rank = min(total, 0.6 * np.mean(reached / means**2))
+    patch = some.take(np.argsort(block[np.argsort(means)[len(means) // 2]])[-_PATCH:])
+    if dpstrf(weights_between(patch, patch, t), tol=1e-4)[2] > 0.95 * _PATCH:
+        rank = max(rank, len(some))
+    filled = max(reached.mean() - 1 / len(some), 0) + 1 / total
+    near = rank * min(1, 1.5 * filled * (1 if total == m else 2 * total / m))
+    pair, entries = (
+        2.5 + views.features / (4 if views.features < PRODUCTS_FROM else 12),
+        total**2 * filled,
+    )
+    products = 50 + 15 / np.sqrt(filled)
+    times = {
+        "dense": total**2 * pair / 2 + m**2 * (6 + 0.3 * products),
+        "sparse": entries * (40 + 2 * pair) + min(entries, m**2) * 1.5 * products,
+        "low-rank": rank**3 / 2 + m * near**2 / 25 + 5 * total * near * pair + 3000 * total,
+    }
+    shares = m / MAX_SAMPLES, entries / MAX_ENTRIES, rank / MAX_RANK
+    return times, dict(zip(times, shares, strict=True))

@@ -1,0 +1,74 @@
+"""The first eigenvalues over bandwidths that double, each solve starting from the last."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from manifolds._common import Array
+from manifolds.learning._kernel import integrated_kernel
+from manifolds.learning._solver import inverted, walk_eigenpairs
+from manifolds.learning._subspace import refined
+from manifolds.learning._views import Views
+from manifolds.learning._walk import Walk
+
+_NEGLIGIBLE = 1e-7  # of a weight, beside a sample's with itself
+_THIN, _SPARSE = 60, 250  # weights a row, below which a factorisation is cheap, and affordable
+_PRODUCTS, _STEEPEST = 3, 8
+
+
+class Rung(NamedTuple):
+    """Eigenvalues of P at t, descending: with no diagonal in W, and to first order with it."""
+
+    t: float
+    values: Array
+    looped: Array
+    gap_shares: Callable[[], Array]
+
+
+def climb(views: Views, t: float, alpha: float, count: int) -> Iterator[Rung]:
+    """For t, 2t, 4t and so on, without end. The rates 1 - p are good to about 1%."""
+    size, vectors, joined = min(count + count // 4 + 3, len(views) - 1), None, False
+    while True:
+        walk = Walk(integrated_kernel(views, t), alpha, self_loops=False)
+        sampled = walk.weights[:: 1 + len(views) // 128]
+        filled = np.mean(sampled > _NEGLIGIBLE * walk.own.min()) * len(views)
+        if vectors is not None and joined and filled > _THIN:
+            values, vectors = refined(walk, vectors, size, _PRODUCTS)
+        else:
+            values, vectors = _solved(walk, alpha, size, filled <= _SPARSE and len(views) > 300)
+        joined = 1 - values[count - 1] > 1e-6
+        shares = partial(_gap_shares, views, 2 * t, alpha, vectors[:, :count])
+        yield Rung(t, values[:count], _looped(walk, values, vectors)[:count], shares)
+        t *= 2
+
+
+def _looped(walk: Walk, values: Array, vectors: Array) -> Array:
+    """A sample that mostly stays put has a mode of its own, which `vectors` lack."""
+    staying = walk.own / (walk.own + walk.to_others)
+    slowed = 1 - (1 - values) * (1 - walk.stationary * staying @ vectors**2)
+    return np.sort(np.concatenate([slowed, staying[staying > 0.5]]))[::-1]
+
+
+def _gap_shares(views: Views, t: float, alpha: float, vectors: Array) -> Array:
+    """The share of each mode's Dirichlet energy at t that its few steepest samples hold. For modes
+    from a narrower t, gaps in the sample explain a growth of 1 / (1 - share) at most."""
+    walk = Walk(integrated_kernel(views, t), alpha, self_loops=False)
+    steepness = walk.step(vectors**2) - 2 * vectors * walk.step(vectors) + vectors**2
+    energy = np.sort(walk.stationary[:, None] * np.maximum(steepness, 1e-300), axis=0)
+    return energy[-_STEEPEST:].sum(axis=0) / energy.sum(axis=0)
+
+
+def _solved(walk: Walk, alpha: float, count: int, by_factors: bool) -> tuple[Array, Array]:
+    if not by_factors or 4 * count > len(walk.own):
+        return walk_eigenpairs(walk, count)
+    weights = walk.weights
+    least = _NEGLIGIBLE * np.minimum(walk.own, walk.to_others)
+    kept = np.nonzero(weights > least[:, None])
+    some = sparse.csr_array((weights[kept], kept), shape=weights.shape)
+    thin = Walk(some.maximum(some.T), alpha, self_loops=True)
+    root, scale = np.sqrt(thin.stationary), thin.balance / np.sqrt(thin.degree)
+    values, vectors = inverted(thin.weights, scale, root, count, tol=1e-4)
+    return values[::-1], vectors[:, ::-1] / root[:, None]

@@ -1,0 +1,98 @@
+"""The leading eigenpairs of the random walk on a graph."""
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.linalg.blas import dsymv, dsyr
+from scipy.sparse import diags_array, eye_array, issparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
+
+from manifolds._common import Array
+from manifolds.learning._kernel import check_size
+from manifolds.learning._walk import Walk
+from manifolds.learning._weights import Weights
+
+CUT = 1e-9  # a mode with 1 - p under this belongs to a part that is not joined to the rest
+_SPARE = 3  # Lanczos finds the copies of a repeated eigenvalue late; spare pairs give it time
+_DIRECT_BELOW = 300
+
+
+def walk_eigenpairs(walk: Walk, count: int) -> tuple[Array, Array]:
+    """The `count` largest eigenvalues of P after the trivial 1, descending, and their
+    eigenvectors (m, count), with Σ πᵢ vᵢ² = 1. The walk's weights may be overwritten."""
+    root = np.sqrt(walk.stationary)  # the trivial eigenvector of the symmetric form
+    weights, scale = walk.weights, walk.balance / np.sqrt(walk.degree)
+    # Each solver moves the trivial eigenvalue away, so that it cannot mix with one close to 1.
+    if issparse(weights) and len(root) >= max(_DIRECT_BELOW, 8 * count):
+        pairs = None if _factors_cheaply(weights) else _lanczos(weights, scale, root, count)
+        pairs = pairs or inverted(weights, scale, root, count + _SPARE)
+    else:
+        pairs = _lanczos(weights, scale, root, count) or _direct(weights, scale, root, count)
+    order = np.argsort(pairs[0])[::-1][:count]
+    return np.minimum(pairs[0][order], 1.0), pairs[1][:, order] / root[:, None]
+
+
+def inverted(
+    weights: Weights, scale: Array, root: Array, count: int, tol: float = 0.0
+) -> tuple[Array, Array]:
+    """Ascending eigenpairs of the symmetric form, for a sparse W. At a small t the eigenvalues
+    crowd towards 1, and only an inverse parts them quickly."""
+    both = diags_array(scale)
+    matrix = ((1 + CUT) * eye_array(len(root)) - both @ weights @ both).tocsc()
+    factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+
+    def inverse(x: Array) -> Array:
+        solved = factors.solve(x - root * (root @ x))
+        return solved - root * (root @ solved)
+
+    operator = LinearOperator(matrix.shape, inverse, dtype=float)
+    sizes, vectors = eigsh(operator, count, tol=tol, rng=np.random.default_rng(0))
+    return 1 + CUT - 1 / sizes, vectors
+
+
+def _factors_cheaply(weights: Weights) -> bool:
+    """Reordered into a band of width b, W factors in m b² operations, or in about b³ if that is
+    less. Lanczos takes some 30 products for each of the m / b steps across the graph."""
+    m, places = weights.shape[0], np.argsort(reverse_cuthill_mckee(weights, symmetric_mode=True))
+    rows = np.arange(0, m, 1 + m // 1000)
+    some = weights[rows].tocoo()
+    band = 1.0 + np.abs(places[rows[some.row]] - places[some.col]).max(initial=0)
+    return bool(band**2 * min(m, 4 * band) < 100 * weights.nnz * m / band)
+
+
+def _lanczos(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array] | None:
+    """None where a direct solve is the cheaper: a small matrix, many pairs or slow progress."""
+    m, wanted = len(root), count + _SPARE
+    subspace = max(2 * wanted + 1, 32)
+    if m < max(_DIRECT_BELOW, 4 * subspace):
+        return None
+
+    def shifted(x: Array) -> Array:
+        # Adding x turns ARPACK's relative test of convergence into an absolute one.
+        product = weights @ (scale * x) if issparse(weights) else dsymv(1.0, weights.T, scale * x)
+        return scale * product - 2 * (root @ x) * root + x
+
+    try:
+        values, vectors = eigsh(
+            LinearOperator((m, m), shifted, dtype=float),
+            wanted,
+            which="LA",
+            ncv=subspace,
+            tol=0,  # a loose tolerance drops copies of a repeated eigenvalue
+            maxiter=m // (subspace - wanted),
+            rng=np.random.default_rng(0),
+        )
+    except ArpackError:
+        return None
+    return values - 1, vectors
+
+
+def _direct(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array]:
+    if issparse(weights):
+        check_size(*weights.shape)
+        weights = weights.toarray()
+    weights *= scale
+    weights *= scale[:, None]
+    matrix = dsyr(-2.0, root, lower=True, a=weights.T, overwrite_a=True)
+    m = len(weights)
+    return eigh(matrix, subset_by_index=(m - count, m - 1), overwrite_a=True, check_finite=False)

@@ -1,0 +1,182 @@
+"""A section's figure, at print width, with colour-blind-safe colours and no need for TeX."""
+
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from manifolds import manifold_names
+from manifolds._common import Array
+from manifolds.convergence._rates import RateFit, fit_rate
+from manifolds.study._claims import as_errors, grouped
+from manifolds.study._pictures import draw_picture, draw_scatter
+from manifolds.study._plan import Curve, Panel, Section
+from manifolds.study._plots import draw_means, draw_reference, guide_style, plain_log_x, plain_log_y
+
+WIDTH = 6.5  # inches: the text width of a letter page
+_MARKERS = "os^Dv<>p"
+_HUES = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of seaborn's palette: the most distinct first, no yellow
+_STYLE: Any = {
+    "font.family": "DejaVu Serif",
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.titley": 1.0,
+    "axes.titlelocation": "left",
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "0.92",
+    "lines.linewidth": 1.0,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "pdf.fonttype": 42,  # journals refuse Type 3
+    "text.parse_math": False,
+}
+
+
+def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
+    """The figure as "pdf" and as "png". Equal rows give equal bytes.
+
+    Margins are set in inches, since an automatic layout would double the time of a report.
+    """
+    columns = min(section.columns, len(section.panels))
+    lines = -(-len(section.panels) // columns)
+    width = WIDTH / section.columns
+    if section.panels[0].shows_means:
+        left, right, bottom = 0.6, 0.16, 0.4
+        top = 0.27 + 0.125 * max(_legend_lines(each, width) for each in section.panels)
+        top = 0.75 if section.one_legend else top
+        height = min(2.1 + top, 9.0 / lines)
+    else:
+        left, right, bottom, top = 0.45, 0.6, 0.38, 0.27
+        height = width - left - right + top + bottom + 0.08
+    with matplotlib.style.context(["default", _STYLE]):
+        figure = Figure(figsize=(width * columns, height * lines), dpi=200)
+        for place, panel in enumerate(section.panels):
+            line, column = divmod(place, columns)
+            corner = (column + left / width) / columns, 1 - (line + 1 - bottom / height) / lines
+            extent = (1 - (left + right) / width) / columns, (1 - (top + bottom) / height) / lines
+            ax = figure.add_axes((*corner, *extent), xlabel=panel.xlabel, ylabel=panel.ylabel)
+            ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
+            ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
+            if panel.shows_means:
+                handles = _draw_curves(
+                    ax, panel, rows, section.panels[0] if section.one_legend else None
+                )
+                if not handles or section.one_legend:
+                    ax.set_title(panel.title + ": no rows" * (not handles))
+                else:
+                    _legend(ax, panel, handles, width)
+                if handles and section.one_legend and place == 0:
+                    figure.legend(handles=handles, loc="upper center", ncols=4, labelspacing=0.25)
+            elif panel.kind == "picture":
+                draw_picture(ax, panel, rows)
+            else:
+                draw_scatter(ax, panel, rows, _shades(panel.manifold, 1)[0])
+            if not panel.shows_means:
+                ax.set_title(panel.title, fontsize=_title_size(panel, width + 0.2))
+        png, pdf = BytesIO(), BytesIO()
+        figure.savefig(png, format="png")
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+def _legend_columns(panel: Panel, width: float) -> int:
+    longest = max((len(each.label) + 5 * each.fit for each in panel.curves), default=0)
+    return 1 if width < 3 or longest > 20 else 2
+
+
+def _title_size(panel: Panel, width: float) -> float:
+    """Less for a long name, at about 0.56 of the size a character."""
+    return min(9.0, 72 * (width - 0.55) / (0.56 * max(len(panel.title), 1)))
+
+
+def _legend_lines(panel: Panel, width: float) -> int:
+    entries = sum(bool(curve.label) + len(curve.references) for curve in panel.curves)
+    return -(-entries // _legend_columns(panel, width))
+
+
+def _shades(manifold: str, count: int) -> list[Any]:
+    """Each manifold keeps one hue throughout, and the first four share theirs with no other.
+    Its curves run from dark to light. With no manifold, each curve has its own hue."""
+    if not manifold:
+        return [sns.color_palette("colorblind")[_HUES[i % len(_HUES)]] for i in range(count)]
+    names = manifold_names()
+    index = names.index(manifold) if manifold in names else 4
+    hue = np.array(
+        sns.color_palette("colorblind")[_HUES[index if index < 4 else 4 + (index + 1) % 5]]
+    )
+    hue *= min(1, 0.62 / hue.mean())  # or the pale hues' light shades would not print
+    steps = np.linspace(-0.65, 0.45 if count > 2 else 0, count) if count > 1 else [0.0]
+    return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
+
+
+def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, key: Panel | None) -> list[Line2D]:
+    """Returns the entries of its legend. Its guides look as they do in the panel `key`."""
+    ticks: list[float] = []
+    handles: list[Line2D] = []
+    guides: list[Line2D] = []
+    shades = _shades(panel.manifold, sum(not curve.guide for curve in panel.curves))
+    for curve in panel.curves:
+        sizes, groups = grouped(rows, curve.series)
+        if not any(panel.kind == "linear" or group.min() > 0 for group in groups):
+            continue
+        ticks += sizes.tolist()
+        means = np.array([group.mean() for group in groups])
+        if curve.guide:
+            place = len(guides) if curve.label else 0
+            if key:
+                place = [each.label for each in key.curves if each.guide].index(curve.label)
+            style = guide_style(place)
+            guides += ax.plot(sizes, means, label=curve.label, **style)[: bool(curve.label)]
+            continue
+        place = len(handles)
+        look = {"color": shades[place], "marker": _MARKERS[place % len(_MARKERS)]}
+        fit = _fit(curve, sizes, groups)
+        handles.append(draw_means(ax, sizes, groups, fit, curve.label, **look))
+        for label, slope in curve.references.items():
+            guides.append(draw_reference(ax, sizes, means, slope, label, len(guides)))
+    if not ticks:
+        return []
+    if panel.kind == "log-log":
+        plain_log_x(ax, ticks)
+    else:
+        ax.set_xticks(sorted(set(ticks))[:: 1 + len(set(ticks)) // 10])
+        ax.xaxis.set_major_formatter("{x:.3g}")
+    if panel.kind != "linear":
+        plain_log_y(ax)
+    ax.grid(True)
+    return handles + guides
+
+
+def _legend(ax: Axes, panel: Panel, handles: list[Line2D], width: float) -> None:
+    """Above the axes it cannot cover a curve, and its title serves as the panel's."""
+    ax.legend(
+        handles=handles,
+        title=panel.title,
+        title_fontsize=_title_size(panel, width),
+        alignment="left",
+        loc="lower left",
+        bbox_to_anchor=(-0.02, 1),
+        ncols=_legend_columns(panel, width),
+        borderaxespad=0,
+        columnspacing=1.0,
+        handlelength=1.6,
+        handletextpad=0.4,
+        labelspacing=0.25,
+    )
+
+
+def _fit(curve: Curve, sizes: Array, groups: list[Array]) -> RateFit | None:
+    try:
+        return fit_rate(sizes, as_errors(groups)) if curve.fit else None
+    except ValueError:  # too few trials have finished, and the claims say so
+        return None

@@ -1,0 +1,123 @@
+"""Tables as CSV, Markdown and LaTeX."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from manifolds.convergence._rates import mean_interval
+from manifolds.study._claims import grouped, select
+from manifolds.study._plan import Row, Section, Series, Sweep
+from manifolds.study._sheets import to_csv
+
+# pdfLaTeX reads few characters beyond ASCII.
+_LATEX = str.maketrans(
+    {"Θ": r"$\Theta$", "τ": r"$\tau$", "₁": "$_1$", "₂": "$_2$", "²": "$^2$", "×": r"$\times$"}
+    | {"−": "$-$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$", "₃": "$_3$", "³": "$^3$"}
+    | {"α": r"$\alpha$", "β": r"$\beta$", "δ": r"$\delta$", "ε": r"$\varepsilon$"}
+    | {"κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "σ": r"$\sigma$", "φ": r"$\phi$"}
+    | {"ψ": r"$\psi$", "Δ": r"$\Delta$", "ₛ": "$_s$", "½": "1/2", "¼": "1/4"}
+    # Its default fonts have other signs at these, and a row that starts with [ reads as a length.
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
+)
+
+
+def number(value: float) -> str:
+    if pd.isna(value):
+        return ""
+    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}".replace("-", "−")
+
+
+def prediction(line: Row) -> str:
+    """What a claim predicts, with its tolerance."""
+    if pd.isna(line["predicted"]):
+        return ""
+    predicted, tolerance = number(line["predicted"]), number(line["tolerance"])
+    if line["kind"] == "bound":
+        sign = "≤ {} + {}" if line["predicted"] < 0 else "≥ {} − {}"
+        return sign.format(predicted, tolerance)
+    return f"{predicted} ± {tolerance}" if line["predicted"] else f"≤ {tolerance}"
+
+
+def interval(line: Row) -> str:
+    if pd.isna(line["low"]):
+        return ""
+    return (
+        "exact"
+        if line["low"] == line["high"]
+        else f"{number(line['low'])} to {number(line['high'])}"
+    )
+
+
+def claims_table(lines: list[Row]) -> pd.DataFrame:
+    """The claims of one section, for a reader."""
+    return pd.DataFrame(
+        {
+            "manifold": line["manifold"],
+            "claim": line["claim"].partition(": ")[2] or line["claim"],
+            "predicted": prediction(line),
+            "measured": number(line["measured"]),
+            "95% interval": interval(line),
+            "verdict": line["verdict"] + " (should fail)" * (line["expected"] == "fails"),
+        }
+        for line in lines
+    )
+
+
+def points_table(section: Section, rows: pd.DataFrame) -> pd.DataFrame:
+    """The mean and the 95% interval behind each point of a figure's curves."""
+    lines = [
+        (panel.manifold, curve.label, curve.series.x, size, *mean_interval(group), len(group))
+        for panel in section.panels
+        for curve in panel.curves * panel.shows_means
+        for size, group in zip(*grouped(rows, curve.series), strict=True)
+    ]
+    names = ["manifold", "curve", "against", "at", "mean", "low", "high", "repeats"]
+    return pd.DataFrame(lines, columns=names)
+
+
+def own_table(section: Section, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A section's own table, as numbers and as text. Means and floats get three decimals."""
+    numbers: list[Row] = [{} for _ in section.table]
+    text: list[Row] = [{} for _ in section.table]
+    for place, line in enumerate(section.table):
+        for name, cell in line.items():
+            if isinstance(cell, Series) and not cell.x:
+                found = select(rows, cell.where).reindex(columns=[cell.y])[cell.y].dropna()
+                cell = str(found.iloc[0]) if len(found) else ""
+            if isinstance(cell, Series):
+                values = pd.Series(np.concatenate([[], *grouped(rows, cell)[1]]))
+                mean, error = values.mean(), values.sem()
+                numbers[place] |= {name: mean, f"{name}, standard error": error}
+                shown = (f"{each:.3f}" for each in (mean, error) if not np.isnan(each))
+                text[place][name] = " ± ".join(shown)
+            else:
+                numbers[place][name] = cell
+                text[place][name] = f"{cell:.3f}" if isinstance(cell, float) else str(cell)
+    return pd.DataFrame(numbers), pd.DataFrame(text)
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    return table.map(lambda cell: cell if isinstance(cell, str) else number(cell))
+
+
+def settings_table(sweep: Sweep) -> pd.DataFrame:
+    return pd.DataFrame(sweep.points).assign(repeats=sweep.repeats)
+
+
+def markdown(text: str) -> str:
+    """On one line, with nothing that Markdown would act on."""
+    return re.sub(r"([\\|*_<&`\[\]$~#])", r"\\\1", re.sub(r"\s*\n\s*", " ", text))
+
+
+def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
+    """Contents by file suffix: the numbers of `table` for programs, and `text` for readers."""
+    lines = [text.columns, ["---"] * text.shape[1], *text.to_numpy()]
+    cells = (map(markdown, line) for line in lines)
+    styled = text.style.hide().format(escape="latex").format_index(escape="latex", axis="columns")
+    latex = styled.to_latex(hrules=True, environment="longtable" if len(text) > 40 else None)
+    return {
+        "csv": to_csv(table),
+        "md": "".join(f"| {' | '.join(line)} |\n" for line in cells),
+        "tex": "{\\small\n" + latex.translate(_LATEX) + "}\n",
+    }

@@ -1,0 +1,96 @@
+"""One trial: its identity, its random stream and its execution."""
+
+import gc
+import inspect
+import math
+import traceback
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from multiprocessing import parent_process
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from manifolds._common import thread_pools
+from manifolds._user_files import Source, describe
+from manifolds.convergence._seeds import digest, named_rng
+from manifolds.study._plan import Row, Sweep
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`key` names what is computed, not who asked for it, so experiments share equal trials."""
+
+    key: str
+    function: Any
+    point: Row
+    repeat: int
+    stream: tuple[object, ...]
+    slow: bool = False
+
+    def __str__(self) -> str:
+        arguments = ", ".join(f"{name}={value}" for name, value in self.point.items())
+        return f"{self.function.__name__}({arguments}), repeat {self.repeat}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The rows of a trial, or its crash: one line, and then the traceback."""
+
+    key: str
+    rows: list[Row] = field(default_factory=list)
+    crash: str = ""
+
+
+def trials_of(sweep: Sweep, seed: int) -> Iterator[Trial]:
+    assert sweep.trial is not None, "a stored sweep cannot be run"
+    # The file's name, since `__module__` is "__main__" when a script runs by itself.
+    name = (Path(inspect.getfile(sweep.trial)).name, sweep.trial.__qualname__)
+    for point, repeats in zip(sweep.points, sweep.repeats, strict=True):
+        # A user's name stays out of the seed, so that a shape in other units sees the same draws.
+        own = {key: value.digest for key, value in point.items() if isinstance(value, Source)}
+        sample = {k: "own" if k in own else v for k, v in point.items() if k not in sweep.method}
+        for repeat in range(repeats):
+            stream = (seed, sample, repeat)
+            key = digest(name, point, own, stream).hex()[:20]
+            yield Trial(key, sweep.trial, point, repeat, stream, sweep.slow)
+
+
+def execute(trial: Trial) -> Outcome:
+    """Run on one thread, which makes rounding the same for any number of jobs. A warning
+    becomes a column of the rows."""
+    _freeze_imports()
+    try:
+        with thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            warnings.simplefilter("always", RuntimeWarning)
+            rows = trial.function(named_rng(*trial.stream), **trial.point)
+        rows = [rows] if isinstance(rows, Mapping) else rows
+        if not (isinstance(rows, list) and rows and all(isinstance(x, Mapping) for x in rows)):
+            raise ValueError(f"the trial must return a dict or a list of them, not {rows!r:.60}")
+        warning = {"warning": str(caught[0].message)} if caught else {}
+        scalars = map(_scalars, rows)
+        return Outcome(trial.key, [row if "warning" in row else row | warning for row in scalars])
+    except (Exception, SystemExit) as error:
+        line = describe(error, inspect.getfile(trial.function))
+        return Outcome(trial.key, crash=f"{line}\n{traceback.format_exc().strip()}")
+
+
+@cache
+def _freeze_imports() -> None:
+    """Or each of a worker's collections walks all that its first trial has imported."""
+    if parent_process():
+        gc.freeze()
+
+
+def _scalars(row: Row) -> Row:
+    plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in row.items()}
+    for name, value in plain.items():
+        if not (
+            isinstance(value, str) or (isinstance(value, int | float) and math.isfinite(value))
+        ):
+            raise ValueError(f"the trial returned {name}={value!r}, not text or a finite number")
+    return plain
