@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from analysis.laws import LABELS, repeated
-from analysis.violations import AMBIENT, BANDWIDTH, VIEWS, violation_trial
+from analysis.sections.laws import LABELS, repeated
+from analysis.trials.assumptions import AMBIENT, BANDWIDTH, VIEWS, violation_trial
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
 from manifolds.study._plan import (

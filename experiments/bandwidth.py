@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from analysis.laws import repeated
-from analysis.tuning import MEDIAN_RATIO, WORST_RATIO, auto_trial, grid_trial
+from analysis.sections.laws import repeated
+from analysis.trials.bandwidth import MEDIAN_RATIO, WORST_RATIO, auto_trial, grid_trial
 from experiments.command import main
 from manifolds import get_manifold
 from manifolds.study._plan import (

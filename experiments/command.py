@@ -85,7 +85,7 @@ def run(
     ] = None,
 ) -> None:
     """Run experiments, or finish them, and write the report."""
-    from analysis.datasets import open_images
+    from analysis.images.datasets import open_images
     from manifolds.study._commands import exit_status, run_study
     from manifolds.study._request import plan_records
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analysis import spectral
-from analysis.cases import CASES
-from analysis.comparison import comparison
-from analysis.derived import suited
-from analysis.laws import Law, law_section
-from analysis.schedules import DWW_VALUES, WANG
+from analysis.sections import spectral
+from analysis.sections.comparison import comparison
+from analysis.sections.laws import Law, law_section
+from analysis.theory.cases import CASES
+from analysis.theory.derived import suited
+from analysis.theory.schedules import DWW_VALUES, WANG
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from analysis import spectral
-from analysis.cases import CASES
-from analysis.comparison import comparison
-from analysis.derived import suited
-from analysis.laws import among, law_section, repeated
-from analysis.schedules import DWW_VECTORS, WANG
-from analysis.spectral_trials import norm_trial
+from analysis.sections import spectral
+from analysis.sections.comparison import comparison
+from analysis.sections.laws import among, law_section, repeated
+from analysis.theory.cases import CASES
+from analysis.theory.derived import suited
+from analysis.theory.schedules import DWW_VECTORS, WANG
+from analysis.trials.spectral import norm_trial
 from experiments.command import main
 from manifolds import get_manifold
 from manifolds.study._plan import Claim, Experiment, Section, Series, Settings

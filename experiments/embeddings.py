@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analysis.embeddings import BANDWIDTHS, figure_1, figure_2, figure_3, figure_4
+from analysis.sections.embeddings import BANDWIDTHS, figure_1, figure_2, figure_3, figure_4
 from experiments.command import main
 from manifolds.study._plan import Experiment, Key, Row, Section, Settings
 

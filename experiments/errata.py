@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analysis.errata import errata
+from analysis.sections.errata import errata
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
 from manifolds.study._plan import Experiment, Key, Row, Section, Settings

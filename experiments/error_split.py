@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from analysis import split
-from analysis.cases import CASES
+from analysis.sections import split
+from analysis.theory.cases import CASES
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from analysis import heat, spectral
-from analysis.cases import CASES
-from analysis.comparison import comparison
-from analysis.derived import case_of
-from analysis.heat_trials import heat_trial
-from analysis.laws import law_section
-from analysis.schedules import DWW_HEAT
+from analysis.sections import heat, spectral
+from analysis.sections.comparison import comparison
+from analysis.sections.laws import law_section
+from analysis.theory.cases import CASES
+from analysis.theory.derived import case_of
+from analysis.theory.schedules import DWW_HEAT
+from analysis.trials.heat import heat_trial
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 

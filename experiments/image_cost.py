@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from analysis.image_models import REFERENCES, WHY_FIXED, announce, smaller, within
-from analysis.image_trials import ALGORITHM_1, ALGORITHM_2, cost_trial
-from analysis.laws import repeated
+from analysis.images.models import REFERENCES, WHY_FIXED, announce, smaller, within
+from analysis.sections.laws import repeated
+from analysis.trials.image_recipe import ALGORITHM_1, ALGORITHM_2, cost_trial
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
 from manifolds.study._plan import (

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from analysis.image_models import PLAIN, REFERENCES, WHY_FIXED, announce, at_most, smaller, within
-from analysis.laws import repeated
-from analysis.method_trials import (
+from analysis.images.models import PLAIN, REFERENCES, WHY_FIXED, announce, at_most, smaller, within
+from analysis.sections.laws import repeated
+from analysis.theory.printed import TABLE_S1
+from analysis.trials.image_methods import (
     ABLATION,
     BASELINES,
     BATCH,
@@ -18,7 +19,6 @@ from analysis.method_trials import (
     search_trial,
     usable,
 )
-from analysis.printed import TABLE_S1
 from experiments.command import main
 from manifolds.study._plan import (
     Claim,

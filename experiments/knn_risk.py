@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analysis.cases import CASES, has_boundary, is_warped
-from analysis.knn import LIPSCHITZ, REPRESENTATIONS, flat_risk, knn_trial, risk_ceiling, seen_by
-from analysis.laws import Law, among, law_section, tapered
+from analysis.sections.laws import Law, among, law_section, tapered
+from analysis.theory.cases import CASES, has_boundary, is_warped
+from analysis.theory.knn import (
+    LIPSCHITZ,
+    REPRESENTATIONS,
+    flat_risk,
+    knn_trial,
+    risk_ceiling,
+    seen_by,
+)
 from experiments.command import main
 from manifolds import get_manifold
 from manifolds.study._plan import Experiment, Key, Row, Section, Series, Settings, Sweep

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from analysis.cases import CASES, Fit
-from analysis.laws import METHOD, among, law_section, tapered
-from analysis.schedules import Schedule
-from analysis.spectral import bound_law, point, root_m_law, total_ceiling
-from analysis.spectral_trials import far_trial, sampling_trial
+from analysis.sections.laws import METHOD, among, law_section, tapered
+from analysis.sections.spectral import bound_law, point, root_m_law, total_ceiling
+from analysis.theory.cases import CASES, Fit
+from analysis.theory.schedules import Schedule
+from analysis.trials.spectral import far_trial, sampling_trial
 from experiments.command import main
 from manifolds.study._plan import Experiment, Key, Row, Section, Settings, Sweep
 

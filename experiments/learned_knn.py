@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analysis import learned
+from analysis.sections import learned
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from analysis.cases import CASES, breach
-from analysis.laws import repeated
-from analysis.neural_trials import ABLATION, OURS, PRINTED, RECIPES, encoder_trial
+from analysis.sections.laws import repeated
+from analysis.theory.cases import CASES, breach
+from analysis.trials.neural import ABLATION, OURS, PRINTED, RECIPES, encoder_trial
 from experiments.command import main
 from manifolds.study._plan import (
     Claim,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analysis import spectral
-from analysis.cases import CASES
-from analysis.derived import case_of
-from analysis.laws import Law, law_section
+from analysis.sections import spectral
+from analysis.sections.laws import Law, law_section
+from analysis.theory.cases import CASES
+from analysis.theory.derived import case_of
 from experiments.command import main
 from manifolds.study._plan import Claim, Experiment, Section, Series, Settings
 

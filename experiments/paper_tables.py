@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from analysis import printed
-from analysis.laws import repeated
-from analysis.table_trials import bayes_error, table_trial
+from analysis.sections.laws import repeated
+from analysis.theory import printed
+from analysis.trials.tables import bayes_error, table_trial
 from experiments.command import main
 from manifolds.study._plan import (
     Claim,

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from analysis import pointwise
-from analysis.own_operator import own_operator
+from analysis.sections import pointwise
+from analysis.sections.own_operator import own_operator
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from analysis.balls import ball_normalised
-from analysis.cases import ANCHOR, CASES, GAP
-from analysis.exact import exact_operator, on_unit_sphere
-from analysis.knn import excess_risks, nearest
-from analysis.schedules import DWW_VALUES, DWW_VECTORS, WANG
+from analysis.theory.cases import ANCHOR, CASES, GAP
+from analysis.theory.exact import exact_operator, on_unit_sphere
+from analysis.theory.knn import excess_risks, nearest
+from analysis.theory.schedules import DWW_VALUES, DWW_VECTORS, WANG
+from analysis.trials.balls import ball_normalised
 from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.convergence import eigenspace_error
 from manifolds.convergence._errors import eigenspaces

@@ -5,7 +5,7 @@ import pytest
 from joblib import cpu_count
 from judging import NAMES, judged, planned
 
-from analysis.cases import CASES
+from analysis.theory.cases import CASES
 from manifolds.study._claims import contradicts
 
 NAMED, CUT = " ".join(CASES), "m=250,500,1000"

@@ -9,8 +9,9 @@ import wrong_estimators as wrong
 from judging import NAMES, judged, planned
 from scipy.spatial.distance import cdist
 
-from analysis import knn, spectral_trials
-from analysis.schedules import effective_size
+from analysis.theory import knn
+from analysis.theory.schedules import effective_size
+from analysis.trials import spectral as spectral_trials
 from manifolds.learning import DiffusionMaps
 from manifolds.study._claims import contradicts, judge
 

@@ -7,10 +7,10 @@ import shapes
 import wrong_estimators as wrong
 from judging import judged, planned
 
-from analysis import spectral_trials
-from analysis.derived import Derived
-from analysis.distortion import distortion
-from analysis.exact import on_unit_sphere
+from analysis.theory.derived import Derived
+from analysis.theory.distortion import distortion
+from analysis.theory.exact import on_unit_sphere
+from analysis.trials import spectral as spectral_trials
 from manifolds import Circle, Interval, Product, Sphere, get_manifold
 from manifolds.study._claims import contradicts
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import matplotlib
 import pytest
 
-from analysis.datasets import open_images
+from analysis.images.datasets import open_images
 from experiments import command
 from manifolds import Sphere
 from manifolds.convergence import heat_kernel_error

@@ -11,11 +11,13 @@ from judging import planned
 
 pytest.importorskip("torch")
 
-from analysis import datasets, method_trials, neural_trials
-from analysis.datasets import open_images
-from analysis.downstream import linear_probe, scored
-from analysis.image_models import REFERENCES, image_model
-from analysis.neural_trials import subspace_error
+from analysis.images import datasets
+from analysis.images.datasets import open_images
+from analysis.images.downstream import linear_probe, scored
+from analysis.images.models import REFERENCES, image_model
+from analysis.trials import image_methods as method_trials
+from analysis.trials import neural as neural_trials
+from analysis.trials.neural import subspace_error
 from experiments import command
 from manifolds.neural._finetune import fine_tuned_scores
 from manifolds.study import load_run

@@ -5,13 +5,13 @@ import pytest
 from scipy.integrate import quad
 from scipy.special import ndtr
 
-from analysis import printed
-from analysis.embedding_trials import explained_share
-from analysis.exact import exact_operator, exact_walk, on_unit_sphere, with_all_views
-from analysis.geodesic import geodesic_gaussian
-from analysis.knn import Family
-from analysis.pointwise_trials import ALPHAS, graph_laplacian, terms_at
-from analysis.table_trials import bayes_error, expected_error, voting
+from analysis.theory import printed
+from analysis.theory.exact import exact_operator, exact_walk, on_unit_sphere, with_all_views
+from analysis.theory.geodesic import geodesic_gaussian
+from analysis.theory.knn import Family
+from analysis.trials.embeddings import explained_share
+from analysis.trials.pointwise import ALPHAS, graph_laplacian, terms_at
+from analysis.trials.tables import bayes_error, expected_error, voting
 from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.learning import DiffusionMaps, integrated_kernel
 

@@ -1,0 +1,1 @@
+"""What the trials on images need: data sets, encoders and classifiers."""

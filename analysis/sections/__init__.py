@@ -1,0 +1,1 @@
+"""What is claimed and drawn: each function joins a sweep of trials to its predictions."""

@@ -1,0 +1,145 @@
+"""The sections of the embeddings experiment: Wang's Figures 1 to 4."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from analysis.sections.laws import among, repeated
+from analysis.sections.spectral import Names
+from analysis.theory import printed
+from analysis.theory.cases import CASES
+from analysis.trials.embeddings import (
+    NEIGHBOURS,
+    SAMPLES,
+    embedding_trial,
+    fibre_trial,
+    neighbourhood_trial,
+    predicted_spreads,
+)
+from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Settings, Sweep
+
+# The tables' t = 10 would join the turns of roll 1, and on roll 2 make tλ₂/4 as large as log n.
+BANDWIDTHS = {"torus": printed.BANDWIDTH, "swiss-roll-1": 3.0, "swiss-roll-2": 3.0}
+_TORUS: Row = {"manifold": "torus"}
+_SHARES = (
+    "The share of φ or ψ is that of its variance which the coordinates explain: 1 if they "
+    "determine it, and 0 if they tell nothing. The last number is the share of the coordinates' "
+    "own variance that goes when ψ is held fixed, on new points of one view."
+)
+_TRACE = (
+    "From one view the coordinates stray a little from the curve, and they do so smoothly in ψ. "
+    "So ψ can be partly decoded, though it hardly moves them."
+)
+
+
+def figure_1(settings: Settings, manifolds: Names) -> Section:
+    panels = [
+        _on_surface(title, angle, f"all {angle}")
+        for title, angle in (("The signal", "φ"), ("A fibre", "ψ"))
+    ]
+    statement = (
+        "The torus, with the circle of signals through one point and the circle of its views. The "
+        "paper's caption gives the two circles the opposite roles; we follow the formulas of its "
+        f"section 1.3. {_SHARES} The raw points determine both, and all but z moves with ψ."
+    )
+    sweep = _sweep("fibres", [_TORUS] * ("torus" in manifolds), settings, fibre_trial)
+    return _section(1, statement, sweep, panels, _share_claims("Figure 1: X", _TORUS, 1.0, 0.9))
+
+
+def figure_2(settings: Settings, manifolds: Names) -> Section:
+    cell = _cell("torus", "Θ₁")
+    panels = [
+        _embedding(f"Coloured by {x}", cell, column, x)
+        for x, column in (("φ", "phi"), ("ψ", "psi"))
+    ]
+    statement = (
+        f"Laplacian eigenmaps of the torus, from m = {SAMPLES} samples of {printed.VIEWS} views. "
+        f"On the right each sample shows the ψ of its first view. {_SHARES}"
+    )
+    sweep = _sweep("torus", [cell] * ("torus" in manifolds), settings, embedding_trial)
+    trace = Series(cell | {"dots": False}, "repeat", "psi_new")
+    claims = _share_claims("Figure 2: Θ₁", cell)
+    claims.append(
+        Claim.measurement("Figure 2: Θ₁, share of ψ on new points", "torus", trace, _TRACE)
+    )
+    return _section(2, statement, sweep, panels, claims)
+
+
+def figure_3(settings: Settings, manifolds: Names) -> Section:
+    claims = []
+    for on, spread in predicted_spreads().items():
+        phi, psi = (
+            Series({"dots": False, "representation": on}, "repeat", y) for y in ("phi", "psi")
+        )
+        spreads = round(spread, 3), round(spread / 4, 3)
+        # A disc of radius r about ρ = 10 spans Δψ ≈ r / ρ, half as much as it does in φ.
+        agreement = round(1 - (spread / 2) ** 2 / 2, 2) if on == "X" else 0.0
+        claims += [
+            Claim(f"Figure 3: {on}, root mean square of Δφ", "torus", "value", *spreads, phi),
+            Claim(f"Figure 3: {on}, mean of cos Δψ", "torus", "value", agreement, 0.1, psi),
+        ]
+    panels = [_on_surface(f"Neighbours on {on}", on, "neighbours") for on in ("X", "Θ")]
+    statement = (
+        f"The {NEIGHBOURS} views nearest to one, on the raw points and on the representation. The "
+        "first fill a disc, and the second a thin ring along the fibre: closer in φ, and "
+        "anywhere in ψ. The predictions are those of a flat disc and of an arc."
+    )
+    sweep = _sweep("neighbours", [_TORUS] * ("torus" in manifolds), settings, neighbourhood_trial)
+    return _section(3, statement, sweep, panels, claims)
+
+
+def figure_4(settings: Settings, manifolds: Names) -> Section:
+    cells = [_cell(each, on) for each in among(manifolds, CASES) for on in printed.ALPHAS]
+    panels = [_embedding("{manifold}, {representation}".format(**x), x, "phi", "φ") for x in cells]
+    claims = [c for x in cells for c in _share_claims(f"Figure 4: {x['representation']}", x)]
+    statement = (
+        "Laplacian eigenmaps (Θ₁), and diffusion maps with α = ½ (Θ₂) and α = 1 (Θ₃), coloured by "
+        "φ. The paper gives no bandwidth. We take t = 10 on the torus, as in its tables, and t = 3 "
+        f"on the rolls, where 10 would join the turns or let in a nuisance mode. {_SHARES}"
+    )
+    sweep = _sweep("methods", cells, settings, embedding_trial)
+    return replace(_section(4, statement, sweep, panels, claims), columns=3)
+
+
+def _section(
+    number: int, statement: str, sweep: Sweep, panels: list[Panel], claims: list[Claim]
+) -> Section:
+    title = f"Figure {number}"
+    return Section(f"figure-{number}", title, f"Wang {title}", statement, sweep, panels, claims)
+
+
+def _cell(manifold: str, representation: str) -> Row:
+    return {"manifold": manifold, "representation": representation, "t": BANDWIDTHS[manifold]}
+
+
+def _sweep(
+    name: str, cells: list[Row], settings: Settings, trial: Callable[..., list[Row]]
+) -> Sweep:
+    """The picture shows the sample of the first repeat."""
+    points = [cell | {"dots": dots} for cell in cells for dots in (True, False)]
+    sweep = repeated(name, points, settings["repeats"], trial, "representation", "dots")
+    return replace(sweep, repeats=[1 if x["dots"] else settings["repeats"] for x in points])
+
+
+def _share_claims(name: str, cell: Row, psi: float = 0.0, moved: float = 0.0) -> list[Claim]:
+    numbers = {
+        "phi": ("share of φ", 1.0),
+        "psi": ("share of ψ", psi),
+        "moved": ("moved by ψ", moved),
+    }
+    where = cell | {"dots": False}
+    return [
+        Claim(f"{name}, {words}", cell["manifold"], "value", share, 0.1, Series(where, "repeat", y))
+        for y, (words, share) in numbers.items()
+    ]
+
+
+def _embedding(title: str, cell: Row, column: str, angle: str) -> Panel:
+    dots = [Curve(angle, Series(cell | {"dots": True}, "x", "y"))]
+    palette = "husl" if cell["manifold"] == "torus" else "viridis"  # the first is cyclic
+    return Panel(title, cell["manifold"], "η₁", "η₂", dots, "scatter", column, palette=palette)
+
+
+def _on_surface(title: str, layer: str, label: str) -> Panel:
+    layers = (("", "surface"), (label, layer), ("the point", "point"))
+    curves = [Curve(text, Series({"layer": name}, "x", "y")) for text, name in layers]
+    return Panel(title, "torus", "", "", curves, "scatter")

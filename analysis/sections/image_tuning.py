@@ -1,0 +1,170 @@
+"""The supplement's tables and figures on Algorithm 2's settings, each as a section."""
+
+from dataclasses import dataclass
+
+from analysis.images.models import REFERENCES, smaller
+from analysis.sections.laws import repeated
+from analysis.theory import printed
+from analysis.trials.image_recipe import ALGORITHM_2, example_trial, tuning_trial
+from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Settings, Sweep
+
+PAPER: Row = {
+    "table_images": 10_000,
+    "images": (5000, 10_000, 20_000, 40_000),
+    "view_images": 60_000,
+    "epochs": 50,
+    "stops": tuple(printed.TABLE_S2),
+    "shrink": 1,
+    "filters": 40,
+}
+BANDWIDTHS = (0.1, 0.05, 0.01, 0.005, 0.001)
+CHANCE = 0.9
+# A third of chance. Not from theory: the printed cells that work reach 0.097, and a training as
+# short as that of `full` errs by about 0.2.
+WORKS = 0.3
+_CELLS = "The interval is over the table's cells, which share their images and first weights."
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`settings` has sizes that the data allows."""
+
+    settings: Settings
+
+    def table_s1(self) -> Section:
+        runs = [{"outputs": outputs} for outputs in printed.TABLE_S1]
+        table: list[Row] = [
+            {"outputs": str(run["outputs"]), "error": self._error(run), "printed": value}
+            for run, value in zip(runs, printed.TABLE_S1.values(), strict=True)
+        ]
+        return self._table("S1", "The number of outputs", "λ₁ = 0 and λ₂ = 200", runs, table, [])
+
+    def table_s2(self) -> Section:
+        stops, title = self.settings["stops"], "Batch size and epochs"
+        common = {"invariance": 1.0, "stops": " ".join(map(str, stops))}
+        runs = [common | {"batch_size": size} for size in printed.BATCHES]
+        table: list[Row] = [
+            {
+                "epochs": str(epochs),
+                "batch": size,
+                "error": self._error({"batch_size": size, "epochs": epochs}),
+            }
+            | {"printed": printed.TABLE_S2[epochs][place] if epochs in printed.TABLE_S2 else ""}
+            for epochs in stops
+            for place, size in enumerate(printed.BATCHES)
+        ]
+        least, most = (self._error({"batch_size": printed.BATCHES[end]}) for end in (0, -1))
+        ratio = Series(least.where, "images", "error", baseline=most.where)
+        claim = self._claim(f"{title}: error at batch 50 over that at 400", 0.0, 1.0, ratio)
+        return self._table("S2", title, "λ₁ = 1 and λ₂ = 200", runs, table, [claim], "stops")
+
+    def table_s3(self) -> Section:
+        title, runs, table = "The two penalties", [], []
+        for second, values in printed.TABLE_S3.items():
+            for first, value in zip(printed.PENALTIES, values, strict=True):
+                runs.append(run := {"invariance": first, "orthogonality": second})
+                cell: Row = {"λ₂": f"{second:g}", "λ₁": f"{first:g}"}
+                table.append(cell | {"error": self._error(run), "printed": value})
+        above, below = (self._error({"method": ALGORITHM_2, "balance": sign}) for sign in (1, -1))
+        claims = [
+            self._claim(f"{title}: mean error where λ₂ > λ₁", 0.0, WORKS, above),
+            self._claim(f"{title}: mean error where λ₂ < λ₁", CHANCE, 0.1, below),
+        ]
+        return self._table("S3", title, "both penalties varied", runs, table, claims)
+
+    def figure_s1(self) -> Section:
+        runs = {f"t = {t:g}": {"bandwidth": t} for t in BANDWIDTHS}
+        runs["no kernel term"] = {"kernel_weight": 0.0}
+        return self._over_images("S1", "The bandwidth", runs)
+
+    def figure_s2(self) -> Section:
+        panels = [
+            Panel(
+                name,
+                "",
+                "",
+                "",
+                [Curve("", Series({"view": view}, "x", "y"))],
+                "picture",
+                "value",
+                "value",
+            )
+            for view, name in enumerate(("original", "cropped", "turned and cropped"))
+        ]
+        sweep = Sweep("example", [{"data": self.settings["data"]}], [1], trial=example_trial)
+        statement = "One image and its two augmentations."
+        return Section(
+            "figure-s2", "Augmented views", "Wang Figure S2", statement, sweep, panels, columns=3
+        )
+
+    def figure_s4_left(self) -> Section:
+        runs = {f"{x} block{'s' * (x > 1)}": {"blocks": x} for x in (1, 2, 3)}
+        return self._over_images("S4", "The depth of the encoder", runs, "-left")
+
+    def figure_s4_right(self) -> Section:
+        title, runs = (
+            "The augmentation",
+            {"crop": {"degrees": 0.0}, "turn and crop": {"degrees": 10.0}},
+        )
+        curves = [Curve(k, Series(run, "labels", "error"), fit=False) for k, run in runs.items()]
+        curves += [
+            Curve(x, Series({"method": x}, "labels", "error"), False, guide=True)
+            for x in REFERENCES
+        ]
+        sweep = self._sweep("figure-s4-right", list(runs.values()), [self.settings["view_images"]])
+        panel = Panel(title, "", "labels", "error of k-NN", curves)
+        statement = self._statement("λ₁ = 0 and λ₂ = 200", "view_images", "epochs")
+        return Section(sweep.name, title, "Wang Figure S4", statement, sweep, [panel])
+
+    def _table(
+        self,
+        number: str,
+        title: str,
+        fixed: str,
+        runs: list,
+        table: list[Row],
+        claims: list[Claim],
+        length: str = "epochs",
+    ) -> Section:
+        blank, first = dict.fromkeys(table[0], ""), next(iter(table[0]))
+        table += [blank | {first: x, "error": self._error({"method": x})} for x in REFERENCES]
+        sweep = self._sweep(f"table-{number.lower()}", runs, [self.settings["table_images"]])
+        statement = self._statement(fixed, "table_images", length)
+        return Section(
+            sweep.name, title, f"Wang Table {number}", statement, sweep, [], claims, table=table
+        )
+
+    def _over_images(self, number: str, title: str, runs: dict, side: str = "") -> Section:
+        curves = [Curve(label, self._error(run), fit=False) for label, run in runs.items()]
+        curves += [Curve(x, self._error({"method": x}), fit=False, guide=True) for x in REFERENCES]
+        name = f"figure-{number.lower()}{side}"
+        sweep = self._sweep(name, list(runs.values()), self.settings["images"])
+        panel = Panel(title, "", "images", "error of k-NN", curves)
+        statement = self._statement("λ₁ = 0 and λ₂ = 200", "images", "epochs")
+        return Section(name, title, f"Wang Figure {number}", statement, sweep, [panel])
+
+    def _sweep(self, name: str, runs: list, sizes: list[int]) -> Sweep:
+        common = {key: self.settings[key] for key in ("data", "shrink", "filters")}
+        trained = {"method": ALGORITHM_2, "stops": str(self.settings["epochs"])}
+        methods = [*(trained | run for run in runs), *({"method": x} for x in REFERENCES)]
+        points = [common | method | {"images": m} for method in methods for m in sizes]
+        varied = dict.fromkeys(key for method in methods for key in method)
+        return repeated(name, points, self.settings["seeds"], tuning_trial, *varied)
+
+    def _statement(self, fixed: str, *keys: str) -> str:
+        return (
+            f"The author's recipe with {fixed}. A fifth of the images, at most, are labelled, and "
+            "k-NN is scored on the rest; the test images are not read. Each cell is trained "
+            f"from {self.settings['seeds']} seed{'s' * (self.settings['seeds'] > 1)}."
+        ) + smaller(
+            **{key: (self.settings[key], PAPER[key]) for key in (*keys, "shrink", "filters")}
+        )
+
+    def _claim(self, name: str, predicted: float, tolerance: float, series: Series) -> Claim:
+        if (data := self.settings["data"]) != "mnist":
+            return Claim.measurement(name, data, series, _CELLS)
+        return Claim(name, data, "value", predicted, tolerance, series, _CELLS)
+
+    @staticmethod
+    def _error(where: Row) -> Series:
+        return Series(where | {"all_labels": 1}, "images", "error")

@@ -1,0 +1,1 @@
+"""What is predicted: settings, schedules, ceilings and exact operators. It imports no estimator."""

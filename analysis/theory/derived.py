@@ -1,0 +1,193 @@
+"""Settings for a manifold that has none set by hand, from its own spectrum and shape.
+
+Every bandwidth and time is a multiple of 1 / λ for one of its eigenvalues, so its units cancel.
+"""
+
+import math
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from analysis.theory.cases import ANCHOR, CASES, GAP, ROUND, Case, Fit
+from analysis.theory.ceilings import FEWEST_NEIGHBOURS, crowding, neighbour_count
+from analysis.theory.distortion import distortion, sparsest
+from analysis.theory.exact import TooManyNodes, exact_operator, resolving_rule
+from manifolds import Manifold, get_manifold
+from manifolds._common import Array
+from manifolds.study._plan import LeftOut
+
+MAX_DIM = 4  # the distortion is a sum over a grid
+_LIFT, _VOLUME = 0.05, 0.1  # the most distortion that a bandwidth may bring
+_FEWEST_MODES, _SEARCHED = 5, 24
+_BIAS_NODES = 2500  # of the exact operator, which then takes about a second
+
+
+class Unsuited(Exception):
+    """A manifold has no setting for a sweep. The message says why."""
+
+
+class Derived:
+    """The attributes of a `Case`, each worked out when it is first needed."""
+
+    def __init__(self, space: Manifold) -> None:
+        self.space, self.has_nuisance = space, space.signal_dim < space.dim
+
+    @cached_property
+    def signal(self) -> Fit:
+        if not self.has_nuisance:
+            raise Unsuited("it has no nuisance factor, so all its views are equal")
+        return self.main
+
+    @cached_property
+    def whole(self) -> Fit:
+        return _balanced(self.space.whole, 1)
+
+    @cached_property
+    def main(self) -> Fit:
+        return _balanced(self.space, 8 if self.has_nuisance else 1)
+
+    @cached_property
+    def wide(self) -> Fit:
+        """For what takes no eigenvalue from a sample's weight with itself."""
+        return _widest(self.space, 3 if self.has_nuisance else 1, lambda fit: _LIFT)
+
+    @cached_property
+    def sampling(self) -> Fit:
+        """The widest at which P's last eigenvalue is at least ½. Nuisance modes have under 1/n."""
+        for t in _ladder(2.4 / self.space.eigenvalues(self.wide.modes)[-1]):
+            try:
+                spectrum = exact_operator(self.space, t, 1.0, _SEARCHED).eigenvalues
+            except TooManyNodes as error:
+                raise Unsuited(str(error)) from error
+            if (modes := _best_modes(spectrum)) and t * spectrum[modes - 1] / 4 <= 0.5:
+                return Fit(t, self.wide.n, modes)
+        raise Unsuited("at no bandwidth do its first eigenvalues have a gap")
+
+    @cached_property
+    def bias(self) -> tuple[float, ...]:
+        """Up to an eighth of the widest, or as far below it as quadrature allows."""
+        affordable: list[float] = []
+        for t in _ladder(self.wide.t, 13):
+            try:
+                resolving_rule(self.space, t, _BIAS_NODES)
+            except TooManyNodes:
+                break
+            affordable.append(t)
+        if len(affordable) < 3:
+            raise Unsuited(
+                f"its exact operator needs over {_BIAS_NODES} nodes at a small bandwidth"
+            )
+        return tuple(affordable[::-1][:7:2] if len(affordable) > 6 else affordable[::-1])
+
+    @cached_property
+    def split(self) -> Fit:
+        """As `signal`, if the exact operator can be had down to half its bandwidth."""
+        try:
+            resolving_rule(self.space, self.signal.t / 2)
+        except TooManyNodes as error:
+            raise Unsuited(str(error)) from error
+        return self.signal
+
+    @property
+    def heat(self) -> Fit:
+        return heat_setting(self.space, self.main, 2.0)[0]
+
+    @property
+    def heat_time(self) -> float:
+        return heat_setting(self.space, self.main, 2.0)[1]
+
+
+def case_of(manifold: str) -> Case | Derived:
+    return CASES.get(manifold) or derived(get_manifold(manifold))
+
+
+@cache
+def derived(space: Manifold) -> Derived:
+    return Derived(space)
+
+
+def suited(title: str, manifolds: Sequence[str], setting: str, m: int | None = None) -> list[str]:
+    """Those that have a setting and, given m, enough neighbours at it. The rest get a notice."""
+    kept = []
+    for each in manifolds:
+        try:
+            case = case_of(each)
+            fit = getattr(case, setting)
+            if m and isinstance(case, Derived):
+                _check_neighbours(case.space, fit, m)
+            kept.append(each)
+        except Unsuited as reason:
+            leave_out(title, each, str(reason))
+    return kept
+
+
+def splittable(title: str, manifolds: Sequence[str]) -> list[str]:
+    """Those whose error can be split in three: they have views, and an exact operator."""
+    return suited(title, suited(title, manifolds, "signal", ANCHOR), "split")
+
+
+def hand_set(manifold: str) -> bool:
+    return manifold in CASES or manifold in ROUND
+
+
+def samples_for_ceiling(manifold: str, space: Manifold, m: int) -> float:
+    """The ceilings assume a uniform density. A derived case is held to its sparsest part's."""
+    return m if hand_set(manifold) else m * sparsest(space)
+
+
+def leave_out(title: str, manifold: str, reason: str) -> None:
+    warnings.warn(f"“{title}” leaves out {manifold}: {reason}.", LeftOut, stacklevel=1)
+
+
+def heat_setting(space: Manifold, fit: Fit, decay: float) -> tuple[Fit, float]:
+    """The time τ at which the last mode of `fit` has λτ = `decay`, so that those modes lead, and
+    the fit with every mode that has λτ < 5."""
+    spectrum = space.eigenvalues(64)
+    time = float(f"{decay / spectrum[fit.modes - 1]:.2g}")
+    return fit._replace(modes=int(np.sum(spectrum * time < 5))), time
+
+
+def _check_neighbours(space: Manifold, fit: Fit, m: int) -> None:
+    space = space.whole if fit.n == 1 else space
+    found = neighbour_count(fit, m, space) * sparsest(space)
+    if found < FEWEST_NEIGHBOURS:
+        raise Unsuited(
+            f"its shape allows only t = {fit.t:g}, at which {FEWEST_NEIGHBOURS} neighbours for "
+            f"every sample need {math.ceil(FEWEST_NEIGHBOURS / found)} times as many samples"
+        )
+
+
+def _balanced(space: Manifold, n: int) -> Fit:
+    """A sample's weight with itself lowers an eigenvalue by 1 / neighbours. Were the lift as
+    large, the two would cancel at some m, and the error of a right estimator would then rise."""
+    return _widest(space, n, lambda fit: min(_LIFT, 0.5 / neighbour_count(fit, ANCHOR, space)))
+
+
+def _widest(space: Manifold, n: int, allowed_lift: Callable[[Fit], float]) -> Fit:
+    """From t λ_K = 1 down, until curvature, folds and boundaries matter little."""
+    if space.signal_dim > MAX_DIM:
+        raise Unsuited(f"settings are derived up to {MAX_DIM} dimensions, not {space.signal_dim}")
+    if not (modes := _best_modes(space.eigenvalues(_SEARCHED))):
+        raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")
+    for t in _ladder(1 / space.eigenvalues(modes)[-1]):
+        fit = Fit(t, n, modes)
+        if neighbour_count(fit, ANCHOR, space) < 0.5:
+            break
+        found = distortion(space, t, modes)
+        if found.lift <= allowed_lift(fit) and max(found.volume, found.blur) <= _VOLUME:
+            return fit
+    raise Unsuited(f"no bandwidth both resolves its shape and joins {ANCHOR} samples")
+
+
+def _best_modes(spectrum: Array) -> int:
+    """Few, and ending at wide gaps; 0 if there is no gap."""
+    ends = np.flatnonzero(np.diff(spectrum) > GAP * spectrum[1:]) + 1
+    counts = ends[ends >= _FEWEST_MODES].tolist()
+    return min(counts, key=lambda count: round(count * crowding(spectrum, count), 4), default=0)
+
+
+def _ladder(top: float, steps: int = 48) -> Iterator[float]:
+    """Down by factors of √2. The nudge keeps a round number off the edge of its rounding."""
+    return (float(f"{1.0001 * top * 0.5 ** (step / 2):.3g}") for step in range(steps))

@@ -1,0 +1,142 @@
+"""One method, tuned on samples of its own and then measured on those that all methods share."""
+
+import warnings
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.model_selection import ParameterGrid
+
+from analysis.sections.laws import LABELS
+from analysis.trials.spectral import pair_errors, recovered
+from manifolds import Manifold, Sample
+from manifolds._user_files import Reference, describe
+from manifolds.convergence import heat_kernel_error
+from manifolds.convergence._measure import fit_to
+from manifolds.learning import DiffusionMaps
+from manifolds.study._plan import Row
+
+BASELINE = "diffusion maps"
+_BANDWIDTHS = 2.0 ** np.arange(-3, 5)  # as multiples of the manifold's own
+_HEAT_ROWS = 100
+
+
+class Contender(NamedTuple):
+    """An estimator, and the values to try for each of its parameters."""
+
+    estimator: Any
+    grid: dict[str, list[Any]]
+
+    @classmethod
+    def named(cls, method: str, t: float) -> "Contender":
+        estimator = method.load() if isinstance(method, Reference) else DiffusionMaps()
+        usual = {"bandwidth": (t * _BANDWIDTHS).tolist()} if hasattr(estimator, "bandwidth") else {}
+        grid = getattr(estimator, "param_grid", usual)
+        grid = grid(t) if callable(grid) else grid
+        if not isinstance(grid, dict) or not all(hasattr(estimator, x) for x in grid):
+            raise ValueError(f"param_grid must map parameters of {method} to lists, got {grid!r}")
+        return cls(estimator, {key: list(values) for key, values in grid.items()})
+
+    @property
+    def settings(self) -> list[Row]:
+        return list(ParameterGrid(self.grid))
+
+    def errors(self, setting: Row, space: Manifold, sample: Sample, modes: int) -> Row:
+        """Of the eigenpairs, and of the heat kernel that they span at τ = 1 / λ₁."""
+        values, functions = self._eigenpairs(setting, space, sample, modes)
+        spectrum, truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
+        kernels = [
+            (g[:_HEAT_ROWS] * np.exp(-np.maximum(x, 0) / spectrum[1])) @ g.T
+            for x, g in ((values, functions), (spectrum[:modes], truth))
+        ]
+        return pair_errors(values, functions, spectrum, truth) | {
+            "heat": heat_kernel_error(*kernels)
+        }
+
+    def edges(self, setting: Row) -> list[str]:
+        """The numerical parameters whose value is the least or the greatest tried."""
+        return [
+            key
+            for key, values in self.grid.items()
+            if len(values) > 1
+            and not any(isinstance(x, str | bool) or not np.isscalar(x) for x in values)
+            and setting[key] in (min(values), max(values))
+        ]
+
+    def _eigenpairs(self, setting: Row, space: Manifold, sample: Sample, modes: int) -> Any:
+        model = deepcopy(self.estimator)
+        for key, value in ({"n_components": modes - 1} | setting).items():
+            if hasattr(model, key):
+                setattr(model, key, value)
+        fit_to(model, sample)
+        values, functions = np.asarray(model.eigenvalues_), model.eigenfunctions
+        functions = np.asarray(functions(space.signal_dim) if callable(functions) else functions)
+        m = len(sample.views)
+        if values.ndim != 1 or len(values) < modes or functions.shape != (m, len(values)):
+            raise ValueError(
+                f"eigenvalues_ must hold K ≥ {modes} values, 0 first, and eigenfunctions have the "
+                f"shape ({m}, K), the constant first; got {values.shape} and {functions.shape}"
+            )
+        return values[:modes], functions[:, :modes]
+
+
+def comparison_trial(
+    rng: np.random.Generator,
+    manifold: str,
+    m: int,
+    n: int,
+    t: float,
+    modes: int,
+    method: str,
+    draws: int,
+    tuning_draws: int,
+) -> list[Row]:
+    """A row for each measure and draw. Each measure gets the setting that is best for it."""
+    space, contender = recovered(manifold, n), Contender.named(method, t)
+    tuning, testing = rng.spawn(2)
+    samples = [space.sample(m, n, tuning) for _ in range(tuning_draws)]
+    scores, failure = _scores(contender, space, samples, modes)
+    best = {each: min(scores, key=lambda place: scores[place][each]) for each in LABELS}
+    about = {}
+    for measure, place in best.items():
+        setting = contender.settings[place]
+        about[measure] = {"measure": measure, "setting": _shown(setting)}
+        if edges := contender.edges(setting):
+            about[measure]["edge"] = ", ".join(edges)
+            about[measure]["warning"] = (
+                f"{method} on {manifold}, {LABELS[measure]}, m = {m}: the best setting, "
+                f"{_shown(setting)}, is at the edge of its grid"
+            )
+        elif failure:
+            about[measure]["warning"] = f"{method} on {manifold}, m = {m}: {failure}"
+    rows = []
+    for draw in range(draws):
+        sample = space.sample(m, n, testing)
+        found = {
+            place: contender.errors(contender.settings[place], space, sample, modes)
+            for place in set(best.values())
+        }
+        rows += [about[x] | {"draw": draw, "error": found[best[x]][x]} for x in best]
+    return rows
+
+
+def _scores(
+    contender: Contender, space: Manifold, samples: list[Sample], modes: int
+) -> tuple[dict[int, Row], str]:
+    """The summed errors of each setting that works, and the last failure of one that does not."""
+    scores, failure = {}, ""
+    for place, setting in enumerate(contender.settings):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # most of a grid is meant to be bad
+                found = [contender.errors(setting, space, each, modes) for each in samples]
+            scores[place] = {measure: sum(each[measure] for each in found) for measure in LABELS}
+        except Exception as error:
+            if not scores and place == len(contender.settings) - 1:
+                raise
+            failure = f"{_shown(setting)} could not be tried: {describe(error)}"
+    return scores, failure
+
+
+def _shown(setting: Row) -> str:
+    words = (f"{k} = {v:.3g}" if isinstance(v, float) else f"{k} = {v}" for k, v in setting.items())
+    return ", ".join(words) or "as given"

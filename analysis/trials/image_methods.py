@@ -1,0 +1,168 @@
+"""Self-supervised methods on images: trained without labels, then scored on held-out images."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from analysis.images.datasets import DataSet
+from analysis.images.downstream import knn_scores, linear_probe, scored
+from analysis.images.models import PLAIN, image_model, plain_representation, trial_seed
+from manifolds._common import Array
+from manifolds.study._plan import Row
+
+OURS, ABLATION = "graph (ours)", "ours, no kernel term"
+BASELINES = ("SimCLR", "Barlow Twins", "MoCo", "NNCLR")
+METHODS: dict[str, Row] = {
+    OURS: {"recipe": "graph"},
+    ABLATION: {"recipe": "graph", "kernel_weight": 0.0, "orthogonality": 0.45},
+    "as printed": {"recipe": "printed"},
+    "author's recipe": {"recipe": "author", "bandwidth": 0.001, "invariance": 1.0},  # Figure 6's
+    **{name: {"recipe": name.lower().replace(" ", "-")} for name in BASELINES},
+}
+BATCH, HIDDEN = 100, 256
+CLASSIFIERS = ("k-NN", "linear probe", "fine-tuning")
+
+
+@dataclass(frozen=True)
+class Draw:
+    """The images of one trial. `known` begins as `unlabelled` does, if they share a source."""
+
+    unlabelled: np.ndarray
+    known: np.ndarray
+    labels: np.ndarray
+    queries: np.ndarray
+    truth: np.ndarray
+
+
+def draw(rng: np.random.Generator, data: DataSet, unlabelled: int, labels: int, on: str) -> Draw:
+    """`on` "validation", the last sixth of the training images is held out, and the test images
+    are not read."""
+    images = data.load()
+    kept = usable(len(images.train), on)
+    order = rng.permutation(kept)
+    shared = images.unlabelled is images.train
+    others = order if shared else rng.permutation(len(images.unlabelled))
+    held_out = images.train[kept:], images.train_labels[kept:]
+    return Draw(
+        images.unlabelled[others[:unlabelled]],
+        images.train[order[:labels]],
+        images.train_labels[order[:labels]],
+        *(held_out if on == "validation" else (images.test, images.test_labels)),
+    )
+
+
+def usable(count: int, on: str) -> int:
+    return count - count // 6 * (on == "validation")
+
+
+def comparison_trial(
+    rng: np.random.Generator,
+    data: DataSet,
+    method: str,
+    unlabelled: int,
+    sizes: str,
+    epochs: int,
+    filters: int,
+    tuning_steps: int,
+) -> list[Row]:
+    """A row for each classifier and each number of `labels` in `sizes`. The frozen classifiers are
+    averaged over the disjoint sets of labels that fit in the largest."""
+    from manifolds.neural._finetune import fine_tuned_scores
+
+    counts, rows = [int(word) for word in sizes.split()], []
+    images = draw(rng, data, unlabelled, max(counts), "test")
+    with trial_seed(rng) as seed:
+        embed, model = _learned(method, images, seed, epochs, filters)
+        known, queries = embed(images.known), embed(images.queries)
+        for count in counts:
+            found = {"k-NN": _voted(known, queries, images, count), "linear probe": []}
+            for part in _parts(len(known), count):
+                head = linear_probe(known[part], labels := images.labels[part])
+                found["linear probe"].append(
+                    scored(queries @ head[0].T + head[1], labels, images.truth)
+                )
+            if model is not None:  # from the last of those probes
+                codes = np.unique(labels, return_inverse=True)[1]
+                task = images.known[part], codes, images.queries, tuning_steps
+                found["fine-tuning"] = [
+                    scored(fine_tuned_scores(model, head, *task), labels, images.truth)
+                ]
+            rows += [{"labels": count, "classifier": k} | _mean(v) for k, v in found.items()]
+    return rows
+
+
+def search_trial(
+    rng: np.random.Generator,
+    data: DataSet,
+    method: str,
+    unlabelled: int,
+    labels: int,
+    epochs: int,
+    filters: int,
+    **changes: float,
+) -> list[Row]:
+    """The error of k-NN on the validation split, over eight sets of labels if there are as many."""
+    images = draw(rng, data, unlabelled, 8 * labels, "validation")
+    with trial_seed(rng) as seed:
+        embed, _ = _learned(method, images, seed, epochs, filters, **changes)
+        return [_mean(_voted(embed(images.known), embed(images.queries), images, labels))]
+
+
+def headline_trial(
+    rng: np.random.Generator,
+    data: DataSet,
+    method: str,
+    unlabelled: int,
+    labels: int,
+    epochs: int = 0,
+) -> list[Row]:
+    """A recipe with its own encoder and defaults, and k-NN on its outputs as they are. `seconds`
+    is the time of training on one core."""
+    from manifolds.neural import NeuralEigenmaps, RandomCrop
+
+    images = draw(rng, data, unlabelled, labels, "test")
+    with trial_seed(rng) as seed:
+        start = time.process_time()
+        if method in PLAIN:
+            embed = plain_representation(method, images.unlabelled)
+        else:
+            recipe = "graph" if method == OURS else "author"
+            model = NeuralEigenmaps(augment=RandomCrop(), recipe=recipe, epochs=epochs, seed=seed)
+            embed = model.fit(images.unlabelled).transform
+        seconds = time.process_time() - start
+        scores = knn_scores(embed(images.known), images.labels, embed(images.queries))
+    return [{"error": scored(scores, images.labels, images.truth)["error"], "seconds": seconds}]
+
+
+def _learned(
+    method: str, images: Draw, seed: int, epochs: int, filters: int, **changes: float
+) -> tuple[Callable[[np.ndarray], Array], Any]:
+    """The representation, and its model if it has one. All start from the same weights."""
+    if method in PLAIN:
+        return plain_representation(method, images.unlabelled), None
+    shape = images.known.shape[1:]
+    network = {"filters": filters, "hidden": HIDDEN} if shape[0] == 1 else None
+    settings = {"epochs": epochs} | METHODS[method] if method in METHODS else {"epochs": 0}
+    model = image_model(shape, seed, network, batch_size=BATCH, **settings | changes)
+    return model.fit(images.unlabelled).transform, model
+
+
+def _voted(known: Array, queries: Array, images: Draw, count: int) -> list[Row]:
+    """On outputs of unit length, as three of the baselines learn only directions."""
+    known, queries, labels = normalize(known), normalize(queries), images.labels
+    return [
+        scored(knn_scores(known[part], labels[part], queries), labels[part], images.truth)
+        for part in _parts(len(known), count)
+    ]
+
+
+def _parts(total: int, size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, total - size + 1, size)]
+
+
+def _mean(rows: list[Row]) -> Row:
+    return {name: np.mean([row[name] for row in rows]) for name in rows[0]}
