@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from analysis.sections.laws import LABELS, repeated
+from analysis.sections.laws import repeated
 from analysis.trials.assumptions import AMBIENT, BANDWIDTH, VIEWS, violation_trial
+from analysis.trials.spectral import LABELS
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
 from manifolds.study._plan import (

@@ -7,7 +7,6 @@ from analysis.sections import spectral
 from analysis.sections.comparison import comparison
 from analysis.sections.laws import Law, law_section
 from analysis.theory.cases import CASES
-from analysis.theory.derived import suited
 from analysis.theory.schedules import DWW_VALUES, WANG
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
@@ -15,12 +14,7 @@ from manifolds.study._plan import Experiment, Section, Settings
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     m = max(settings["m"])
-    whole = spectral.for_bounds("Bound for one view", settings, manifolds, "whole")
-    signal = spectral.for_bounds("Bound for many views", settings, manifolds, "signal")
-    exact, sampled = (
-        suited("Bias law", manifolds, "bias"),
-        spectral.for_sampling(settings, manifolds),
-    )
+    whole, signal, exact, sampled = spectral.for_each_law(settings, manifolds)
     return [
         *comparison(["values"], settings, manifolds),
         spectral.error_map(

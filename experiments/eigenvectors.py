@@ -7,7 +7,6 @@ from analysis.sections import spectral
 from analysis.sections.comparison import comparison
 from analysis.sections.laws import among, law_section, repeated
 from analysis.theory.cases import CASES
-from analysis.theory.derived import suited
 from analysis.theory.schedules import DWW_VECTORS, WANG
 from analysis.trials.spectral import norm_trial
 from experiments.command import main
@@ -19,12 +18,7 @@ NORMS = ("sup", "l2")
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     m = max(settings["m"])
-    whole = spectral.for_bounds("Bound for one view", settings, manifolds, "whole")
-    signal = spectral.for_bounds("Bound for many views", settings, manifolds, "signal")
-    exact, sampled = (
-        suited("Bias law", manifolds, "bias"),
-        spectral.for_sampling(settings, manifolds),
-    )
+    whole, signal, exact, sampled = spectral.for_each_law(settings, manifolds)
     return [
         *comparison(NORMS, settings, manifolds),
         spectral.error_map(

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from analysis.images.models import REFERENCES, WHY_FIXED, announce, smaller, within
+from analysis.images.models import REFERENCES
+from analysis.sections.image_sizes import WHY_FIXED, announce, smaller, within
 from analysis.sections.laws import repeated
 from analysis.trials.image_recipe import ALGORITHM_1, ALGORITHM_2, cost_trial
 from experiments.command import main

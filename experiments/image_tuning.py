@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analysis.images.models import WHY_FIXED, announce, at_most, within
+from analysis.sections.image_sizes import WHY_FIXED, announce, at_most, within
 from analysis.sections.image_tuning import Tuning
 from experiments.command import main
 from manifolds.study._plan import Experiment, Key, Row, Section, Settings

@@ -5,14 +5,8 @@ from dataclasses import replace
 
 from analysis.sections.laws import Law, among, law_section, tapered
 from analysis.theory.cases import CASES, has_boundary, is_warped
-from analysis.theory.knn import (
-    LIPSCHITZ,
-    REPRESENTATIONS,
-    flat_risk,
-    knn_trial,
-    risk_ceiling,
-    seen_by,
-)
+from analysis.theory.knn import LIPSCHITZ, flat_risk, risk_ceiling, seen_by
+from analysis.trials.knn import REPRESENTATIONS, knn_trial
 from experiments.command import main
 from manifolds import get_manifold
 from manifolds.study._plan import Experiment, Key, Row, Section, Series, Settings, Sweep

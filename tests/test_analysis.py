@@ -6,9 +6,9 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 from analysis.theory.cases import ANCHOR, CASES, GAP
 from analysis.theory.exact import exact_operator, on_unit_sphere
-from analysis.theory.knn import excess_risks, nearest
 from analysis.theory.schedules import DWW_VALUES, DWW_VECTORS, WANG
 from analysis.trials.balls import ball_normalised
+from analysis.trials.knn import excess_risks, nearest
 from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.convergence import eigenspace_error
 from manifolds.convergence._errors import eigenspaces

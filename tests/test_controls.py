@@ -9,8 +9,8 @@ import wrong_estimators as wrong
 from judging import NAMES, judged, planned
 from scipy.spatial.distance import cdist
 
-from analysis.theory import knn
 from analysis.theory.schedules import effective_size
+from analysis.trials import knn
 from analysis.trials import spectral as spectral_trials
 from manifolds.learning import DiffusionMaps
 from manifolds.study._claims import contradicts, judge

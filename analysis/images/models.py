@@ -3,17 +3,15 @@
 PyTorch is imported inside functions, so that the experiments can be listed without it.
 """
 
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.decomposition import PCA
 
-from analysis.images.datasets import DataSet
 from manifolds._common import Array
-from manifolds.study._plan import LeftOut, Row, UsageError
+from manifolds.study._plan import Row
 
 if TYPE_CHECKING:
     from manifolds.neural import NeuralEigenmaps
@@ -22,7 +20,6 @@ if TYPE_CHECKING:
 OUTPUTS = 40
 PLAIN = ("raw pixels", "PCA")  # with no encoder
 REFERENCES = (*PLAIN, "untrained")
-WHY_FIXED = "it reads images"
 
 
 @contextmanager
@@ -58,7 +55,7 @@ def image_model(
 
 
 def plain_representation(method: str, unlabelled: np.ndarray) -> Callable[[np.ndarray], Array]:
-    """ "raw pixels", or "PCA" with as many axes as the encoders have outputs."""
+    """Raw pixels, or PCA with as many axes as the encoders have outputs."""
 
     def pixels(images: np.ndarray) -> Array:
         return images.reshape(len(images), -1) / np.float32(255)
@@ -68,47 +65,3 @@ def plain_representation(method: str, unlabelled: np.ndarray) -> Callable[[np.nd
     some = pixels(unlabelled[:10_000])
     axes = PCA(min(OUTPUTS, *some.shape), random_state=0).fit(some)
     return lambda images: axes.transform(pixels(images))
-
-
-def notice(text: str) -> None:
-    warnings.warn(text, LeftOut, stacklevel=2)
-
-
-def announce(data: DataSet) -> None:
-    if data == "digits":
-        notice(
-            "With no --data this uses scikit-learn's 1,797 digits of 8 × 8 pixels, not MNIST, so "
-            "its errors are not comparable with the paper's."
-        )
-
-
-def at_most(key: str, wanted: int, available: int) -> int:
-    if wanted > available:
-        notice(f"The data allows {key}={available}, not {wanted}.")
-    return min(wanted, available)
-
-
-def within(key: str, wanted: Sequence[int], available: int, fewest: int = 1) -> list[int]:
-    """Those of the sizes that the data allows."""
-    sizes = [each for each in wanted if each <= available]
-    if len(sizes) < fewest:
-        raise UsageError(
-            f"the data allows {key} up to {available}; ask for fewer with --set {key}="
-        )
-    if len(sizes) < len(wanted):
-        notice(f"The data allows {key} up to {available} only.")
-    return sizes
-
-
-def smaller(**pairs: tuple[object, object]) -> str:
-    """A sentence on each setting whose pair, ours and the paper's, differs."""
-
-    def words(value: object) -> str:
-        return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-
-    changes = [
-        f"{key}={words(ours)} (paper: {words(theirs)})"
-        for key, (ours, theirs) in pairs.items()
-        if words(ours) != words(theirs)
-    ]
-    return f" Unlike the paper, {'; '.join(changes)}; --set changes these." * bool(changes)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from analysis.sections.laws import LABELS, repeated
-from analysis.sections.spectral import Names, point
+from analysis.sections.laws import Names, repeated
+from analysis.sections.spectral import point
 from analysis.theory.cases import Fit
 from analysis.theory.derived import case_of, suited
 from analysis.trials.comparison import BASELINE, Contender, comparison_trial
-from analysis.trials.spectral import recovered
+from analysis.trials.spectral import LABELS, recovered
 from manifolds import get_manifold
 from manifolds._user_files import describe
 from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Settings, UsageError

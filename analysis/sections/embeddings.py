@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from analysis.sections.laws import among, repeated
-from analysis.sections.spectral import Names
+from analysis.sections.laws import Names, among, repeated
 from analysis.theory import printed
 from analysis.theory.cases import CASES
 from analysis.trials.embeddings import (

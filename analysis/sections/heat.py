@@ -2,15 +2,8 @@
 
 from dataclasses import replace
 
-from analysis.sections.laws import among, law_section, repeated
-from analysis.sections.spectral import (
-    Names,
-    bound_law,
-    for_bounds,
-    point,
-    schedule_sweep,
-    total_ceiling,
-)
+from analysis.sections.laws import Names, among, law_section, repeated
+from analysis.sections.spectral import bound_law, for_bounds, point, schedule_sweep, total_ceiling
 from analysis.theory.cases import ANCHOR, CASES
 from analysis.theory.ceilings import MARGIN
 from analysis.theory.derived import case_of, heat_setting, leave_out

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from analysis.images.models import REFERENCES, smaller
+from analysis.images.models import REFERENCES
+from analysis.sections.image_sizes import smaller
 from analysis.sections.laws import repeated
 from analysis.theory import printed
 from analysis.trials.image_recipe import ALGORITHM_2, example_trial, tuning_trial

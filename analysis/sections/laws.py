@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from analysis.theory.cases import significant
 from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Sweep
+
+Names = Sequence[str]
 
 METHOD = ("t", "modes", "time", "alpha")  # settings that leave the sample as it is
 SLACK = 0.3  # a bound's tolerance, as a share of its slope, so that an error that stays flat fails
-LABELS = {"values": "eigenvalues", "sup": "sup norm", "l2": "L² norm", "heat": "heat kernel"}
 _TOO_SMALL = "No size is claimed: theory gives none for so few samples."
 _AXES = {
     "m": "samples m",
@@ -63,7 +65,12 @@ class Law:
         if self.size_tolerance is not None and not (too_small or (self.control and claims)):
             at = ", ".join(f"{key} = {value:g}" for key, value in self.end.items())
             series = replace(self.series, where=self.series.where | self.end)
-            prediction = "value", _rounded(self.size), _rounded(self.size_tolerance), series
+            prediction = (
+                "value",
+                significant(self.size, 3),
+                significant(self.size_tolerance, 3),
+                series,
+            )
             claims.append(
                 Claim(f"{name}, size at {at}", self.manifold, *prediction, self.note, expected)
             )
@@ -122,7 +129,3 @@ def tapered(repeats: int, points: Sequence[Row], size: str) -> list[int]:
     """`repeats` at the largest size, and more at the smaller ones, where they are cheap."""
     largest = max((point[size] for point in points), default=1)
     return [round(repeats * math.sqrt(largest / point[size])) for point in points]
-
-
-def _rounded(value: float) -> float:
-    return float(f"{value:.3g}")

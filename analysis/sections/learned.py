@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from analysis.sections.laws import Law, among, bound_claim, law_panel, repeated
-from analysis.sections.spectral import Names
+from analysis.sections.laws import Law, Names, among, bound_claim, law_panel, repeated
 from analysis.theory.cases import ANCHOR, breach
 from analysis.theory.derived import case_of, suited
 from analysis.theory.knn import LIPSCHITZ, Family, flat_risk, risk_ceiling

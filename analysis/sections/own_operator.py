@@ -1,18 +1,15 @@
 """Pointwise convergence on any manifold, with its own eigenfunctions as the test functions."""
 
-import numpy as np
 
-from analysis.sections.laws import SLACK, Law, law_section, repeated
-from analysis.sections.spectral import Names
-from analysis.theory.cases import ANCHOR, Fit, breach, has_boundary
+from analysis.sections.laws import SLACK, Law, Names, law_section, repeated
+from analysis.theory.cases import ANCHOR, Fit, breach, has_boundary, significant
 from analysis.theory.ceilings import neighbour_count
 from analysis.theory.derived import case_of, suited
 from analysis.theory.distortion import distortion
 from analysis.theory.schedules import effective_size
-from analysis.trials.pointwise import ALPHAS, graph_laplacian
+from analysis.trials.pointwise import ALPHAS, own_operator_trial
 from manifolds import Manifold, get_manifold
-from manifolds.learning import integrated_kernel
-from manifolds.study._plan import Claim, Row, Section, Series, Settings
+from manifolds.study._plan import Claim, Section, Series, Settings
 
 
 def own_operator(settings: Settings, manifolds: Names) -> Section:
@@ -24,7 +21,7 @@ def own_operator(settings: Settings, manifolds: Names) -> Section:
         for m in settings["m"]:
             shrink = (effective_size(m) / effective_size(largest)) ** (2 * power)
             points.append(
-                {"manifold": each, "m": m, "n": n, "t": float(f"{t * shrink:.6g}"), "modes": modes}
+                {"manifold": each, "m": m, "n": n, "t": significant(t * shrink, 6), "modes": modes}
             )
         slope = power * (1 if has_boundary(each) else 2)
         tolerance = _allowed(space, Fit(t, n, modes), largest)
@@ -53,22 +50,3 @@ def _allowed(space: Manifold, fit: Fit, m: int) -> float:
     _, bend, volume, blur = distortion(space, fit.t, fit.modes)
     flat = fit.t * space.eigenvalues(fit.modes)[-1] / 8
     return round(2 * (flat + bend + volume + 2 * blur + 1 / neighbour_count(fit, m, space)), 2)
-
-
-def own_operator_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
-) -> list[Row]:
-    space = get_manifold(manifold)
-    sample, rows = space.sample(m, n, rng), []
-    weights = integrated_kernel(sample.views, t)
-    np.fill_diagonal(weights, 0.0)
-    for alpha in ALPHAS:
-        functions = space.eigenfunctions(sample.signal, modes, alpha)
-        limit = functions * space.eigenvalues(modes, alpha)
-        estimate = np.column_stack([graph_laplacian(weights, g, t, alpha) for g in functions.T])
-        errors = {
-            "l2": np.linalg.norm(estimate - limit) / np.linalg.norm(limit),
-            "scale": np.vdot(estimate, limit) / np.vdot(limit, limit),
-        }
-        rows.append({"alpha": alpha, "m_over_log_m": effective_size(m), **errors})
-    return rows

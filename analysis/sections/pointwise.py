@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from analysis.sections.laws import SLACK, Law, among, law_panel, law_section, repeated
-from analysis.sections.spectral import Names
-from analysis.theory.cases import ANCHOR
+from analysis.sections.laws import SLACK, Law, Names, among, law_panel, law_section, repeated
+from analysis.theory.cases import ANCHOR, signal_factor, significant
 from analysis.theory.ceilings import MARGIN
 from analysis.theory.schedules import effective_size
 from analysis.trials.pointwise import (
@@ -129,7 +128,7 @@ def bounds(settings: Settings, manifolds: Names) -> Section:
         size = float if wang else effective_size
         for alpha, (source, power) in theorems.items():
             ts = {
-                m: float(f"{_SCHEDULE_T * (size(m) / size(ANCHOR)) ** power:.6g}")
+                m: significant(_SCHEDULE_T * (size(m) / size(ANCHOR)) ** power, 6)
                 for m in settings["m"]
             }
             fixed = {"manifold": each, "alpha": alpha}
@@ -226,6 +225,6 @@ def _bias_ceiling(manifold: str, t: float) -> float:
 def _sup_ceiling(manifold: str, m: int, t: float, alpha: float) -> float:
     """The largest of the noise at all samples is allowed four times its root mean square."""
     space = get_manifold(manifold)
-    factor = getattr(space, "signal", space)
+    factor = signal_factor(space)
     peak = np.abs(terms_at(space, space.quadrature(32)[0]).limit(alpha)).max()
     return _bias_ceiling(manifold, t) + 4 * MARGIN * predicted_noise(factor, m, t, alpha) / peak

@@ -1,21 +1,19 @@
 """The sweeps and the laws that the spectral experiments have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from analysis.sections.laws import LABELS, METHOD, SLACK, Law, repeated, tapered
+from analysis.sections.laws import METHOD, SLACK, Law, Names, repeated, tapered
 from analysis.theory.cases import ANCHOR, CASES, Fit, breach, has_boundary
 from analysis.theory.ceilings import MARGIN, bias_ceiling, noise_ceiling
 from analysis.theory.derived import case_of, hand_set, samples_for_ceiling, suited
 from analysis.theory.distortion import distortion
 from analysis.theory.exact import exact_operator
 from analysis.theory.schedules import DWW_VALUES, Schedule
-from analysis.trials.spectral import bias_trial, limit_trial, recovered, sampling_trial
+from analysis.trials.spectral import LABELS, bias_trial, limit_trial, recovered, sampling_trial
 from manifolds import get_manifold
 from manifolds._common import MAX_SAMPLES
 from manifolds.study._plan import Curve, Key, Panel, Row, Section, Series, Settings, Sweep
-
-Names = Sequence[str]
 
 PRESETS: dict[str, Row] = {
     "smoke": {
@@ -74,6 +72,16 @@ def for_bounds(title: str, settings: Settings, manifolds: Names, setting: str) -
 def for_sampling(settings: Settings, manifolds: Names) -> list[str]:
     """With no diagonal in W, every sample needs neighbours: about five at the smallest m."""
     return suited("Sampling law", manifolds, "sampling", 2 * min(settings["sampling_m"]))
+
+
+def for_each_law(settings: Settings, manifolds: Names) -> tuple[list[str], ...]:
+    """Those that suit the bounds for one view and for many, the bias law and the sampling law."""
+    return (
+        for_bounds("Bound for one view", settings, manifolds, "whole"),
+        for_bounds("Bound for many views", settings, manifolds, "signal"),
+        suited("Bias law", manifolds, "bias"),
+        for_sampling(settings, manifolds),
+    )
 
 
 def error_map(name: str, title: str, error: str, settings: Settings, manifolds: Names) -> Section:

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.sections.laws import LABELS, Law, among, bound_claim, law_panel, law_section, repeated
-from analysis.sections.spectral import Names, bound_law, point, schedule_sweep, total_ceiling
+from analysis.sections.laws import Law, Names, among, bound_claim, law_panel, law_section, repeated
+from analysis.sections.spectral import bound_law, point, schedule_sweep, total_ceiling
 from analysis.theory.cases import ANCHOR, CASES, Fit, breach
 from analysis.theory.derived import case_of, splittable, suited
 from analysis.theory.schedules import Schedule
+from analysis.trials.spectral import LABELS
 from analysis.trials.split import (
     DRAWS,
     TERMS,

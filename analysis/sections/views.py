@@ -1,10 +1,11 @@
 """The sections of the views experiment."""
 
-from analysis.sections.laws import LABELS, METHOD, SLACK, Law, among, law_section, repeated, tapered
-from analysis.sections.spectral import Names, point, total_ceiling
-from analysis.theory.cases import CASES, Fit, breach
+from analysis.sections.laws import METHOD, SLACK, Law, Names, among, law_section, repeated, tapered
+from analysis.sections.spectral import point, total_ceiling
+from analysis.theory.cases import CASES, Fit, breach, significant
 from analysis.theory.ceilings import MARGIN, mean_weights, noise_ceiling
 from analysis.theory.derived import case_of, samples_for_ceiling, splittable, suited
+from analysis.trials.spectral import LABELS
 from analysis.trials.split import spectrum_trial, split_trial
 from manifolds import get_manifold
 from manifolds.convergence import eigenvalue_error
@@ -55,7 +56,7 @@ def spectra(settings: Settings, manifolds: Names) -> Section:
         ):
             points.append(point(each, m, fit))
             where, views = {"manifold": each, "n": fit.n}, f"{fit.n} view{'s' * (fit.n > 1)}"
-            ceiling = float(f"{min(total_ceiling('values', each, fit, m), 0.5):.3g}")
+            ceiling = significant(min(total_ceiling("values", each, fit, m), 0.5), 3)
             cells = [(right, _note(each, one_view=fit.n == 1), "holds")]
             # A short fibre adds nothing to the first modes, and the two spectra then agree.
             apart = eigenvalue_error(*(x.eigenvalues(fit.modes) for x in (space.whole, space)))
@@ -98,7 +99,7 @@ def bound(settings: Settings, manifolds: Names) -> Section:
         power = -1 / (2 * space.dim + 5)  # of n in ε
         samples = samples_for_ceiling(each, space, m)
         fits = {
-            n: Fit(float(f"{t * (n / anchor) ** (2 * power):.6g}"), n, modes) for n in settings["n"]
+            n: Fit(significant(t * (n / anchor) ** (2 * power), 6), n, modes) for n in settings["n"]
         }
         points += [point(each, m, fit) for fit in fits.values()]
         for error, slope in (("values", 1.5 * power), ("sup", power)):

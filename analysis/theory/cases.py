@@ -8,7 +8,7 @@ the spiral is to be recovered t is at most 2 there, since its turns short-circui
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from manifolds import get_manifold
+from manifolds import Manifold, Product, get_manifold
 from manifolds.geometry._torus import Torus
 
 ANCHOR = 2000
@@ -120,3 +120,12 @@ def breach(manifold: str, *, one_view: bool = False) -> str:
     if has_boundary(manifold, one_view=one_view):
         return _BOUNDARY
     return _WARPED * (is_warped(manifold) and not one_view)
+
+
+def signal_factor(space: Manifold) -> Manifold:
+    return space.signal if isinstance(space, Product) else space
+
+
+def significant(value: float, digits: int) -> float:
+    """Settings are rounded, so that they print briefly and key the same trial on every machine."""
+    return float(f"{value:.{digits}g}")

@@ -4,19 +4,18 @@ Every bandwidth and time is a multiple of 1 / λ for one of its eigenvalues, so 
 """
 
 import math
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 
 import numpy as np
 
-from analysis.theory.cases import ANCHOR, CASES, GAP, ROUND, Case, Fit
+from analysis.theory.cases import ANCHOR, CASES, GAP, ROUND, Case, Fit, significant
 from analysis.theory.ceilings import FEWEST_NEIGHBOURS, crowding, neighbour_count
 from analysis.theory.distortion import distortion, sparsest
 from analysis.theory.exact import TooManyNodes, exact_operator, resolving_rule
 from manifolds import Manifold, get_manifold
 from manifolds._common import Array
-from manifolds.study._plan import LeftOut
+from manifolds.study._plan import notice
 
 MAX_DIM = 4  # the distortion is a sum over a grid
 _LIFT, _VOLUME = 0.05, 0.1  # the most distortion that a bandwidth may bring
@@ -138,14 +137,14 @@ def samples_for_ceiling(manifold: str, space: Manifold, m: int) -> float:
 
 
 def leave_out(title: str, manifold: str, reason: str) -> None:
-    warnings.warn(f"“{title}” leaves out {manifold}: {reason}.", LeftOut, stacklevel=1)
+    notice(f"“{title}” leaves out {manifold}: {reason}.")
 
 
 def heat_setting(space: Manifold, fit: Fit, decay: float) -> tuple[Fit, float]:
     """The time τ at which the last mode of `fit` has λτ = `decay`, so that those modes lead, and
     the fit with every mode that has λτ < 5."""
     spectrum = space.eigenvalues(64)
-    time = float(f"{decay / spectrum[fit.modes - 1]:.2g}")
+    time = significant(decay / spectrum[fit.modes - 1], 2)
     return fit._replace(modes=int(np.sum(spectrum * time < 5))), time
 
 
@@ -190,4 +189,4 @@ def _best_modes(spectrum: Array) -> int:
 
 def _ladder(top: float, steps: int = 48) -> Iterator[float]:
     """Down by factors of √2. The nudge keeps a round number off the edge of its rounding."""
-    return (float(f"{1.0001 * top * 0.5 ** (step / 2):.3g}") for step in range(steps))
+    return (significant(1.0001 * top * 0.5 ** (step / 2), 3) for step in range(steps))

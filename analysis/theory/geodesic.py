@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from analysis.theory.cases import signal_factor
 from manifolds import Circle, Manifold, Sphere
 from manifolds._common import Array
 from manifolds.geometry._swiss_roll import Spiral, arc_length
@@ -16,7 +17,7 @@ def geodesic_gaussian(space: Manifold, x: Array, y: Array, time: float) -> Array
 
 
 def _distances(space: Manifold, x: Array, y: Array) -> Array:
-    factor = getattr(space, "signal", space)
+    factor = signal_factor(space)
     if isinstance(factor, Sphere):
         return factor.radius * np.arccos(np.clip(x @ y.T, -1, 1))
     if isinstance(factor, Circle):

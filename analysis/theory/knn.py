@@ -1,4 +1,4 @@
-"""The worst-case excess risk of k-NN: Wang's Theorem 2.
+"""The worst-case excess risk of k-NN, as Wang's Theorem 2 and a flat space predict it.
 
 One smooth regression function is too easy: with the best k its risk falls like 1/s in every
 dimension. Setting k = s^(2/(2+dim)) instead forces the predicted slope on any representation.
@@ -11,23 +11,17 @@ surface. The Hölder exponent is a. For a margin exponent β, γⱼ is ½ outsid
 phases.
 """
 
-import warnings
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.special import gamma, hyp0f1, ndtr
 
-from manifolds import Circle, Interval, Manifold, ManifoldWarning, Sphere, get_manifold
+from analysis.theory.cases import signal_factor
+from manifolds import Circle, Interval, Manifold, Sphere
 from manifolds._common import Array
 from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._swiss_roll import Spiral, arc_length
-from manifolds.study._plan import Row
-
-REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
-QUERIES = 512
-LABELLINGS = 8  # the risk is averaged over these before the worst j and the best k are taken
 
 
 class Family(NamedTuple):
@@ -62,98 +56,6 @@ class Family(NamedTuple):
 LIPSCHITZ = Family()
 
 
-def knn_trial(rng: np.random.Generator, manifold: str, s: int) -> list[Row]:
-    """One row for each representation, all on the same s labelled points."""
-    space = get_manifold(manifold)
-    sample = space.sample(s + QUERIES, rng=rng)
-    points = representations(space, sample.signal, sample.views[:, 0])
-    return worst_risks(rng, space, sample.signal, points, LIPSCHITZ)
-
-
-def worst_risks(
-    rng: np.random.Generator,
-    space: Manifold,
-    signal: Array,
-    points: dict[str, Array],
-    family: Family,
-) -> list[Row]:
-    """A row for each representation in `points`. The last `QUERIES` points are the queries."""
-    s = len(signal) - QUERIES
-    j = family.frequencies(s)
-    margin = family.margins(phase(space, signal)[0], j)
-    draws = rng.integers(2**16, size=(s, LABELLINGS, len(j)), dtype=np.uint16)
-    labels = (draws < (2**15 * (1 + margin[:s, None])).astype(np.float32)).view(np.uint8)
-    rows = []
-    for name, each in points.items():
-        # The flat model only places the grid of k, and the best k must lie inside it.
-        ks = _odd_grid(min(3 * flat_risk(space, name, s, family)[1] + 64, s - 1))
-        risk = excess_risks(nearest(each[:s], each[s:], int(ks[-1])), labels, margin[s:], ks)
-        best = int(risk.max(axis=1).argmin())
-        if best == len(ks) - 1:
-            warnings.warn("the best k is the largest tried", ManifoldWarning, stacklevel=1)
-        worst = int(risk[best].argmax())
-        rows.append(
-            {"representation": name, "risk": risk[best, worst], "k": ks[best], "j": j[worst]}
-        )
-    return rows
-
-
-def representations(space: Manifold, signal: Array, raw: Array) -> dict[str, Array]:
-    """The raw points, Θ₁ = (η₁, …, η_N) and Θ₂ = (exp(-l λₖ) ηₖ), from the true eigenfunctions.
-
-    N covers two levels, since on one Θ₂ would be a multiple of Θ₁. The time l is 1 / λ₁.
-    """
-    count = 1 + 4 * space.signal_dim
-    values, functions = space.eigenvalues(count)[1:], space.eigenfunctions(signal, count)[:, 1:]
-    weighted = functions * np.exp(-values / values[0])
-    return dict(zip(REPRESENTATIONS, (raw, functions, weighted), strict=True))
-
-
-def nearest(points: Array, queries: Array, k: int) -> np.ndarray:
-    """The indices (queries, k) of each query's k nearest points, nearest first."""
-    bits = (1 << len(points).bit_length()) - 1
-    lifted = np.column_stack([points, (points**2).sum(axis=1), np.ones(len(points))]).T.copy()
-    probes = np.column_stack([-2 * queries, np.ones(len(queries)), (queries**2).sum(axis=1)])
-    out = np.empty((len(queries), k), dtype=np.int64)
-    for start in range(0, len(queries), 8):
-        # Each index rides in the lowest bits of its squared distance, as sorting values is
-        # several times faster than sorting indices.
-        keys = (probes[start : start + 8] @ lifted).view(np.int64)
-        keys &= ~bits
-        keys |= np.arange(len(points))
-        keys.partition(k - 1)
-        out[start : start + 8] = np.sort(keys[:, :k]) & bits
-    return out
-
-
-@njit(cache=True)
-def excess_risks(
-    neighbours: np.ndarray, labels: np.ndarray, margin: Array, ks: np.ndarray
-) -> Array:
-    """E[|2γ - 1| · 1(vote ≠ Bayes rule)] for each odd k and each γ, of shape (ks, family).
-
-    `labels` is (s, labellings, family), of 0 and 1. `margin` is 2γ - 1 at the queries.
-    """
-    s, labellings, family = labels.shape
-    flat = labels.reshape(s, labellings * family)
-    risk = np.zeros((len(ks), family))
-    votes = np.empty(labellings * family, dtype=np.int32)
-    for query in range(len(neighbours)):
-        votes[:] = 0
-        counted, here = 0, margin[query]
-        for i, k in enumerate(ks):
-            for neighbour in neighbours[query, counted:k]:
-                row = flat[neighbour]
-                for lane in range(len(votes)):
-                    votes[lane] += row[lane]
-            counted = k
-            for labelling in range(labellings):
-                tally, total = votes[labelling * family : (labelling + 1) * family], risk[i]
-                for j in range(family):
-                    total[j] += max(-here[j] if 2 * tally[j] > k else here[j], 0.0)
-    return risk / (len(neighbours) * labellings)
-
-
 def seen_by(space: Manifold, representation: str) -> tuple[int, float]:
     """The dimension and the volume of the space in which a representation finds neighbours."""
     seen = space.whole if representation == "raw" else space
@@ -170,7 +72,7 @@ def flat_risk(
     ball's Fourier transform. The vote is taken as normal, with the variance of a fair coin.
     """
     dim, volume = seen_by(space, representation)
-    k, j = _odd_grid(s - 1)[:, None, None], family.frequencies(s)[:, None]
+    k, j = odd_grid(s - 1)[:, None, None], family.frequencies(s)[:, None]
     radius = (volume * k / s * gamma(dim / 2 + 1)) ** (1 / dim) / np.sqrt(np.pi)
     wavenumber = j * phase(space, space.quadrature(2)[0])[1]
     margin = np.sin(np.pi * (np.arange(32) + 0.5) / 32) / j**family.holder
@@ -184,7 +86,7 @@ def risk_ceiling(space: Manifold, representation: str, s: int) -> float:
     return 2 * max(flat_risk(space, each, s)[0] for each in (representation, "Θ₁"))
 
 
-def _odd_grid(largest: int) -> np.ndarray:
+def odd_grid(largest: int) -> np.ndarray:
     """Odd values of k, which cannot tie, about 15% apart."""
     steps = int(np.log(largest) / np.log(1.15)) + 2
     return np.unique((np.geomspace(1, largest, steps).astype(np.int64) - 1) | 1)
@@ -193,7 +95,7 @@ def _odd_grid(largest: int) -> np.ndarray:
 def phase(space: Manifold, signal: Array) -> tuple[Array, float]:
     """θ at each point, and its gradient's length. It is the polar angle on a sphere, and the
     first angle on a flat torus. In general the first eigenfunction is taken as cos θ."""
-    factor = first = getattr(space, "signal", space)
+    factor = first = signal_factor(space)
     while isinstance(first, WholeProduct):
         first = first.first
     if isinstance(factor, Sphere):

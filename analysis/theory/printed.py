@@ -1,12 +1,9 @@
-"""Wang's simulations as printed: his three representations, and his tables.
+"""Wang's simulations as printed: their settings, and his tables.
 
 The paper omits t, N and k. These are the values of the author's public script.
 """
 
-import numpy as np
 
-from manifolds._common import Array
-from manifolds.learning import DiffusionMaps, LaplacianEigenmaps
 
 BANDWIDTH, COORDINATES, NEIGHBOURS, VIEWS, TEST_POINTS, TIME = 10.0, 2, 10, 3, 100, 0.1
 ALPHAS = {"Θ₁": 0.0, "Θ₂": 0.5, "Θ₃": 1.0}
@@ -51,16 +48,3 @@ TABLE_S3 = {
     100.0: (0.089, 0.079, 0.097, 0.231, 0.900),
     1000.0: (0.085, 0.082, 0.090, 0.076, 0.432),
 }
-
-
-def fitted(representation: str, views: Array, t: float) -> DiffusionMaps:
-    """Θ₁ is Algorithm 1, and the others are Algorithm S1."""
-    if alpha := ALPHAS[representation]:
-        return DiffusionMaps(COORDINATES, bandwidth=t, alpha=alpha).fit(views)
-    return LaplacianEigenmaps(COORDINATES, bandwidth=t).fit(views)
-
-
-def printed_weights(model: DiffusionMaps) -> Array:
-    """Algorithm S1's exp(-l λ), with λ the eigenvalue of P. Algorithm 1 has no weights."""
-    walk = 1 - model.bandwidth_ * model.eigenvalues_[1:] / 4
-    return np.exp(-TIME * walk * (not isinstance(model, LaplacianEigenmaps)))

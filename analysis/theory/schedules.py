@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from analysis.theory.cases import ANCHOR, Fit
+from analysis.theory.cases import ANCHOR, Fit, significant
 from analysis.theory.derived import case_of
 from manifolds import get_manifold
 
@@ -34,7 +34,7 @@ class Schedule:
         if self.more_views:
             growth = math.log(m) / math.log(ANCHOR) / shrink ** (2 * get_manifold(manifold).dim + 5)
             n = max(2, round(n * growth))
-        return Fit(float(f"{t * shrink**2:.6g}"), n, modes)
+        return Fit(significant(t * shrink**2, 6), n, modes)
 
 
 def effective_size(m: int) -> float:

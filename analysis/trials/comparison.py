@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.model_selection import ParameterGrid
 
-from analysis.sections.laws import LABELS
-from analysis.trials.spectral import pair_errors, recovered
+from analysis.trials.spectral import LABELS, pair_errors, recovered
 from manifolds import Manifold, Sample
 from manifolds._user_files import Reference, describe
 from manifolds.convergence import heat_kernel_error

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from analysis.theory import printed
+from analysis.trials.as_printed import fitted, printed_weights
 from manifolds import Manifold, Sample, get_manifold
 from manifolds._common import Array
 from manifolds.geometry._torus import MAJOR, MINOR, Torus
@@ -39,9 +40,9 @@ def embedding_trial(
     by construction, so invariance is measured on new points, each placed by one view."""
     space = get_manifold(manifold)
     sample = space.sample(SAMPLES, printed.VIEWS, rng)
-    model = printed.fitted(representation, sample.views, t)
+    model = fitted(representation, sample.views, t)
     if dots:
-        coordinates = model.embedding_ * printed.printed_weights(model)
+        coordinates = model.embedding_ * printed_weights(model)
         columns = np.column_stack([coordinates, sample.signal, sample.nuisance[:, 0]])
         return [dict(zip(("x", "y", "phi", "psi"), dot, strict=True)) for dot in columns]
     probes = space.sample(_PROBES, 2, rng)
@@ -55,7 +56,7 @@ def neighbourhood_trial(rng: np.random.Generator, manifold: str, dots: bool) -> 
     in ψ. Without `dots` these are means over many points."""
     space = get_manifold(manifold)
     sample = space.sample(SAMPLES, printed.VIEWS, rng)
-    model = printed.fitted("Θ₁", sample.views, printed.BANDWIDTH)
+    model = fitted("Θ₁", sample.views, printed.BANDWIDTH)
     views = sample.views.reshape(-1, 3)
     angles = np.column_stack([np.repeat(sample.signal, printed.VIEWS), sample.nuisance.ravel()])
     points = {"X": views, "Θ": np.repeat(model.embedding_, printed.VIEWS, axis=0)}

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 
 from analysis.theory import printed
 from analysis.theory.cases import GAP
+from analysis.trials.as_printed import printed_weights
 from analysis.trials.spectral import with_constant
 from manifolds import get_manifold
 from manifolds.convergence import eigenspace_error
@@ -21,7 +22,7 @@ def formula_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: fl
     timed = DiffusionMaps(4, bandwidth=t, diffusion_time=printed.TIME).fit(sample.views)
     values, spectrum = plain.eigenvalues_, space.eigenvalues(6)
     walk = 1 - t * values[1:] / 4
-    as_printed = printed.printed_weights(plain)
+    as_printed = printed_weights(plain)
     weights = np.linalg.norm(timed.embedding_, axis=0) / np.linalg.norm(plain.embedding_, axis=0)
     extended, size = plain.transform(sample.views), np.abs(plain.embedding_).max()
     vectors = with_constant(plain.embedding_)

@@ -6,7 +6,8 @@ Nyström's extension places each labelled point, from its own views.
 import numpy as np
 from scipy.spatial import KDTree
 
-from analysis.theory.knn import LIPSCHITZ, QUERIES, Family, phase, worst_risks
+from analysis.theory.knn import LIPSCHITZ, Family, phase
+from analysis.trials.knn import QUERIES, worst_risks
 from manifolds import Manifold, get_manifold
 from manifolds.learning import DiffusionMaps
 from manifolds.study._plan import Row

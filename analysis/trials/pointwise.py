@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.theory.cases import signal_factor
 from analysis.theory.exact import exact_walk
 from analysis.theory.schedules import effective_size
 from manifolds import Circle, Manifold, Sphere, get_manifold
@@ -34,7 +35,7 @@ class Terms(NamedTuple):
 
 
 def terms_at(space: Manifold, signal: Array) -> Terms:
-    factor = getattr(space, "signal", space)
+    factor = signal_factor(space)
     assert isinstance(factor, Circle | Sphere) and factor.radius == 1
     z = np.cos(signal[:, 0]) if isinstance(factor, Circle) else signal[:, -1]
     across = 1 - z**2  # |∇z|²
@@ -132,6 +133,26 @@ def density_trial(
     estimate = model.fit(space.sample(m, n, rng).views).eigenvalues_[2]
     truths = {"own": space.eigenvalues(3, alpha)[2], "beltrami": space.eigenvalues(3)[2]}
     return [{"estimate": estimate, **truths}]
+
+
+def own_operator_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> list[Row]:
+    """On any manifold, with the eigenfunctions of each α's limit as the test functions."""
+    space = get_manifold(manifold)
+    sample, rows = space.sample(m, n, rng), []
+    weights = integrated_kernel(sample.views, t)
+    np.fill_diagonal(weights, 0.0)
+    for alpha in ALPHAS:
+        functions = space.eigenfunctions(sample.signal, modes, alpha)
+        limit = functions * space.eigenvalues(modes, alpha)
+        estimate = np.column_stack([graph_laplacian(weights, g, t, alpha) for g in functions.T])
+        errors = {
+            "l2": np.linalg.norm(estimate - limit) / np.linalg.norm(limit),
+            "scale": np.vdot(estimate, limit) / np.vdot(limit, limit),
+        }
+        rows.append({"alpha": alpha, "m_over_log_m": effective_size(m), **errors})
+    return rows
 
 
 def _draw(

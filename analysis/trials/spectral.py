@@ -12,6 +12,7 @@ from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kerne
 from manifolds.learning import DiffusionMaps
 from manifolds.study._plan import Row
 
+LABELS = {"values": "eigenvalues", "sup": "sup norm", "l2": "L² norm", "heat": "heat kernel"}
 _QUERIES = 100  # few enough to be cheap, and the same at every m
 _SEEN = 10_000  # samples at which errors are taken; the modes are smooth, so more add nothing
 

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from analysis.theory import printed
+from analysis.trials.as_printed import fitted, printed_weights
 from manifolds import get_manifold
 from manifolds._common import Array
 from manifolds.study._plan import Row
@@ -23,8 +24,8 @@ def table_trial(rng: np.random.Generator, manifold: str, s: int) -> list[Row]:
     sample = get_manifold(manifold).sample(m, printed.VIEWS, rng)
     by_view = {"X": sample.views}
     for name in printed.ALPHAS:
-        model = printed.fitted(name, sample.views, printed.BANDWIDTH)
-        coordinates = model.embedding_ * printed.printed_weights(model)
+        model = fitted(name, sample.views, printed.BANDWIDTH)
+        coordinates = model.embedding_ * printed_weights(model)
         by_view[name] = np.repeat(coordinates[:, None], printed.VIEWS, axis=1)
     listed = np.divmod(np.arange(m), printed.VIEWS), (np.arange(m), np.zeros(m, dtype=int))
     rows = []

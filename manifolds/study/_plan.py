@@ -4,6 +4,7 @@ All of it but the trial function is stored with a run, so that a report needs no
 experiment's code.
 """
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -19,7 +20,11 @@ class UsageError(ValueError):
 
 
 class LeftOut(UserWarning):
-    """A plan warns with this to say why a section skips a manifold."""
+    """A plan warns with this to say what it leaves out, and why."""
+
+
+def notice(text: str) -> None:
+    warnings.warn(text, LeftOut, stacklevel=2)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,167 @@
+"""The sections of the image-methods experiment."""
+
+from dataclasses import replace
+from itertools import product
+
+from analysis.images.models import PLAIN, REFERENCES
+from analysis.sections.image_sizes import smaller
+from analysis.sections.laws import repeated
+from analysis.theory.printed import TABLE_S1
+from analysis.trials.image_methods import (
+    ABLATION,
+    BASELINES,
+    BATCH,
+    CLASSIFIERS,
+    METHODS,
+    OURS,
+    comparison_trial,
+    headline_trial,
+    search_trial,
+)
+from manifolds.study._plan import (
+    Claim,
+    Curve,
+    Panel,
+    Row,
+    Section,
+    Series,
+    Settings,
+)
+
+# The figure, and the paper's unlabelled images and labels.
+PAPER = {
+    "stl-10": ("Figure 7", 100_000, (1000, 3000, 5000)),
+    "imagenet32": ("Figure S3", 1_281_167, (1000, 4000, 16_000, 64_000)),
+    "mnist": ("Figure 6", 60_000, (200, 400, 800, 1600)),
+}
+PRINTED, TOLERANCE = TABLE_S1[40], 0.03
+TARGET, SECONDS = 0.035, 300.0  # ours
+LEARNING_RATES = (0.003, 0.01)
+GRIDS = {
+    OURS: ("orthogonality", (0.15, 0.3, 0.6, 1.2)),
+    ABLATION: ("orthogonality", (0.05, 0.15, 0.45, 1.35)),
+    "as printed": ("orthogonality", (0.1, 0.3, 1.0, 3.0)),
+    "Barlow Twins": ("orthogonality", (0.004, 0.02, 0.1, 0.5)),
+    **dict.fromkeys(("SimCLR", "MoCo", "NNCLR"), ("temperature", (0.1, 0.25, 0.6, 1.5))),
+}
+
+
+def headline(settings: Settings, base: Row) -> Section:
+    title, author, data = "The paper's error, and ours", "author's recipe", base["data"]
+    epochs = {author: settings["author_epochs"], OURS: settings["our_epochs"]}
+    points = [base | {"method": x} for x in REFERENCES]
+    points += [base | {"method": x, "epochs": count} for x, count in epochs.items()]
+
+    def series(method: str, y: str = "error") -> Series:
+        return Series({"method": method}, "labels", y)
+
+    comparable = (data, base["unlabelled"], epochs[author]) == ("mnist", 10_000, 50)
+    control = "A control: the target must be out of reach with no learning."
+    targets: list[tuple] = [
+        (f"error of the {author}", PRINTED, TOLERANCE, series(author)),
+        ("our error", 0.0, TARGET, series(OURS)),
+        ("our seconds of training", 0.0, SECONDS, series(OURS, "seconds")),
+        ("error of raw pixels", 0.0, TARGET, series("raw pixels"), control, "fails"),
+    ]
+    claims = [
+        Claim(f"{title}: {each[0]}", data, "value", *each[1:])
+        if comparable
+        else Claim.measurement(f"{title}: {each[0]}", data, each[3])
+        for each in targets
+    ]
+    table: list[Row] = [
+        {"method": method, "error": series(method), "seconds": series(method, "seconds")}
+        | {"printed": PRINTED if method == author else ""}
+        for method in (*REFERENCES, *epochs)
+    ]
+    statement = (
+        f"The test error of 3-NN with {base['labels']:,} labels, after training on "
+        f"{base['unlabelled']:,} unlabelled images, and the seconds of that on one core. The "
+        "author's recipe has his encoder and the settings of his Table S1. Ours draws its pairs "
+        "from a neighbour graph, and has our encoder; the untrained one is his. The targets are "
+        "judged on MNIST at the paper's sizes."
+    ) + smaller(unlabelled=(base["unlabelled"], 10_000), author_epochs=(epochs[author], 50))
+    sweep = repeated("headline", points, settings["repeats"], headline_trial, "method", "epochs")
+    sweep = replace(sweep, slow=True)  # the author's recipe takes ten minutes a seed
+    return Section("headline", title, "Wang Table S1", statement, sweep, [], claims, table=table)
+
+
+def comparison(settings: Settings, budget: Row, labels: list[int]) -> Section:
+    title, data, methods = "Methods at equal budget", budget["data"], (*METHODS, *REFERENCES)
+    figure, unlabelled, their_labels = PAPER.get(data, PAPER["mnist"])
+    common = budget | {"sizes": " ".join(map(str, labels))}
+    common["tuning_steps"] = settings["tuning_steps"]
+    panels, claims = [], []
+    table: list[Row] = []
+    for classifier in CLASSIFIERS:
+        top5 = data == "imagenet32" and classifier != "k-NN"
+        y, ylabel = ("top5", "top-5 accuracy") if top5 else ("error", "test error")
+        curves = []
+        for method in methods:
+            if classifier == "fine-tuning" and method in PLAIN:
+                continue
+            where = {"method": method, "classifier": classifier}
+            curves.append(
+                Curve(method, Series(where, "labels", y), False, {}, method in REFERENCES)
+            )
+            cells = {f"{s} labels": Series(where | {"labels": s}, "labels", y) for s in labels}
+            table.append({"classifier": classifier + ", top-5" * top5, "method": method} | cells)
+        panels.append(
+            Panel(classifier, "", "labels", ylabel, curves, "linear" if top5 else "log-log")
+        )
+    fewest = {"classifier": "k-NN", "labels": labels[0]}
+    for method in (*BASELINES, ABLATION):
+        name = f"{title}: our k-NN error over that of {method}, at {labels[0]} labels"
+        ratio = Series(fewest | {"method": OURS}, "labels", "error", fewest | {"method": method})
+        if data == "mnist" and labels[0] == 200 and budget["unlabelled"] >= 10_000:
+            claims.append(Claim(name, data, "value", 0.0, 1.0, ratio))
+        else:
+            claims.append(Claim.measurement(name, data, ratio))
+    statement = (
+        f"Every method trains the same encoder from the same weights, with the same augmentation, "
+        f"on {budget['unlabelled']:,} images for {budget['epochs']} epochs of batches of {BATCH}. "
+        "Each but the author's recipe has the best of eight settings on MNIST's validation split. "
+        "His needs thousands of steps, and on a smaller budget it says nothing of the paper. "
+        "k-NN sees outputs of unit length, and fine-tuning starts from the linear probe. The "
+        "target, judged on MNIST, is that ours errs less than each baseline at 200 labels."
+    ) + smaller(
+        unlabelled=(budget["unlabelled"], unlabelled),
+        labels=(labels, their_labels),
+        **{"epochs": (budget["epochs"], 50), "filters": (budget["filters"], 40)}
+        if figure == "Figure 6"
+        else {},
+    )
+    points = [common | {"method": method} for method in methods]
+    sweep = repeated("comparison", points, settings["repeats"], comparison_trial, "method")
+    about = "comparison", title, f"Wang {figure}", statement, sweep, panels, claims
+    return Section(*about, columns=3, table=table, one_legend=True)
+
+
+def search(budget: Row, repeats: int) -> Section:
+    points, table = [], []
+    for method, (key, values) in GRIDS.items():
+        for value, rate in product(values, LEARNING_RATES):
+            where = {"method": method, key: value, "learning_rate": rate}
+            points.append(budget | where)
+            line: Row = {
+                "method": method,
+                "setting": f"{key}={value:g}",
+                "learning rate": f"{rate:g}",
+            }
+            table.append(line | {"error": Series(where, "labels", "error")})
+    points += [budget | {"method": method} for method in REFERENCES]
+    table += [
+        {"method": x, "setting": "", "learning rate": ""}
+        | {"error": Series({"method": x}, "labels", "error")}
+        for x in REFERENCES
+    ]
+    statement = (
+        f"The error of k-NN with {budget['labels']} labels on the last sixth of the training "
+        "images, which no training sees. Each method gets eight settings, at the budget of the "
+        "comparison. The test images are not read."
+    )
+    varied = "method", "orthogonality", "temperature", "learning_rate"
+    sweep = repeated("search", points, repeats, search_trial, *varied)
+    return Section(
+        "search", "Tuning on validation", "Not in the paper", statement, sweep, [], table=table
+    )

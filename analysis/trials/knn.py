@@ -1,0 +1,107 @@
+"""The worst-case excess risk of k-NN, measured: the least over k of the greatest over a family."""
+
+import warnings
+
+import numpy as np
+from numba import njit
+
+from analysis.theory.knn import LIPSCHITZ, Family, flat_risk, odd_grid, phase
+from manifolds import Manifold, ManifoldWarning, get_manifold
+from manifolds._common import Array
+from manifolds.study._plan import Row
+
+REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
+QUERIES = 512
+LABELLINGS = 8  # the risk is averaged over these before the worst j and the best k are taken
+
+
+def knn_trial(rng: np.random.Generator, manifold: str, s: int) -> list[Row]:
+    """One row for each representation, all on the same s labelled points."""
+    space = get_manifold(manifold)
+    sample = space.sample(s + QUERIES, rng=rng)
+    points = representations(space, sample.signal, sample.views[:, 0])
+    return worst_risks(rng, space, sample.signal, points, LIPSCHITZ)
+
+
+def worst_risks(
+    rng: np.random.Generator,
+    space: Manifold,
+    signal: Array,
+    points: dict[str, Array],
+    family: Family,
+) -> list[Row]:
+    """A row for each representation in `points`. The last `QUERIES` points are the queries."""
+    s = len(signal) - QUERIES
+    j = family.frequencies(s)
+    margin = family.margins(phase(space, signal)[0], j)
+    draws = rng.integers(2**16, size=(s, LABELLINGS, len(j)), dtype=np.uint16)
+    labels = (draws < (2**15 * (1 + margin[:s, None])).astype(np.float32)).view(np.uint8)
+    rows = []
+    for name, each in points.items():
+        # The flat model only places the grid of k, and the best k must lie inside it.
+        ks = odd_grid(min(3 * flat_risk(space, name, s, family)[1] + 64, s - 1))
+        risk = excess_risks(nearest(each[:s], each[s:], int(ks[-1])), labels, margin[s:], ks)
+        best = int(risk.max(axis=1).argmin())
+        if best == len(ks) - 1:
+            warnings.warn("the best k is the largest tried", ManifoldWarning, stacklevel=1)
+        worst = int(risk[best].argmax())
+        rows.append(
+            {"representation": name, "risk": risk[best, worst], "k": ks[best], "j": j[worst]}
+        )
+    return rows
+
+
+def representations(space: Manifold, signal: Array, raw: Array) -> dict[str, Array]:
+    """The raw points, Θ₁ = (η₁, …, η_N) and Θ₂ = (exp(-l λₖ) ηₖ), from the true eigenfunctions.
+
+    N covers two levels, since on one Θ₂ would be a multiple of Θ₁. The time l is 1 / λ₁.
+    """
+    count = 1 + 4 * space.signal_dim
+    values, functions = space.eigenvalues(count)[1:], space.eigenfunctions(signal, count)[:, 1:]
+    weighted = functions * np.exp(-values / values[0])
+    return dict(zip(REPRESENTATIONS, (raw, functions, weighted), strict=True))
+
+
+def nearest(points: Array, queries: Array, k: int) -> np.ndarray:
+    """The indices (queries, k) of each query's k nearest points, nearest first."""
+    bits = (1 << len(points).bit_length()) - 1
+    lifted = np.column_stack([points, (points**2).sum(axis=1), np.ones(len(points))]).T.copy()
+    probes = np.column_stack([-2 * queries, np.ones(len(queries)), (queries**2).sum(axis=1)])
+    out = np.empty((len(queries), k), dtype=np.int64)
+    for start in range(0, len(queries), 8):
+        # Each index rides in the lowest bits of its squared distance, as sorting values is
+        # several times faster than sorting indices.
+        keys = (probes[start : start + 8] @ lifted).view(np.int64)
+        keys &= ~bits
+        keys |= np.arange(len(points))
+        keys.partition(k - 1)
+        out[start : start + 8] = np.sort(keys[:, :k]) & bits
+    return out
+
+
+@njit(cache=True)
+def excess_risks(
+    neighbours: np.ndarray, labels: np.ndarray, margin: Array, ks: np.ndarray
+) -> Array:
+    """E[|2γ - 1| · 1(vote ≠ Bayes rule)] for each odd k and each γ, of shape (ks, family).
+
+    `labels` is (s, labellings, family), of 0 and 1. `margin` is 2γ - 1 at the queries.
+    """
+    s, labellings, family = labels.shape
+    flat = labels.reshape(s, labellings * family)
+    risk = np.zeros((len(ks), family))
+    votes = np.empty(labellings * family, dtype=np.int32)
+    for query in range(len(neighbours)):
+        votes[:] = 0
+        counted, here = 0, margin[query]
+        for i, k in enumerate(ks):
+            for neighbour in neighbours[query, counted:k]:
+                row = flat[neighbour]
+                for lane in range(len(votes)):
+                    votes[lane] += row[lane]
+            counted = k
+            for labelling in range(labellings):
+                tally, total = votes[labelling * family : (labelling + 1) * family], risk[i]
+                for j in range(family):
+                    total[j] += max(-here[j] if 2 * tally[j] > k else here[j], 0.0)
+    return risk / (len(neighbours) * labellings)
