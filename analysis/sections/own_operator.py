@@ -1,6 +1,5 @@
 """Pointwise convergence on any manifold, with its own eigenfunctions as the test functions."""
 
-
 from analysis.sections.laws import SLACK, Law, Names, law_section, repeated
 from analysis.theory.cases import ANCHOR, Fit, breach, has_boundary, significant
 from analysis.theory.ceilings import neighbour_count

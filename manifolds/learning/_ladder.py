@@ -9,7 +9,7 @@ from scipy import sparse
 
 from manifolds._common import Array
 from manifolds.learning._kernel import integrated_kernel
-from manifolds.learning._solver import inverted, walk_eigenpairs
+from manifolds.learning._solver import rough_eigenpairs, walk_eigenpairs
 from manifolds.learning._subspace import refined
 from manifolds.learning._views import Views
 from manifolds.learning._walk import Walk
@@ -68,7 +68,4 @@ def _solved(walk: Walk, alpha: float, count: int, by_factors: bool) -> tuple[Arr
     least = _NEGLIGIBLE * np.minimum(walk.own, walk.to_others)
     kept = np.nonzero(weights > least[:, None])
     some = sparse.csr_array((weights[kept], kept), shape=weights.shape)
-    thin = Walk(some.maximum(some.T), alpha, self_loops=True)
-    root, scale = np.sqrt(thin.stationary), thin.balance / np.sqrt(thin.degree)
-    values, vectors = inverted(thin.weights, scale, root, count, tol=1e-4)
-    return values[::-1], vectors[:, ::-1] / root[:, None]
+    return rough_eigenpairs(Walk(some.maximum(some.T), alpha, self_loops=True), count, tol=1e-4)

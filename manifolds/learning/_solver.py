@@ -20,19 +20,33 @@ _DIRECT_BELOW = 300
 def walk_eigenpairs(walk: Walk, count: int) -> tuple[Array, Array]:
     """The `count` largest eigenvalues of P after the trivial 1, descending, and their
     eigenvectors (m, count), with Σ πᵢ vᵢ² = 1. The walk's weights may be overwritten."""
-    root = np.sqrt(walk.stationary)  # the trivial eigenvector of the symmetric form
-    weights, scale = walk.weights, walk.balance / np.sqrt(walk.degree)
+    weights, scale, root = _symmetric_form(walk)
     # Each solver moves the trivial eigenvalue away, so that it cannot mix with one close to 1.
     if issparse(weights) and len(root) >= max(_DIRECT_BELOW, 8 * count):
         pairs = None if _factors_cheaply(weights) else _lanczos(weights, scale, root, count)
-        pairs = pairs or inverted(weights, scale, root, count + _SPARE)
+        pairs = pairs or _inverted(weights, scale, root, count + _SPARE)
     else:
         pairs = _lanczos(weights, scale, root, count) or _direct(weights, scale, root, count)
-    order = np.argsort(pairs[0])[::-1][:count]
-    return np.minimum(pairs[0][order], 1.0), pairs[1][:, order] / root[:, None]
+    return _of_walk(*pairs, root, count)
 
 
-def inverted(
+def rough_eigenpairs(walk: Walk, count: int, tol: float) -> tuple[Array, Array]:
+    """The same to a tolerance, by factorising a sparse W."""
+    weights, scale, root = _symmetric_form(walk)
+    return _of_walk(*_inverted(weights, scale, root, count, tol), root, count)
+
+
+def _symmetric_form(walk: Walk) -> tuple[Weights, Array, Array]:
+    """P is similar to diag(scale) W diag(scale), whose trivial eigenvector is the last of these."""
+    return walk.weights, walk.balance / np.sqrt(walk.degree), np.sqrt(walk.stationary)
+
+
+def _of_walk(values: Array, vectors: Array, root: Array, count: int) -> tuple[Array, Array]:
+    order = np.argsort(values)[::-1][:count]
+    return np.minimum(values[order], 1.0), vectors[:, order] / root[:, None]
+
+
+def _inverted(
     weights: Weights, scale: Array, root: Array, count: int, tol: float = 0.0
 ) -> tuple[Array, Array]:
     """Ascending eigenpairs of the symmetric form, for a sparse W. At a small t the eigenvalues

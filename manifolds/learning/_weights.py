@@ -42,17 +42,17 @@ def as_weights(data: Any, columns: int | None = None) -> Weights:
 
 def with_diagonal(weights: Weights, values: Array) -> Weights:
     """A dense matrix is changed in place."""
-    if hasattr(weights, "with_diagonal"):
-        return weights.with_diagonal(values)
     if sparse.issparse(weights):
         return weights - sparse.diags_array(weights.diagonal()) + sparse.diags_array(values)
-    np.fill_diagonal(weights, values)
-    return weights
+    if isinstance(weights, np.ndarray):
+        np.fill_diagonal(weights, values)
+        return weights
+    return weights.with_diagonal(values)
 
 
 def typical_weight(weights: Weights) -> float:
     """Σ W² / Σ W, for a W with no diagonal."""
-    if hasattr(weights, "typical_weight"):
-        return weights.typical_weight()
     entries = weights.data if sparse.issparse(weights) else weights
-    return float(np.vdot(entries, entries) / entries.sum())
+    if isinstance(entries, np.ndarray):
+        return float(np.vdot(entries, entries) / entries.sum())
+    return weights.typical_weight()

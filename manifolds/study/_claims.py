@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from manifolds._common import Array
 from manifolds.convergence._rates import compare_rates, fit_rate, mean_interval, paired_ratio
 from manifolds.convergence._verdicts import allowed_range, verdict
-from manifolds.study._plan import Claim, Row, Section, Series, Sweep, UsageError
+from manifolds.study._plan import Claim, Row, Section, Sweep, UsageError
+from manifolds.study._rows import as_errors, grouped, matches, numbers, select
 from manifolds.study._store import Record
 
 COLUMNS = (
@@ -18,54 +18,10 @@ COLUMNS = (
 )
 
 
-def select(rows: pd.DataFrame, where: Row) -> pd.DataFrame:
-    return rows[_matches(rows, where)]
-
-
-def _matches(rows: pd.DataFrame, where: Row) -> np.ndarray:
-    """A fraction matches to the six digits that a spreadsheet may leave of it."""
-    keep = np.full(len(rows), where.keys() <= set(rows.columns))
-    for name, value in where.items() if keep.any() else ():
-        if isinstance(value, str):
-            keep &= (rows[name] == value).to_numpy()
-        else:
-            slack = abs(value) * (1e-10 if value == round(value) else 5e-6)
-            keep &= np.abs(numbers(rows, name) - value) <= slack
-    return keep
-
-
-def numbers(rows: pd.DataFrame, column: str) -> Array:
-    if column not in rows and len(rows):
-        raise UsageError(f"the column {column!r} is missing")
-    try:
-        return np.asarray(rows.get(column, []), dtype=float)
-    except ValueError as error:
-        raise UsageError(f"the column {column!r} must hold numbers: {error}") from error
-
-
-def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
-    """The distinct values of x, ascending, and the values of y at each."""
-    chosen = _matches(rows, series.where)
-    if not chosen.any():
-        return np.empty(0), []
-    # Repeats pair up by their place, also where a spreadsheet has sorted the rows.
-    places = np.flatnonzero(chosen)[np.argsort(numbers(rows, "repeat")[chosen], kind="stable")]
-    x, y = numbers(rows, series.x)[places], numbers(rows, series.y)[places]
-    if not np.isfinite([x, y]).all():
-        raise UsageError(f"the column {series.x!r} or {series.y!r} has an empty cell")
-    sizes = np.unique(x)
-    return sizes, [y[x == size] for size in sizes]
-
-
-def as_errors(groups: list[Array]) -> list[Array]:
-    """What `fit_rate` takes: a trial that is not repeated is exact."""
-    return [group[0] for group in groups] if all(len(g) == 1 for g in groups) else groups
-
-
 def shortfall(rows: pd.DataFrame, sweep: Sweep) -> list[tuple[Row, int]]:
     """Each point of a sweep that lacks trials, and how many."""
     repeat = numbers(rows, "repeat")
-    found = (len(np.unique(repeat[_matches(rows, point)])) for point in sweep.points)
+    found = (len(np.unique(repeat[matches(rows, point)])) for point in sweep.points)
     each = zip(sweep.points, sweep.repeats, found, strict=True)
     return [(point, wanted - stored) for point, wanted, stored in each if stored < wanted]
 
@@ -117,7 +73,7 @@ def _measure(claim: Claim, rows: pd.DataFrame) -> tuple[tuple[float, float, floa
     sizes, groups = grouped(rows, series)
     if not groups:
         raise UsageError(f"no row matches {series.where}")
-    used = _matches(rows, series.where) | _matches(rows, series.baseline or series.where)
+    used = matches(rows, series.where) | matches(rows, series.baseline or series.where)
     warned = rows.reindex(columns=["warning"]).warning[used].dropna()
     remark = (
         f"{len(warned)} of its rows carry a warning, first: {warned.iloc[0]}."

@@ -14,10 +14,10 @@ from matplotlib.lines import Line2D
 from manifolds import manifold_names
 from manifolds._common import Array
 from manifolds.convergence._rates import RateFit, fit_rate
-from manifolds.study._claims import as_errors, grouped
 from manifolds.study._pictures import draw_picture, draw_scatter
 from manifolds.study._plan import Curve, Panel, Section
 from manifolds.study._plots import draw_means, draw_reference, guide_style, plain_log_x, plain_log_y
+from manifolds.study._rows import as_errors, grouped
 
 WIDTH = 6.5  # inches: the text width of a letter page
 _MARKERS = "os^Dv<>p"

@@ -10,8 +10,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.ticker import MaxNLocator
 from scipy.interpolate import griddata
 
-from manifolds.study._claims import numbers, select
 from manifolds.study._plan import Panel
+from manifolds.study._rows import numbers, select
 
 _PIXELS = 160
 

@@ -13,8 +13,10 @@ from markupsafe import Markup
 
 from manifolds._common import write_file
 from manifolds.study import _tables as tables
-from manifolds.study._claims import COLUMNS, contradicts, judge, select
+from manifolds.study._claims import COLUMNS, contradicts, judge
+from manifolds.study._formats import markdown, render
 from manifolds.study._plan import Claim, Curve, Row, Section, UsageError
+from manifolds.study._rows import select
 from manifolds.study._sheets import to_csv
 from manifolds.study._store import Folder, Record, existing_folders
 from manifolds.study._workers import pool
@@ -103,7 +105,7 @@ def is_generated(readme: Path) -> bool:
 
 
 def _as_markdown(value: object) -> object:
-    return value if isinstance(value, Markup) else tables.markdown(str(value))
+    return value if isinstance(value, Markup) else markdown(str(value))
 
 
 def _figure(findings: Findings, section: Section) -> Path:
@@ -121,11 +123,11 @@ def _section_files(
 
     files: dict[str, str | bytes] = dict(draw_section(section, rows)) if section.panels else {}
     if section.table:
-        files |= tables.render(*tables.own_table(section, rows))
+        files |= render(*tables.own_table(section, rows))
     elif lines:
-        files |= tables.render(pd.DataFrame(lines), tables.claims_table(lines))
+        files |= render(pd.DataFrame(lines), tables.claims_table(lines))
     elif len(points := tables.points_table(section, rows)):
-        files |= tables.render(points, tables.as_text(points))
+        files |= render(points, tables.as_text(points))
     return {folder / f"{section.name}.{suffix}": content for suffix, content in files.items()}
 
 

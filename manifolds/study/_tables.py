@@ -1,25 +1,12 @@
-"""Tables as CSV, Markdown and LaTeX."""
+"""A section's claims, plotted values and settings as tables for a reader."""
 
-import re
 
 import numpy as np
 import pandas as pd
 
 from manifolds.convergence._rates import mean_interval
-from manifolds.study._claims import grouped, select
 from manifolds.study._plan import Row, Section, Series, Sweep
-from manifolds.study._sheets import to_csv
-
-# pdfLaTeX reads few characters beyond ASCII.
-_LATEX = str.maketrans(
-    {"Θ": r"$\Theta$", "τ": r"$\tau$", "₁": "$_1$", "₂": "$_2$", "²": "$^2$", "×": r"$\times$"}
-    | {"−": "$-$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$", "₃": "$_3$", "³": "$^3$"}
-    | {"α": r"$\alpha$", "β": r"$\beta$", "δ": r"$\delta$", "ε": r"$\varepsilon$"}
-    | {"κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "σ": r"$\sigma$", "φ": r"$\phi$"}
-    | {"ψ": r"$\psi$", "Δ": r"$\Delta$", "ₛ": "$_s$", "½": "1/2", "¼": "1/4"}
-    # Its default fonts have other signs at these, and a row that starts with [ reads as a length.
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
-)
+from manifolds.study._rows import grouped, select
 
 
 def number(value: float) -> str:
@@ -103,21 +90,3 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 def settings_table(sweep: Sweep) -> pd.DataFrame:
     return pd.DataFrame(sweep.points).assign(repeats=sweep.repeats)
-
-
-def markdown(text: str) -> str:
-    """On one line, with nothing that Markdown would act on."""
-    return re.sub(r"([\\|*_<&`\[\]$~#])", r"\\\1", re.sub(r"\s*\n\s*", " ", text))
-
-
-def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
-    """Contents by file suffix: the numbers of `table` for programs, and `text` for readers."""
-    lines = [text.columns, ["---"] * text.shape[1], *text.to_numpy()]
-    cells = (map(markdown, line) for line in lines)
-    styled = text.style.hide().format(escape="latex").format_index(escape="latex", axis="columns")
-    latex = styled.to_latex(hrules=True, environment="longtable" if len(text) > 40 else None)
-    return {
-        "csv": to_csv(table),
-        "md": "".join(f"| {' | '.join(line)} |\n" for line in cells),
-        "tex": "{\\small\n" + latex.translate(_LATEX) + "}\n",
-    }
