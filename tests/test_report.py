@@ -68,6 +68,7 @@ def test_the_verdict_sets_the_exit_status(toy, options, status, verdict):
         ("experiment.json", '"format": 1', '"format": 2', "has format 2"),
         ("../manifest.json", '"format": 1', '"format": 2', "has format 2"),
         ("experiment.json", "}", "", "damaged"),
+        ("../manifest.json", "}", "", "restore or delete it"),
     ],
 )
 def test_a_damaged_file_is_named(toy, capsys, file, old, new, message):

@@ -158,6 +158,15 @@ def test_rows_from_another_seed_or_code_are_kept_but_not_reused(toy, monkeypatch
     assert json.loads(Path("run/twin/experiment.json").read_text())["seed"] == 0
 
 
+def test_rows_whose_journal_is_gone_are_kept(toy, capsys):
+    toy("run toy --out run")
+    old = Path("run/toy/trials.csv").read_bytes()
+    Path("run/toy/journal.jsonl").unlink()
+    assert toy("run toy --out run --set repeats=3") == 0
+    assert "a run with no journal; moved to run/superseded/toy-1" in capsys.readouterr().out
+    assert Path("run/superseded/toy-1/trials.csv").read_bytes() == old
+
+
 def test_the_fingerprint_sees_an_edit_to_any_source_file(tmp_path):
     (tmp_path / "deep").mkdir()
     seen = set()

@@ -30,21 +30,29 @@ class _Part:
         """Claim the folder, first moving aside whatever other code or another seed left there."""
         path = self.folder.path
         old = self.folder.read_record() if self.folder.has_record else None
-        files = self.record.files
-        edited = (
-            [x for x, digest in old.files.items() if files.get(x, digest) != digest] if old else []
-        )
-        if old and (old.code, old.seed) == (self.record.code, self.record.seed) and not edited:
-            for section in old.sections:  # its figure and table would not match the new rows
+        if not (origin := self._foreign(old) if old else "other code"):
+            for section in old.sections if old else ():  # its files would not match the new rows
                 for suffix in ("pdf", "png", "csv", "md", "tex"):
                     (path / f"{section.name}.{suffix}").unlink(missing_ok=True)
         elif path.exists() and any(path.glob("[!.]*")):
-            origin = f"an earlier {edited[0]}" if edited else "other code"
-            origin = f"seed {old.seed}" if old and old.seed != self.record.seed else origin
             console.print(f"{path} holds rows from {origin}; moved to {self.folder.supersede()}")
         self.folder.write_record(self.record)
         for notice in self.record.notices:
             console.print(f"{self.record.name}: {notice}")
+
+    def _foreign(self, old: Record) -> str:
+        """Where the stored rows came from, if this run cannot build on them."""
+        if old.seed != self.record.seed:
+            return f"seed {old.seed}"
+        for name, digest in old.files.items():
+            if self.record.files.get(name, digest) != digest:
+                return f"an earlier {name}"
+        if old.code != self.record.code:
+            return "other code"
+        # As in a clone of kept results. `trials.csv` is written anew from the journal.
+        return "a run with no journal" * bool(
+            old.outline.get("rows") and not self.folder.has_journal
+        )
 
     def export(self, finished: dict[str, list[Row]], crashes: dict[str, str]) -> None:
         """Write the rows in the plan's order, whatever the order in which they were computed."""

@@ -46,8 +46,12 @@ class Folder:
     def has_record(self) -> bool:
         return (self.path / "experiment.json").is_file()
 
+    @property
+    def has_journal(self) -> bool:
+        return (self.path / "journal.jsonl").is_file()
+
     def read_record(self) -> Record:
-        with _stored(self.path / "experiment.json") as data:
+        with _stored(self.path / "experiment.json", "move its folder away") as data:
             data["sections"] = list(map(Section.from_data, data["sections"]))
             return Record(**data)
 
@@ -93,7 +97,7 @@ class Folder:
 
 
 @contextmanager
-def _stored(file: Path) -> Iterator[Row]:
+def _stored(file: Path, remedy: str) -> Iterator[Row]:
     """The content of a JSON file of this format. What the caller then finds amiss is damage."""
     try:
         data = json.loads(file.read_bytes())
@@ -101,7 +105,7 @@ def _stored(file: Path) -> Iterator[Row]:
             yield data
             return
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"{file} is damaged ({error}); move its folder away") from error
+        raise UsageError(f"{file} is damaged ({error}); {remedy}") from error
     raise UsageError(
         f"{file} has format {found}, and this version reads format {FORMAT}; update manifold-lab"
     )
@@ -110,7 +114,7 @@ def _stored(file: Path) -> Iterator[Row]:
 def folders(run: Path) -> list[Folder]:
     """It refuses a run in a newer format, whose layout may differ."""
     if (run / "manifest.json").exists():
-        with _stored(run / "manifest.json"):
+        with _stored(run / "manifest.json", "restore or delete it"):
             pass
     return [Folder(file.parent) for file in sorted(run.glob("*/experiment.json"))]
 

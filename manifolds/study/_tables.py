@@ -1,6 +1,5 @@
 """A section's claims, plotted values and settings as tables for a reader."""
 
-
 import numpy as np
 import pandas as pd
 
