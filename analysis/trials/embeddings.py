@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from analysis.theory import printed
 from analysis.trials.as_printed import fitted, printed_weights
+from analysis.trials.spectral import brief
 from manifolds import Manifold, Sample, get_manifold
 from manifolds._common import Array
 from manifolds.geometry._torus import MAJOR, MINOR, Torus
@@ -44,7 +45,7 @@ def embedding_trial(
     if dots:
         coordinates = model.embedding_ * printed_weights(model)
         columns = np.column_stack([coordinates, sample.signal, sample.nuisance[:, 0]])
-        return [dict(zip(("x", "y", "phi", "psi"), dot, strict=True)) for dot in columns]
+        return [brief(dict(zip(("x", "y", "phi", "psi"), dot, strict=True))) for dot in columns]
     probes = space.sample(_PROBES, 2, rng)
     first, second = map(model.transform, probes.views.swapaxes(0, 1))
     trace = {"psi_new": _shares(space, probes, first)["psi"]}

@@ -5,7 +5,7 @@ import numpy as np
 from analysis.theory.geodesic import geodesic_gaussian
 from analysis.theory.schedules import effective_size
 from analysis.trials.balls import ball_normalised
-from analysis.trials.spectral import recovered
+from analysis.trials.spectral import brief, recovered
 from manifolds import Manifold, Sample
 from manifolds.convergence import heat_kernel_error
 from manifolds.convergence._errors import EQUAL
@@ -118,7 +118,7 @@ def picture_trial(
     estimate = model.heat_kernel(time, space.signal_dim, rows=rows)[:, columns]
     pixels = np.column_stack([each.ravel() for each in (x, y, truth, estimate, estimate - truth)])
     names = ("x", "y", "true", "estimate", "difference")
-    return [dict(zip(names, pixel, strict=True)) for pixel in pixels]
+    return [brief(dict(zip(names, pixel, strict=True))) for pixel in pixels]
 
 
 def _fit(

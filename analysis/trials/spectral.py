@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.theory.cases import GAP
+from analysis.theory.cases import GAP, significant
 from analysis.theory.exact import exact_operator
 from analysis.theory.schedules import effective_size
 from analysis.trials.balls import ball_normalised
@@ -99,7 +99,7 @@ def sampling_trial(
         errors = space_errors(with_constant(model.transform(views)), truth, exact.eigenvalues)
         row |= {f"{name}_{norm}": error for norm, error in errors.items()}
     row["new_over_l2"] = row["new_l2"] / row["l2"]
-    return [row]
+    return [brief(row)]
 
 
 def far_trial(
@@ -127,6 +127,11 @@ def _heat_rows(model: DiffusionMaps, time: float, dim: int) -> Array:
     m = len(model.embedding_)
     parts = np.array_split(np.arange(min(m, _QUERIES)), 1 + m // 200_000)
     return np.vstack([model.heat_kernel(time, dim, rows=x)[:, :_SEEN].copy() for x in parts])
+
+
+def brief(row: Row) -> Row:
+    """To seven digits, for the trials whose rows fill most of a stored run."""
+    return {name: significant(value, 7) for name, value in row.items()}
 
 
 def with_constant(coordinates: Array) -> Array:
