@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,11 +11,15 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
+from manifolds import manifold_names
 from manifolds.convergence import fit_rate
 from manifolds.study import load_run, plot_rate
 from manifolds.study._claims import judge
+from manifolds.study._colours import HUES, shades
+from manifolds.study._formats import render
 from manifolds.study._plan import Claim, Section, Series, Sweep
-from manifolds.study._tables import own_table
+from manifolds.study._plots import plain_x
+from manifolds.study._tables import own_table, why_undecided
 
 
 def test_report_redraws_from_the_rows_and_the_plan_alone(toy):
@@ -111,3 +116,35 @@ def test_a_measurement_has_no_verdict_and_a_table_shows_standard_errors():
     assert own_table(section, rows)[1].to_dict("records") == [
         {"printed": "0.200", "ours": "0.200 ± 0.100"}
     ]
+
+
+def test_an_inconclusive_claim_is_explained(toy):
+    toy("run toy --out run --set rate=0.6")
+    for page in "README.md", "report.html":
+        assert "the limit −0.5, and its interval reaches" in Path("run", page).read_text("utf-8")
+    line = {"kind": "value", "predicted": 0, "tolerance": 1, "measured": 0.9, "low": 0.65}
+    assert why_undecided(line | {"high": 1.15}).endswith("about 7 times the repeats may decide.")
+
+
+def test_only_prose_wraps_in_a_wide_latex_table():
+    narrow = pd.DataFrame({"claim": ["the slope"], "interval": ["−0.252 to −0.245"]})
+    wide = narrow.assign(claim="the slope " * 20)
+    assert r"\begin{tabular}{ll}" in render(narrow, narrow)["tex"]
+    assert re.search(r"{>{\\raggedright\\arraybackslash}p{3\d\dpt}l}", render(wide, wide)["tex"])
+
+
+def test_each_manifold_has_a_colour_of_its_own():
+    hues = {tuple(shades(name, 1)[0]) for name in [*manifold_names(), "my_shapes.py:tube"]}
+    assert list(HUES) == manifold_names() and len(hues) == len(HUES) + 1
+
+
+@pytest.mark.parametrize(
+    ("sizes", "log"), [(2.0 ** np.arange(-15, -6), True), ([0, 0.025, 0.05, 0.1, 0.2], False)]
+)
+def test_labels_of_ticks_do_not_touch(sizes, log):
+    ax = Figure(figsize=(3.2, 2)).subplots()
+    ax.plot(sizes, sizes)
+    plain_x(ax, sizes, log)
+    ax.tick_params(labelsize=7)
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+    assert len(boxes) >= 3 and all(a.x1 < b.x0 for a, b in pairwise(boxes))

@@ -3,7 +3,11 @@
 `stored/format-1` is never written again: it stands for what users have on their disks.
 """
 
+import json
+import re
 import shutil
+import subprocess
+from io import StringIO
 from pathlib import Path
 
 import pandas as pd
@@ -11,16 +15,49 @@ import pytest
 
 from experiments import command
 from manifolds.study import load_run
+from manifolds.study._claims import contradicts
+from manifolds.study._report import judge_run
+from manifolds.study._sheets import to_csv
+from manifolds.study._store import folders
 
 ROOT = Path(__file__).parents[1]
+FULL = ROOT / "results/full"
 
 
-@pytest.mark.parametrize("kept", ["tests/stored/format-1", "results/full"])
-def test_the_claims_are_redrawn_from_the_rows(tmp_path, kept):
-    run = tmp_path / "run"
+def test_format_1_opens_whole_and_is_redrawn(tmp_path):
+    kept, run = "tests/stored/format-1", tmp_path / "run"
     shutil.copytree(ROOT / kept, run, ignore=shutil.ignore_patterns("claims.csv", "*.png"))
     assert command.invoke(["report", str(run), "--jobs", "1"]) == 0
     before, after = (pd.read_csv(folder / "claims.csv") for folder in (ROOT / kept, run))
     pd.testing.assert_frame_equal(after[before.columns], before, rtol=1e-9)
     assert len(load_run(run)) == sum(len(pd.read_csv(x)) for x in run.glob("*/trials.csv"))
     assert list(run.glob("*/*.png"))
+
+
+def test_the_published_claims_follow_from_the_published_rows():
+    lines = [line for each in judge_run(FULL) for line in each.lines]
+    again = pd.read_csv(StringIO(to_csv(pd.DataFrame(lines))))
+    pd.testing.assert_frame_equal(again, pd.read_csv(FULL / "claims.csv"), rtol=1e-9)
+    assert not any(map(contradicts, lines)) and again.measured.notna().all()
+
+
+def test_the_published_run_is_whole_small_and_from_a_clean_commit():
+    manifest = json.loads((FULL / "manifest.json").read_text("utf-8"))
+    records = [folder.read_record() for folder in folders(FULL)]
+    assert {record.name for record in records} == set(command.NAMES)
+    assert {(x.preset, x.environment["commit"]) for x in records} == {("full", manifest["commit"])}
+    assert re.fullmatch("[0-9a-f]{40}", manifest["commit"])
+    kept = [*FULL.glob("*.*"), *(x for x in FULL.glob("*/*.*") if x.suffix != ".jsonl")]
+    assert sum(file.stat().st_size for file in kept) < 20e6
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_published_tables_compile_and_fit_the_page(tmp_path):
+    tables = "\\par\n".join(file.read_text("utf-8") for file in sorted(FULL.glob("*/*.tex")))
+    (tmp_path / "all.tex").write_text(
+        r"\documentclass{article}\usepackage{array,booktabs,longtable}\textwidth=6.5in\parindent=0pt"
+        rf"\begin{{document}}{tables}\end{{document}}"
+    )
+    words = ["pdflatex", "-interaction=nonstopmode", "all"]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and r"Overfull \hbox" not in done.stdout, done.stdout

@@ -6,22 +6,28 @@ from typing import Any
 import matplotlib.style
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from PIL import Image
 
-from manifolds import manifold_names
 from manifolds._common import Array
 from manifolds.convergence._rates import RateFit, fit_rate
+from manifolds.study._colours import shades
 from manifolds.study._pictures import draw_picture, draw_scatter
 from manifolds.study._plan import Curve, Panel, Section
-from manifolds.study._plots import draw_means, draw_reference, guide_style, plain_log_x, plain_log_y
+from manifolds.study._plots import (
+    draw_means,
+    draw_reference,
+    guide_style,
+    plain_log_y,
+    plain_x,
+)
 from manifolds.study._rows import as_errors, grouped
 
 WIDTH = 6.5  # inches: the text width of a letter page
 _MARKERS = "os^Dv<>p"
-_HUES = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of seaborn's palette: the most distinct first, no yellow
 _STYLE: Any = {
     "font.family": "DejaVu Serif",
     "font.size": 8,
@@ -56,7 +62,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
         top = 0.75 if section.one_legend else top
         height = min(2.1 + top, 9.0 / lines)
     else:
-        left, right, bottom, top = 0.45, 0.6, 0.38, 0.27
+        left, right, bottom, top = 0.43, 0.64, 0.38, 0.27
         height = width - left - right + top + bottom + 0.08
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(figsize=(width * columns, height * lines), dpi=200)
@@ -80,12 +86,20 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             elif panel.kind == "picture":
                 draw_picture(ax, panel, rows)
             else:
-                draw_scatter(ax, panel, rows, _shades(panel.manifold, 1)[0])
+                draw_scatter(ax, panel, rows, shades(panel.manifold, 1)[0])
             if not panel.shows_means:
                 ax.set_title(panel.title, fontsize=_title_size(panel, width + 0.2))
-        png, pdf = BytesIO(), BytesIO()
-        figure.savefig(png, format="png")
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        return _files(figure)
+
+
+def _files(figure: Figure) -> dict[str, bytes]:
+    """With 256 colours a PNG looks the same at a third of the size, in the report too."""
+    png, pdf, canvas = BytesIO(), BytesIO(), FigureCanvasAgg(figure)
+    canvas.draw()
+    pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3])
+    palette = pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+    palette.save(png, "png", dpi=(figure.dpi, figure.dpi))
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
 
 
@@ -104,27 +118,12 @@ def _legend_lines(panel: Panel, width: float) -> int:
     return -(-entries // _legend_columns(panel, width))
 
 
-def _shades(manifold: str, count: int) -> list[Any]:
-    """Each manifold keeps one hue throughout, and the first four share theirs with no other.
-    Its curves run from dark to light. With no manifold, each curve has its own hue."""
-    if not manifold:
-        return [sns.color_palette("colorblind")[_HUES[i % len(_HUES)]] for i in range(count)]
-    names = manifold_names()
-    index = names.index(manifold) if manifold in names else 4
-    hue = np.array(
-        sns.color_palette("colorblind")[_HUES[index if index < 4 else 4 + (index + 1) % 5]]
-    )
-    hue *= min(1, 0.62 / hue.mean())  # or the pale hues' light shades would not print
-    steps = np.linspace(-0.65, 0.45 if count > 2 else 0, count) if count > 1 else [0.0]
-    return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
-
-
 def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, key: Panel | None) -> list[Line2D]:
     """Returns the entries of its legend. Its guides look as they do in the panel `key`."""
     ticks: list[float] = []
     handles: list[Line2D] = []
     guides: list[Line2D] = []
-    shades = _shades(panel.manifold, sum(not curve.guide for curve in panel.curves))
+    colours = shades(panel.manifold, sum(not curve.guide for curve in panel.curves))
     for curve in panel.curves:
         sizes, groups = grouped(rows, curve.series)
         if not any(panel.kind == "linear" or group.min() > 0 for group in groups):
@@ -139,18 +138,16 @@ def _draw_curves(ax: Axes, panel: Panel, rows: pd.DataFrame, key: Panel | None) 
             guides += ax.plot(sizes, means, label=curve.label, **style)[: bool(curve.label)]
             continue
         place = len(handles)
-        look = {"color": shades[place], "marker": _MARKERS[place % len(_MARKERS)]}
+        look = {"color": colours[place], "marker": _MARKERS[place % len(_MARKERS)]}
         fit = _fit(curve, sizes, groups)
         handles.append(draw_means(ax, sizes, groups, fit, curve.label, **look))
         for label, slope in curve.references.items():
             guides.append(draw_reference(ax, sizes, means, slope, label, len(guides)))
+            if sum(bool(each.references) for each in panel.curves) > 1:  # show whose it is
+                guides[-1].set_color(colours[place])
     if not ticks:
         return []
-    if panel.kind == "log-log":
-        plain_log_x(ax, ticks)
-    else:
-        ax.set_xticks(sorted(set(ticks))[:: 1 + len(set(ticks)) // 10])
-        ax.xaxis.set_major_formatter("{x:.3g}")
+    plain_x(ax, ticks, log=panel.kind == "log-log")
     if panel.kind != "linear":
         plain_log_y(ax)
     ax.grid(True)

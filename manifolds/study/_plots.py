@@ -1,6 +1,7 @@
 """A rate on log-log axes."""
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
 from numpy.typing import ArrayLike
 
 from manifolds._common import Array
 from manifolds.convergence._rates import Errors, RateFit, by_size, fit_rate, mean_interval
+
+_DIGIT = 0.062  # inches, at 7 pt
 
 
 def plot_rate(
@@ -81,14 +84,20 @@ def guide_style(place: int) -> dict[str, Any]:
     return {"linestyle": ("--", ":", "-.")[place % 3], "color": "0.35", "linewidth": 0.9}
 
 
-def plain_log_x(ax: Axes, sizes: Iterable[float]) -> None:
-    """A log axis with a tick at each size, labelled with plain numbers."""
-    ax.set_xscale("log")
-    ticks = sorted(set(sizes))
-    ax.xaxis.set_major_locator(
-        FixedLocator(ticks[:: 1 + len(ticks) // 7 + (min(ticks, default=1) < 2e-4)])
+def plain_x(ax: Axes, sizes: Iterable[float], log: bool) -> None:
+    """Ticks at the sizes, labelled with plain numbers: at every one, or as many as have room."""
+    ax.set_xscale("log" if log else "linear")
+    ticks = np.unique(list(sizes))
+    labels = [f"{x:.0f}" if x > 20 else f"{x:.3g}" for x in ticks]
+    scaled = np.log(ticks) if log else ticks
+    places = 0.9 * ax.bbox.width / ax.figure.dpi * scaled / (np.ptp(scaled) or 1)  # in inches
+    halves = _DIGIT * (np.array([len(each) for each in labels]) + 0.5) / 2
+    step = next(
+        step
+        for step in count(1)
+        if np.all(np.diff(places[::step]) > halves[::step][1:] + halves[::step][:-1])
     )
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:.0f}" if x > 20 else f"{x:.3g}"))
+    ax.set_xticks(ticks[::step], labels[::step])
     ax.xaxis.set_minor_locator(NullLocator())
 
 

@@ -1,9 +1,12 @@
 """A section's claims, plotted values and settings as tables for a reader."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
 from manifolds.convergence._rates import mean_interval
+from manifolds.convergence._verdicts import allowed_range
 from manifolds.study._plan import Row, Section, Series, Sweep
 from manifolds.study._rows import grouped, select
 
@@ -35,6 +38,20 @@ def interval(line: Row) -> str:
     )
 
 
+def why_undecided(line: Row) -> str:
+    """For an inconclusive claim. An interval narrows like the root of the repeats."""
+    allowed = allowed_range(line["kind"], line["predicted"], line["tolerance"])
+    limit = min(allowed, key=lambda end: abs(end - line["measured"]))
+    side = "inside" if allowed[0] <= line["measured"] <= allowed[1] else "outside"
+    words = (
+        f"The estimate lies {side} the limit {number(limit)}, and its interval reaches across it"
+    )
+    half, room = (line["high"] - line["low"]) / 2, abs(limit - line["measured"])
+    if half > 10 * room:
+        return f"{words}; it is too close for more repeats to be likely to decide."
+    return f"{words}; about {max(2, math.ceil((half / room) ** 2))} times the repeats may decide."
+
+
 def claims_table(lines: list[Row]) -> pd.DataFrame:
     """The claims of one section, for a reader."""
     return pd.DataFrame(
@@ -59,7 +76,9 @@ def points_table(section: Section, rows: pd.DataFrame) -> pd.DataFrame:
         for size, group in zip(*grouped(rows, curve.series), strict=True)
     ]
     names = ["manifold", "curve", "against", "at", "mean", "low", "high", "repeats"]
-    return pd.DataFrame(lines, columns=names)
+    table = pd.DataFrame(lines, columns=names)
+    table.loc[table.repeats == 1, ["low", "high"]] = np.nan
+    return table
 
 
 def own_table(section: Section, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,0 +1,43 @@
+"""One hue for each manifold, the same in every figure of every run."""
+
+import zlib
+from typing import Any
+
+import numpy as np
+import seaborn as sns
+from matplotlib.colors import to_rgb
+
+# The four of the main study have the most distinct hues of seaborn's colour-blind palette. Eighteen
+# cannot all be told apart, so a panel is titled with its manifold, and its curves differ in marker.
+HUES = {
+    "torus": "#0173b2",
+    "swiss-roll-1": "#de8f05",
+    "swiss-roll-2": "#029e73",
+    "sphere-circle": "#bb6ead",
+    "circle": "#d55e00",
+    "interval": "#6b7f8c",
+    "sphere": "#5a4fcf",
+    "nonuniform-circle": "#c2185b",
+    "nonuniform-sphere": "#00a0b0",
+    "flat-torus": "#7a8c00",
+    "flat-torus-3-1": "#a0522d",
+    "flat-torus-3-2": "#3f9be0",
+    "flat-torus-5-1": "#8e24aa",
+    "flat-torus-5-2": "#2e7d32",
+    "sphere-3": "#9c8455",
+    "nonuniform-signal": "#27408b",
+    "nonuniform-fibre": "#e0605e",
+    "so3": "#00695c",
+}
+_OTHERS = ("#b71c1c", "#4a90a4", "#7e57c2", "#55a630", "#ad7a00")  # for users' manifolds, by name
+_METHODS = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of that palette: the most distinct first, no yellow
+
+
+def shades(manifold: str, count: int) -> list[Any]:
+    """A manifold's curves run from dark to light. With no manifold, each has its own hue."""
+    if not manifold:
+        return [sns.color_palette("colorblind")[_METHODS[i % len(_METHODS)]] for i in range(count)]
+    other = _OTHERS[zlib.crc32(manifold.encode()) % len(_OTHERS)]
+    hue = np.array(to_rgb(HUES.get(manifold, other)))
+    steps = np.linspace(-0.55, 0.45 if count > 2 else 0.1, count) if count > 1 else [0.0]
+    return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
