@@ -22,6 +22,7 @@ from manifolds.study._plan import (
 
 PAPER: Row = {"images": (250, 500, 1000, 2000, 4000), "stops": (25, 50, 100), "filters": 40}
 PRINTED_SLOPES = {3: 1.97, 5: 1.99, 25: 0.87, 50: 0.92, 100: 0.96}  # by the views, or the epochs
+_LINEAR = "At the smallest m the eigensolver and the copies of the views add to the kernel's m²."
 PRESETS: dict[str, Row] = {
     "smoke": {"images": (100, 150, 200), "stops": (1, 2, 3), "filters": 8, "repeats": 2},
     "quick": {"images": (250, 500, 1000), "stops": (3, 6, 12), "filters": 16, "repeats": 3},
@@ -56,6 +57,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         errors.append(Curve(label, Series(where, "images", "error"), fit=False))
         times.append(Curve(label, seconds := Series(where, "images", "seconds")))
         name, note = f"{title}: slope of the time, {label}", f"Printed: {printed}." * bool(printed)
+        note = f"{note} {_LINEAR * (order > 1)}".strip()
         if data == "digits" or sizes[-1] < PAPER["images"][-1]:  # where overheads lead
             claims.append(Claim.measurement(name, data, seconds, note, kind="sharp"))
         else:

@@ -1,7 +1,7 @@
 """The Gaussian kernel, averaged over the views of each pair of samples."""
 
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -134,8 +134,17 @@ def _by_products(left: Array, right: Array, bandwidth: float, out: Array) -> Fil
     def fill(row: int, column: int) -> None:
         i, j = slice(row, row + TILE), slice(column, column + TILE)
         total = np.zeros(out[i, j].shape)
-        for a, b in np.ndindex(len(x), len(y)):
-            add_weights(x[a, i] @ y[b, j].T, x_norms[a, i], y_norms[b, j], total)
+
+        def add(pairs: Iterable[tuple[int, ...]]) -> None:
+            for a, b in pairs:
+                add_weights(x[a, i] @ y[b, j].T, x_norms[a, i], y_norms[b, j], total)
+
+        if right is left and row == column:  # the views (b, a) give the transpose of (a, b)
+            add(combinations(range(len(x)), 2))
+            total += total.T
+            add((a, a) for a in range(len(x)))
+        else:
+            add(np.ndindex(len(x), len(y)))
         out[i, j] = total / (len(x) * len(y))
 
     return fill
