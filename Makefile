@@ -31,8 +31,9 @@ wheel: $(VENV)/.installed
 	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build/wheel .
 	$(PYTHON) -m venv build/venv
 	build/venv/bin/python -m pip install --quiet --no-compile --constraint constraints.txt build/wheel/*.whl
-	find build/venv -path '*/site-packages/manifolds*' -type f -exec chmod a-w {} +
+	cd build/venv/lib/*/site-packages && find manifolds analysis experiments -type f -exec chmod a-w {} +
 	mkdir build/empty
+	cd build/empty && ../venv/bin/manifold-lab list
 	cd build/empty && ../venv/bin/manifold-lab run errata assumptions --preset smoke --jobs 1
 	rm -rf build
 

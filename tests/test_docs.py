@@ -1,10 +1,12 @@
 """The Python examples of the manual run as written."""
 
 import re
+import runpy
 from pathlib import Path
 
 import matplotlib
 import pytest
+from terminal import shell
 
 from analysis.images.datasets import open_images
 from experiments import command
@@ -13,22 +15,34 @@ from manifolds.convergence import heat_kernel_error
 from manifolds.study._request import plan_records
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "results/full/README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
 def run_examples(page):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     names = {}
-    exec("\n".join(blocks), names)
+    exec("\n".join(blocks(page, "python")), names)
     return names
 
 
-@pytest.mark.parametrize(("page", "shape"), [("README.md", (3, 10)), ("docs/library.md", (3, 8))])
-def test_library_examples(page, shape):
-    assert run_examples(page)["errors"].shape == shape
+def test_the_readmes_example_passes_and_its_manifold_runs(tmp_path):
+    """Its commands, at the smallest sizes. `test_extending` judges such a tube."""
+    (code,), (_, commands) = blocks("README.md", "python"), blocks("README.md", "sh")
+    (tmp_path / "tube.py").write_text(code, "utf-8")
+    commands = commands.replace(".venv/bin/", "").replace("\n", " && ", 1).strip()
+    assert "1 passed" in shell(tmp_path, f"{commands} --preset smoke --jobs 1")
+    assert "tube.py:tube" in (tmp_path / "results/tube/report.html").read_text("utf-8")
+
+
+def test_library_examples():
+    assert run_examples("docs/library.md")["errors"].shape == (3, 8)
 
 
 def test_own_data_reaches_the_spheres_heat_kernel():
-    names = run_examples("docs/own-data.md")
+    names = run_examples("docs/estimators.md")
     truth = Sphere().heat_kernel(names["X"][:2], names["X"], 0.5)
     assert heat_kernel_error(names["kernel"], truth) < 0.1 and names["model"].dimension_ == 2
 
@@ -49,10 +63,26 @@ def test_every_section_that_the_manual_cites_exists():
     assert len(cited) > 40 and cited <= sections
 
 
-def test_a_figure_from_a_stored_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("manifolds.study._commands.write_report", lambda *_, **__: [])  # for speed
+def test_a_figure_from_a_stored_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
     matplotlib.use("Agg")
-    words = "run eigenvalues --preset smoke --manifold torus --out results/quick --jobs 1"
-    assert command.invoke(words.split()) == 0
-    assert list(run_examples("docs/running.md")["ax"].lines[0].get_xdata()) == [125, 250, 500]
+    line = run_examples("docs/results-format.md")["ax"].lines[0]
+    assert list(line.get_xdata()) == [250, 500, 1000, 2000, 4000]
+
+
+def test_the_readmes_figure_is_drawn_from_the_published_rows():
+    figure = runpy.run_path(str(ROOT / "docs/overview.py"))["overview"](ROOT / "results/full")
+    assert all(ax.has_data() for ax in figure.axes)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_and_paths_lead_somewhere(page):
+    text = page.read_text("utf-8")
+    for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else []
+        anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+        assert not anchor or anchor in anchors, (file, anchor)
+    for path in re.findall(r"`((?:manifolds|analysis|experiments|tests|docs)/[\w./-]+)`", text):
+        assert (ROOT / path).exists(), path

@@ -1,23 +1,13 @@
 """docs/extending.md, followed as a newcomer would."""
 
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from terminal import shell
 
 PAGE = (Path(__file__).parents[1] / "docs/extending.md").read_text("utf-8")
-
-
-def shell(folder, command):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    options = {"cwd": folder, "env": os.environ | {"PATH": path}, "capture_output": True}
-    done = subprocess.run(command, shell=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")

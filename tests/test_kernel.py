@@ -29,6 +29,11 @@ def test_equals_the_double_loop(seed):
     np.testing.assert_allclose(across, double_loop(left, right, t), rtol=1e-12, atol=1e-300)
 
 
+def test_a_diagonal_tile_of_products_equals_the_double_loop():
+    views = np.random.default_rng(0).normal(size=(300, 3, 40))
+    np.testing.assert_allclose(integrated_kernel(views, 40), double_loop(views, views, 40), 1e-12)
+
+
 def test_samples_may_have_different_numbers_of_views():
     rng = np.random.default_rng(0)
     left, right = ([rng.normal(size=(n, 3)) for n in rng.integers(1, 5, m)] for m in (40, 9))
