@@ -54,6 +54,7 @@ def test_the_tables_stay_the_same(toy, monkeypatch, how):
         ("é", {"encoding": "cp1252"}, "save it as CSV UTF-8"),
         ("Θ", {"encoding": "cp1252"}, "'Θ' in the column 'manifold' has been altered"),
         ("1-2", {"cell": lambda x: x.replace("1-2", "02-Jan")}, "'1-2' in the column 'manifold'"),
+        ("ab", {"order": lambda x: [["toy", "Ab", *x[0][2:]], *x[1:]]}, "'Ab' in the column"),
     ],
 )
 def test_a_loss_is_named_and_the_run_mends_it(toy, monkeypatch, capsys, name, how, message):

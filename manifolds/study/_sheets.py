@@ -70,8 +70,11 @@ def read_csv(file: Path, written: Row) -> pd.DataFrame:
 
 def _change(table: pd.DataFrame, written: Row) -> str:
     for name in table.columns:
-        if lost := sorted({*written["texts"].get(name, ())} - {*table[name]}):
-            return f"the text {lost[0]!r} in the column {name!r} has been altered"
+        if name in written["texts"]:
+            before, now = {*written["texts"][name]}, {*table[name].dropna()}
+            complete = len(before) < _TEXTS and name not in written["digits"]
+            if odd := sorted(before - now) or sorted(now - before) * complete:
+                return f"the text {odd[0]!r} in the column {name!r} has been altered"
         if name in written["digits"] and pd.api.types.is_numeric_dtype(table[name]):
             wanted = written["digits"][name]
             if not any(_digits(each) >= wanted for each in table[name].dropna()):
