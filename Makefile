@@ -25,7 +25,9 @@ lint: $(VENV)/.linters
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
-# The wheel alone, in a new environment and an empty folder, with its files read-only.
+# The wheel alone, in a new environment and an empty folder, with its files read-only. Root writes
+# them all the same, so Numba is also given only a cache locator that serves no file on disk.
+wheel: export NUMBA_CACHE_LOCATOR_CLASSES = IPythonCacheLocator
 wheel: $(VENV)/.installed
 	rm -rf build
 	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build/wheel .

@@ -3,11 +3,11 @@
 import warnings
 
 import numpy as np
-from numba import njit
 
 from analysis.theory.knn import LIPSCHITZ, Family, flat_risk, odd_grid, phase
 from manifolds import Manifold, ManifoldWarning, get_manifold
 from manifolds._common import Array
+from manifolds._compiling import compiled
 from manifolds.study._plan import Row
 
 REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
@@ -79,7 +79,7 @@ def nearest(points: Array, queries: Array, k: int) -> np.ndarray:
     return out
 
 
-@njit(cache=True)
+@compiled()
 def excess_risks(
     neighbours: np.ndarray, labels: np.ndarray, margin: Array, ks: np.ndarray
 ) -> Array:

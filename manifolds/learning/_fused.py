@@ -12,6 +12,7 @@ from numba import njit, types
 from numba.extending import intrinsic
 
 from manifolds._common import Array
+from manifolds._compiling import compiled
 
 GROUP = 4  # coordinates a loop
 TILE = 256  # samples a side: a tile's rows stay in the first-level cache
@@ -27,16 +28,6 @@ _SERIES = tuple(
     .convert(kind=np.polynomial.Polynomial)
     .coef[::-1]
 )
-
-
-def _compiled(**options: Any) -> Any:
-    def decorate(function: Any) -> Any:
-        try:
-            return njit(function, nogil=True, cache=True, **options)
-        except RuntimeError:  # neither the package nor the home folder can be written
-            return njit(function, nogil=True, **options)
-
-    return decorate
 
 
 @intrinsic
@@ -77,7 +68,7 @@ def _exp(x: float) -> float:
     return value if x > _UNDERFLOW else 0.0
 
 
-@_compiled(fastmath={"contract"}, error_model="numpy")
+@compiled(fastmath={"contract"}, error_model="numpy")
 def fill_tile(
     left: Array, right: Array, bandwidth: float, out: Array, row: int, column: int
 ) -> None:
@@ -115,7 +106,7 @@ def fill_tile(
             target[j] = total[j] * share
 
 
-@_compiled(fastmath={"contract"})
+@compiled(fastmath={"contract"})
 def add_weights(products: Array, left: Array, right: Array, total: Array) -> None:
     """Add exp(-|x - y|²) to `total` (a, b), from x · y (a, b), |x|² (a,) and |y|² (b,)."""
     _prefer_wide_vectors()
@@ -125,7 +116,7 @@ def add_weights(products: Array, left: Array, right: Array, total: Array) -> Non
             target[j] += _exp(min(2 * inner[j] - norm - right[j], 0.0))
 
 
-@_compiled()
+@compiled()
 def add_at(total: Array, places: np.ndarray, block: Array) -> None:
     """total[places, places] += block, several times faster than NumPy's."""
     for i in range(len(places)):
@@ -134,7 +125,7 @@ def add_at(total: Array, places: np.ndarray, block: Array) -> None:
             target[places[j]] += block[i, j]
 
 
-@_compiled()
+@compiled()
 def mirror_tile(out: Array, row: int, column: int) -> None:
     """Copy the part of a tile above the diagonal to its mirror image."""
     for j in range(column, min(column + TILE, len(out))):
