@@ -35,7 +35,7 @@ KEYS = {
     "tuning_steps": Key("steps of fine-tuning, rounded up to whole epochs", 1, 1_000_000),
     "filters": Key("filters of the comparison's encoder, on grey images", 1, 512),
     "author_epochs": Key("epochs of the author's recipe in the headline", 1, 1000),
-    "our_epochs": Key("epochs of ours there", 1, 1000),
+    "our_epochs": Key("epochs of the other trained methods there", 1, 1000),
     "repeats": Key("seeds", 2, 100),
     "search": Key("instead of all that, tune each method on validation with so many seeds", 0, 100),
 }

@@ -1,7 +1,7 @@
 """The sections of the image-methods experiment."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 from analysis.images.models import PLAIN, REFERENCES
 from analysis.sections.image_sizes import smaller
@@ -9,11 +9,16 @@ from analysis.sections.laws import repeated
 from analysis.theory.printed import TABLE_S1
 from analysis.trials.image_methods import (
     ABLATION,
+    AUTHOR,
     BASELINES,
     BATCH,
     CLASSIFIERS,
     METHODS,
     OURS,
+    PRINTED_HIS_ENCODER,
+    PRINTED_OUR_ENCODER,
+    SIMCLR_ON_GRAPH,
+    STEPS,
     comparison_trial,
     headline_trial,
     search_trial,
@@ -34,7 +39,18 @@ PAPER = {
     "imagenet32": ("Figure S3", 1_281_167, (1000, 4000, 16_000, 64_000)),
     "mnist": ("Figure 6", 60_000, (200, 400, 800, 1600)),
 }
-PRINTED, TOLERANCE = TABLE_S1[40], 0.03
+PRINTED = TABLE_S1[40]
+# What each of the steps from the author's recipe to ours brings in.
+PARTS = {
+    PRINTED_HIS_ENCODER: "the loss as printed, with our training settings",
+    PRINTED_OUR_ENCODER: "our encoder",
+    ABLATION: "our Gram penalty, with no kernel term",
+    OURS: "pairs from a neighbour graph",
+}
+_MIDPOINT = (
+    "The measure is the error over the midpoint of the printed error and that of raw pixels on "
+    "the same images."
+)
 TARGET, SECONDS = 0.035, 300.0  # ours
 LEARNING_RATES = (0.003, 0.01)
 GRIDS = {
@@ -47,40 +63,55 @@ GRIDS = {
 
 
 def headline(settings: Settings, base: Row) -> Section:
-    title, author, data = "The paper's error, and ours", "author's recipe", base["data"]
-    epochs = {author: settings["author_epochs"], OURS: settings["our_epochs"]}
+    title, data = "The paper's error, and ours", base["data"]
+    epochs = dict.fromkeys(STEPS, settings["our_epochs"]) | {AUTHOR: settings["author_epochs"]}
     points = [base | {"method": x} for x in REFERENCES]
     points += [base | {"method": x, "epochs": count} for x, count in epochs.items()]
 
-    def series(method: str, y: str = "error") -> Series:
-        return Series({"method": method}, "labels", y)
+    def series(method: str, y: str = "error", over: str = "") -> Series:
+        return Series({"method": method}, "labels", y, {"method": over} if over else None)
 
-    comparable = (data, base["unlabelled"], epochs[author]) == ("mnist", 10_000, 50)
-    control = "A control: the target must be out of reach with no learning."
+    comparable = (data, base["unlabelled"], epochs[AUTHOR]) == ("mnist", 10_000, 50)
+    nearer = "nearer the printed error than raw pixels'"
+    control = "A control: it must be out of reach with no learning."
     targets: list[tuple] = [
-        (f"error of the {author}", PRINTED, TOLERANCE, series(author)),
-        ("our error", 0.0, TARGET, series(OURS)),
-        ("our seconds of training", 0.0, SECONDS, series(OURS, "seconds")),
-        ("error of raw pixels", 0.0, TARGET, series("raw pixels"), control, "fails"),
+        (f"{AUTHOR}, {nearer}", 1.0, series(AUTHOR, "over_midpoint"), _MIDPOINT),
+        (
+            f"{PRINTED_HIS_ENCODER}, {nearer}",
+            *(1.0, series(PRINTED_HIS_ENCODER, "over_midpoint"), _MIDPOINT),
+        ),
+        (f"raw pixels, {nearer}", 1.0, series("raw pixels", "over_midpoint"), control, "fails"),
+        ("our error", TARGET, series(OURS)),
+        ("our seconds of training", SECONDS, series(OURS, "seconds")),
+        ("error of raw pixels", TARGET, series("raw pixels"), control, "fails"),
     ]
     claims = [
-        Claim(f"{title}: {each[0]}", data, "value", *each[1:])
+        Claim(f"{title}: {each[0]}", data, "value", 0.0, *each[1:])
         if comparable
-        else Claim.measurement(f"{title}: {each[0]}", data, each[3])
+        else Claim.measurement(f"{title}: {each[0]}", data, each[2])
         for each in targets
+    ]
+    ratios = {f"error of the {AUTHOR} over that of {x}": (AUTHOR, x) for x in PLAIN}
+    for before, after in pairwise(STEPS):
+        ratios[f"factor in the error from {PARTS[after]}"] = after, before
+    claims += [
+        Claim.measurement(f"{title}: {name}", data, series(method, over=other))
+        for name, (method, other) in ratios.items()
     ]
     table: list[Row] = [
         {"method": method, "error": series(method), "seconds": series(method, "seconds")}
-        | {"printed": PRINTED if method == author else ""}
-        for method in (*REFERENCES, *epochs)
+        | {"printed": PRINTED if method == AUTHOR else ""}
+        for method in (*REFERENCES, *STEPS)
     ]
     statement = (
         f"The test error of 3-NN with {base['labels']:,} labels, after training on "
         f"{base['unlabelled']:,} unlabelled images, and the seconds of that on one core. The "
-        "author's recipe has his encoder and the settings of his Table S1. Ours draws its pairs "
-        "from a neighbour graph, and has our encoder; the untrained one is his. The targets are "
-        "judged on MNIST at the paper's sizes."
-    ) + smaller(unlabelled=(base["unlabelled"], 10_000), author_epochs=(epochs[author], 50))
+        "author's recipe is his public code, with his encoder and the settings of his Table S1; "
+        "the untrained encoder is his too. Each line below it changes one part: "
+        f"{'; '.join(PARTS.values())}. A part's factor depends on that order. The printed error "
+        "is close to that of raw pixels, so a recipe counts as reproducing it only if it comes "
+        "nearer to it than to theirs. The targets are judged on MNIST at the paper's sizes."
+    ) + smaller(unlabelled=(base["unlabelled"], 10_000), author_epochs=(epochs[AUTHOR], 50))
     sweep = repeated("headline", points, settings["repeats"], headline_trial, "method", "epochs")
     sweep = replace(sweep, slow=True)  # the author's recipe takes ten minutes a seed
     return Section("headline", title, "Wang Table S1", statement, sweep, [], claims, table=table)
@@ -117,13 +148,24 @@ def comparison(settings: Settings, budget: Row, labels: list[int]) -> Section:
             claims.append(Claim(name, data, "value", 0.0, 1.0, ratio))
         else:
             claims.append(Claim.measurement(name, data, ratio))
+    credits = {
+        "our pairs, under SimCLR's loss": (SIMCLR_ON_GRAPH, "SimCLR"),
+        "our loss for SimCLR's, on our pairs": (OURS, SIMCLR_ON_GRAPH),
+    }
+    for (part, (after, before)), s in product(credits.items(), sorted({labels[0], labels[-1]})):
+        at = {"classifier": "k-NN", "labels": s}
+        ratio = Series(at | {"method": after}, "labels", "error", at | {"method": before})
+        name = f"{title}: factor in the k-NN error from {part}, at {s} labels"
+        claims.append(Claim.measurement(name, data, ratio))
     statement = (
         f"Every method trains the same encoder from the same weights, with the same augmentation, "
         f"on {budget['unlabelled']:,} images for {budget['epochs']} epochs of batches of {BATCH}. "
-        "Each but the author's recipe has the best of eight settings on MNIST's validation split. "
-        "His needs thousands of steps, and on a smaller budget it says nothing of the paper. "
+        "Each has the best of eight settings on MNIST's validation split, but for two. SimCLR on "
+        "our pairs keeps SimCLR's, and shows what the pairs earn under another loss. The author's "
+        "recipe needs thousands of steps, and on a smaller budget it says nothing of the paper. "
         "k-NN sees outputs of unit length, and fine-tuning starts from the linear probe. The "
-        "target, judged on MNIST, is that ours errs less than each baseline at 200 labels."
+        "target, judged on MNIST, is that ours errs less at 200 labels than each baseline, as "
+        "published: with pairs of views of one image."
     ) + smaller(
         unlabelled=(budget["unlabelled"], unlabelled),
         labels=(labels, their_labels),

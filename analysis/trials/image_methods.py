@@ -10,18 +10,30 @@ from sklearn.preprocessing import normalize
 
 from analysis.images.datasets import DataSet
 from analysis.images.downstream import knn_scores, linear_probe, scored
-from analysis.images.models import PLAIN, image_model, plain_representation, trial_seed
+from analysis.images.models import OUTPUTS, PLAIN, image_model, plain_representation, trial_seed
+from analysis.theory.printed import TABLE_S1
 from manifolds._common import Array
 from manifolds.study._plan import Row
 
 OURS, ABLATION = "graph (ours)", "ours, no kernel term"
+AUTHOR, SIMCLR_ON_GRAPH = "author's recipe", "SimCLR, our pairs"
+PRINTED_HIS_ENCODER, PRINTED_OUR_ENCODER = "printed loss, his encoder", "printed loss, our encoder"
 BASELINES = ("SimCLR", "Barlow Twins", "MoCo", "NNCLR")
 METHODS: dict[str, Row] = {
     OURS: {"recipe": "graph"},
     ABLATION: {"recipe": "graph", "kernel_weight": 0.0, "orthogonality": 0.45},
     "as printed": {"recipe": "printed"},
-    "author's recipe": {"recipe": "author", "bandwidth": 0.001, "invariance": 1.0},  # Figure 6's
+    AUTHOR: {"recipe": "author", "bandwidth": 0.001, "invariance": 1.0},  # Figure 6's
     **{name: {"recipe": name.lower().replace(" ", "-")} for name in BASELINES},
+    SIMCLR_ON_GRAPH: {"recipe": "simclr", "n_neighbors": 5},
+}
+# From the author's recipe to ours. Each differs from the one before it in one part.
+STEPS: dict[str, Row] = {
+    AUTHOR: {"recipe": "author"},
+    PRINTED_HIS_ENCODER: {"recipe": "printed"},
+    PRINTED_OUR_ENCODER: {"recipe": "printed"},
+    ABLATION: METHODS[ABLATION],
+    OURS: METHODS[OURS],
 }
 BATCH, HIDDEN = 100, 256
 CLASSIFIERS = ("k-NN", "linear probe", "fine-tuning")
@@ -120,22 +132,33 @@ def headline_trial(
     labels: int,
     epochs: int = 0,
 ) -> list[Row]:
-    """A recipe with its own encoder and defaults, and k-NN on its outputs as they are. `seconds`
-    is the time of training on one core."""
-    from manifolds.neural import NeuralEigenmaps, RandomCrop
+    """One of `STEPS` or a reference, and k-NN on its outputs as they are.
+
+    `seconds` is the time of training on one core. `over_midpoint` is the error over the mean of
+    the printed one and that of raw pixels on the same images: under 1, it is nearer the printed.
+    """
+    from manifolds.neural import NeuralEigenmaps, RandomCrop, conv_net
 
     images = draw(rng, data, unlabelled, labels, "test")
+
+    def error_of(embed: Callable[[np.ndarray], Array]) -> float:
+        scores = knn_scores(embed(images.known), images.labels, embed(images.queries))
+        return scored(scores, images.labels, images.truth)["error"]
+
     with trial_seed(rng) as seed:
         start = time.process_time()
         if method in PLAIN:
             embed = plain_representation(method, images.unlabelled)
         else:
-            recipe = "graph" if method == OURS else "author"
-            model = NeuralEigenmaps(augment=RandomCrop(), recipe=recipe, epochs=epochs, seed=seed)
+            settings = STEPS.get(method, STEPS[AUTHOR])  # the untrained encoder is his
+            if method == PRINTED_HIS_ENCODER:
+                settings = settings | {"encoder": conv_net(images.known.shape[1:], OUTPUTS)}
+            model = NeuralEigenmaps(augment=RandomCrop(), epochs=epochs, seed=seed, **settings)
             embed = model.fit(images.unlabelled).transform
         seconds = time.process_time() - start
-        scores = knn_scores(embed(images.known), images.labels, embed(images.queries))
-    return [{"error": scored(scores, images.labels, images.truth)["error"], "seconds": seconds}]
+        error, raw = error_of(embed), error_of(plain_representation("raw pixels", images.known))
+    midpoint = (TABLE_S1[OUTPUTS] + raw) / 2
+    return [{"error": error, "over_midpoint": error / midpoint, "seconds": seconds}]
 
 
 def _learned(

@@ -41,7 +41,8 @@ class NeuralEigenmaps(TransformerMixin, BaseEstimator):
     kernel_weight, invariance, orthogonality : the factors 1, λ₁ and λ₂ of the three terms. For
         "graph" the first two give the odds that a pair is an edge; for "barlow-twins" the last is
         the factor of the off-diagonal.
-    n_neighbors : for "graph" with `augment`, the number of edges from each sample.
+    n_neighbors : for "graph" with `augment`, the number of edges from each sample. Given to a
+        baseline, it makes that draw its pairs from the same graph.
     temperature : of "simclr", "moco" and "nnclr".
     batch_size, epochs, learning_rate : of Adam. With 0 epochs the encoder stays untrained.
     seed : on one machine and number of threads, equal seeds give equal weights on the CPU.

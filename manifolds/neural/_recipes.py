@@ -34,8 +34,11 @@ def pairs_of(
 ) -> Callable[[], Iterator[tuple[Tensor, Tensor]]]:
     """Gives an epoch's batches of paired views."""
     size, edges, share = settings["batch_size"], None, 0.0
-    if recipe == "graph" and settings["kernel_weight"] and settings["epochs"]:
+    if recipe == "graph" and settings["kernel_weight"]:
         share = settings["kernel_weight"] / (settings["kernel_weight"] + settings["invariance"])
+    elif recipe != "graph" and "n_neighbors" in settings:
+        share = 1.0
+    if share and settings["epochs"]:
         if samples.augment is None:
             edges = kernel_edges(samples.points(), settings["bandwidth"])
         else:

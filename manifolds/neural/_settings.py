@@ -28,6 +28,7 @@ DEFAULTS: dict[str, Settings] = {
     "moco": {"temperature": 0.6},
     "nnclr": {"temperature": 0.6},
 }
+_BASELINES = ("simclr", "barlow-twins", "moco", "nnclr")
 # For stored views. Empirical: on the named manifolds the error has levelled off by these steps.
 _ON_VIEWS: Settings = {"batch_size": 500, "learning_rate": 3e-3}
 _STEPS = 1600
@@ -52,6 +53,8 @@ def settings_of(recipe: str, given: Settings, samples: Samples, n_components: in
     if recipe == "graph":
         del settings["n_neighbors" if on_views else "bandwidth"]
     chosen = {name: given[name] for name in _CHECKS if given[name] is not None}
+    if recipe in _BASELINES and not on_views and "n_neighbors" in chosen:
+        settings["n_neighbors"] = None  # a baseline has a graph only when it is asked for one
     for name, value in chosen.items():
         if name not in settings:
             raise ValueError(
