@@ -61,6 +61,13 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
 
 
+def check_unmasked(name: str, data: object) -> None:
+    """NumPy drops a mask when it converts an array, and the hidden values would count."""
+    parts = data if isinstance(data, list | tuple) else [data]
+    if any(isinstance(each, np.ma.MaskedArray) and np.ma.is_masked(each) for each in parts):
+        raise ValueError(f"{name} has masked entries; leave them out, or fill them, beforehand")
+
+
 def require_extra(user: str, extra: str, error: type[Exception]) -> None:
     package, module = EXTRAS[extra]
     if not find_spec(module):

@@ -44,7 +44,8 @@ def comparison(measures: Sequence[str], settings: Settings, manifolds: Names) ->
                 ]
             table += [_line(where | {"m": m}) for m in sizes for where in rows.values()]
     statement = (
-        "The baseline is diffusion maps with α = 1. At each m, and for each measure, every method "
+        "The baseline is diffusion maps with α = 1. A method with an `alpha` is scored against "
+        "the limit for that α. At each m, and for each measure, every method "
         f"is tuned over its own grid on {counts['tuning_draws']} samples, and then measured on "
         f"{counts['draws']} others, which all methods share. A sample has {views} "
         f"view{'s' * (views > 1)}, or one if there is no nuisance factor. A ratio under 1 means a "

@@ -11,7 +11,7 @@ from analysis.trials.spectral import LABELS, pair_errors, recovered
 from manifolds import Manifold, Sample
 from manifolds._user_files import Reference, describe
 from manifolds.convergence import heat_kernel_error
-from manifolds.convergence._measure import fit_to
+from manifolds.convergence._measure import fit_to, limit_alpha
 from manifolds.learning import DiffusionMaps
 from manifolds.study._plan import Row
 
@@ -41,9 +41,11 @@ class Contender(NamedTuple):
         return list(ParameterGrid(self.grid))
 
     def errors(self, setting: Row, space: Manifold, sample: Sample, modes: int) -> Row:
-        """Of the eigenpairs, and of the heat kernel that they span at τ = 1 / λ₁."""
-        values, functions = self._eigenpairs(setting, space, sample, modes)
-        spectrum, truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
+        """Of the eigenpairs, and of the heat kernel that they span at τ = 1 / λ₁, against the
+        limit for the estimator's own α."""
+        values, functions, alpha = self._eigenpairs(setting, space, sample, modes)
+        spectrum = space.eigenvalues(modes + 1, alpha)
+        truth = space.eigenfunctions(sample.signal, modes, alpha)
         kernels = [
             (g[:_HEAT_ROWS] * np.exp(-np.maximum(x, 0) / spectrum[1])) @ g.T
             for x, g in ((values, functions), (spectrum[:modes], truth))
@@ -76,7 +78,7 @@ class Contender(NamedTuple):
                 f"eigenvalues_ must hold K ≥ {modes} values, 0 first, and eigenfunctions have the "
                 f"shape ({m}, K), the constant first; got {values.shape} and {functions.shape}"
             )
-        return values[:modes], functions[:, :modes]
+        return values[:modes], functions[:, :modes], limit_alpha(model)
 
 
 def comparison_trial(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import orthogonal_procrustes
 
-from manifolds._common import Array, check_between, check_choice
+from manifolds._common import Array, check_between, check_choice, check_unmasked
 
 EQUAL = 1e-6  # eigenvalues closer than this, relatively, share an eigenspace
 
@@ -60,6 +60,7 @@ def heat_kernel_error(estimate: ArrayLike, truth: ArrayLike) -> float:
 
 def eigenspaces(eigenvalues: ArrayLike, count: int, gap: float = EQUAL) -> list[slice]:
     """The first `count` modes, grouped into eigenspaces."""
+    check_unmasked("eigenvalues", eigenvalues)
     values = np.asarray(eigenvalues, dtype=float)
     if values.ndim != 1 or len(values) < count or not np.all(np.diff(values) >= 0):
         raise ValueError(f"eigenvalues must be an ascending array of at least {count} values")
@@ -73,6 +74,8 @@ def eigenspaces(eigenvalues: ArrayLike, count: int, gap: float = EQUAL) -> list[
 
 
 def _matching(estimate: ArrayLike, truth: ArrayLike, ndim: int) -> tuple[Array, Array]:
+    check_unmasked("estimate", estimate)
+    check_unmasked("truth", truth)
     first, second = np.asarray(estimate, dtype=float), np.asarray(truth, dtype=float)
     if first.shape != second.shape or first.ndim != ndim or first.size == 0:
         raise ValueError(

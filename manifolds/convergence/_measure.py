@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from copy import deepcopy
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ def measure_errors(
         sample = manifold.sample(m, n_views, named_rng(seed, m, repeat))
         model = deepcopy(estimator) if hasattr(estimator, "fit") else estimator(m)
         fit_to(model, sample)
-        count, alpha = len(model.eigenvalues_), getattr(model, "alpha", 1.0)
+        count, alpha = len(model.eigenvalues_), limit_alpha(model)
         if measure == "eigenvalues":
             return eigenvalue_error(model.eigenvalues_, manifold.eigenvalues(count, alpha))
         if measure == "heat-kernel":
@@ -75,6 +76,13 @@ def measure_errors(
 
     errors = Parallel(jobs)(delayed(one)(m, repeat) for m in sizes for repeat in range(repeats))
     return np.reshape(errors, (len(sizes), repeats))
+
+
+def limit_alpha(estimator: Any) -> float:
+    """The α whose limit an estimator seeks: its `alpha`, or else 1, for Laplace-Beltrami. An
+    `alpha` that is no number from 0 to 1 must mean something else."""
+    alpha = getattr(estimator, "alpha", None)
+    return float(alpha) if isinstance(alpha, Real) and 0 <= float(alpha) <= 1 else 1.0
 
 
 def fit_to(estimator: Any, sample: Sample) -> None:

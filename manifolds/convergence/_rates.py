@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from manifolds._common import Array
+from manifolds._common import Array, check_unmasked
 
 Errors = ArrayLike | Sequence[ArrayLike]
 
@@ -43,12 +43,18 @@ def fit_rate(sizes: ArrayLike, errors: Errors) -> RateFit:
     the repeats, not a departure from a straight line.
     """
     sizes, groups = by_size(sizes, errors)
-    leverage = _leverage(sizes)
     means = np.array([group.mean() for group in groups])
-    slope = float(leverage @ np.log(means))
+    slope, low, high = slope_interval(sizes, groups)
     intercept = float(np.mean(np.log(means) - slope * np.log(sizes)))
+    return RateFit(slope, low, high, intercept, sizes, means)
+
+
+def slope_interval(sizes: Array, groups: list[Array]) -> tuple[float, float, float]:
+    """The slope and its 95% interval, for two or more sizes and their checked errors."""
+    leverage = _leverage(sizes)
+    slope = float(leverage @ np.log([group.mean() for group in groups]))
     half = _half_width(leverage, groups) if len(groups[0]) > 1 else 0.0
-    return RateFit(slope, slope - half, slope + half, intercept, sizes, means)
+    return slope, slope - half, slope + half
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,8 @@ def paired_ratio(errors: Array, baseline: Array) -> tuple[float, float, float]:
 
 def by_size(sizes: ArrayLike, errors: Errors) -> tuple[Array, list[Array]]:
     """Ascending sizes and the errors at each, checked for all that a logarithm needs."""
+    check_unmasked("sizes", sizes)
+    check_unmasked("errors", errors)
     x = np.asarray(sizes, dtype=float)
     if x.ndim != 1 or len(x) < 3 or len(np.unique(x)) < len(x):
         raise ValueError(f"a rate needs at least three sizes, all different; got {x.tolist()}")

@@ -5,12 +5,16 @@ import math
 from numpy.typing import ArrayLike
 
 from manifolds._common import check_between, check_choice, check_positive
-from manifolds.convergence._rates import Errors, RateFit, fit_rate
+from manifolds.convergence._curves import departure
+from manifolds.convergence._rates import Errors, RateFit, by_size, fit_rate
+
+LAST_BITS = 1e-12  # of a limit, so that rounding does not judge a value that lies exactly on it
 
 
 def allowed_range(kind: str, predicted: float, tolerance: float) -> tuple[float, float]:
     """What a prediction allows. A bound allows any faster decay: a lower slope against a
     growing size, and a higher one against a shrinking bandwidth."""
+    tolerance += LAST_BITS * (abs(predicted) + tolerance)
     low, high = predicted - tolerance, predicted + tolerance
     if kind == "bound":
         return (-math.inf, high) if predicted < 0 else (low, math.inf)
@@ -34,9 +38,10 @@ def assert_rate(
     """Assert that errors follow size^slope, and return the fit.
 
     It passes only if the whole 95% interval of `fit_rate` lies within `tolerance` of `slope` or,
-    for kind="bound", shows a faster decay. A wrong constant keeps the slope, so also give
-    `max_error`: the most that the mean error may be at the converged end. That is the largest
-    size for a negative slope, and the smallest for a positive one.
+    for kind="bound", shows a faster decay. The curve must bear that line out: it may bend, but it
+    must not stall towards the converged end, or jump on the way. That end is the largest size for
+    a negative slope, and the smallest for a positive one. A wrong constant keeps the slope, so
+    also give `max_error`: the most that the mean error may be there.
     """
     __tracebackhide__ = True  # pytest then reports the caller's line
     check_choice("kind", kind, ("sharp", "bound"))
@@ -51,6 +56,8 @@ def assert_rate(
             f"{fit.high:.3f}), and the {kind} rate {slope:g} allows {allowed[0]:.3f} to "
             f"{allowed[1]:.3f}" + "; more repeats would decide it" * (outcome == "inconclusive")
         )
+    if outcome != "fails" and (found := departure(*by_size(sizes, errors), kind, slope, tolerance)):
+        problems.append(f"{found.verdict}: {found.reason}")
     end = 0 if slope > 0 else -1
     if max_error is not None and fit.means[end] > check_positive("max_error", max_error):
         problems.append(

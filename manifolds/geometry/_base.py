@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manifolds._common import Array, check_between, check_count, check_positive
+from manifolds._common import Array, check_between, check_count, check_positive, check_unmasked
 from manifolds.geometry._spectrum import Spectrum
 
 MAX_MODES = 16_384
@@ -141,6 +141,7 @@ class Manifold(ABC):
         return cached_spectrum(self, int(count), check_between("alpha", alpha, 0, 1))
 
     def _checked_points(self, points: ArrayLike) -> Array:
+        check_unmasked("points", points)
         array = np.asarray(points, dtype=float)
         if array.ndim == 1 and self._columns == 1:
             array = array[:, None]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array
 
-from manifolds._common import Array
+from manifolds._common import Array, check_unmasked
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ def as_views(data: Any, name: str) -> Views:
         return data
     if isinstance(data, np.ndarray) and data.dtype == object and data.ndim == 1:
         data = list(data)
+    check_unmasked(name, data)
     if isinstance(data, list | tuple) and len(shapes := {np.shape(each) for each in data}) > 1:
         if any(len(x) != 2 or not x[0] for x in shapes) or len({x[1] for x in shapes}) > 1:
             raise ValueError(

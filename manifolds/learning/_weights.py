@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from manifolds._common import Array
+from manifolds._common import Array, check_unmasked
 
 Weights = Any  # a dense float64 array, a CSR array or a LowRank
 
@@ -15,6 +15,7 @@ _ASYMMETRY = 1e-6  # relative to the largest weight; float32 rounds less than th
 
 def as_weights(data: Any, columns: int | None = None) -> Weights:
     """A copy of W: symmetric (m, m) or, given `columns`, the weights (m', m) of new samples."""
+    check_unmasked("W", data)
     checks: dict[str, Any] = {"accept_sparse": "csr", "order": "C", "allow_nd": True}
     weights = check_array(data, dtype=np.float64, copy=True, input_name="W", **checks)
     if sparse.issparse(weights):

@@ -9,6 +9,7 @@ import torch
 from sklearn.utils import check_array
 from torch import Tensor
 
+from manifolds._common import check_unmasked
 from manifolds.learning._views import spread_over
 
 Augment = Callable[[Tensor], Tensor]
@@ -26,6 +27,7 @@ class Samples:
     def read(cls, X: Any, augment: Augment | None, device: torch.device, views: bool) -> "Samples":
         """If it may hold `views`, an array (m, n, D) does. Any other has one of each sample."""
         X = X.detach().cpu().numpy() if isinstance(X, Tensor) else X
+        check_unmasked("X", X)
         data = check_array(X, dtype="numeric", allow_nd=True, input_name="X")
         if not data.size:
             raise ValueError(f"X must not be empty, got the shape {data.shape}")

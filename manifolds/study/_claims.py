@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from manifolds._common import Array
+from manifolds.convergence._curves import departure
 from manifolds.convergence._rates import compare_rates, fit_rate, mean_interval, paired_ratio
 from manifolds.convergence._verdicts import allowed_range, verdict
 from manifolds.study._plan import Claim, Row, Section, Sweep, UsageError
-from manifolds.study._rows import as_errors, grouped, matches, numbers, select
+from manifolds.study._rows import as_errors, grouped, matches, numbers, select, with_units
 from manifolds.study._store import Record
 
 COLUMNS = (
@@ -18,10 +21,18 @@ COLUMNS = (
 )
 
 
+class _Estimate(NamedTuple):
+    """A measured value with its 95% interval."""
+
+    measured: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+
 def shortfall(rows: pd.DataFrame, sweep: Sweep) -> list[tuple[Row, int]]:
     """Each point of a sweep that lacks trials, and how many."""
     repeat = numbers(rows, "repeat")
-    found = (len(np.unique(repeat[matches(rows, point)])) for point in sweep.points)
+    found = (len(np.unique(repeat[matches(rows, point, exact=True)])) for point in sweep.points)
     each = zip(sweep.points, sweep.repeats, found, strict=True)
     return [(point, wanted - stored) for point, wanted, stored in each if stored < wanted]
 
@@ -34,6 +45,7 @@ def judge(record: Record, rows: pd.DataFrame) -> tuple[list[Row], int]:
         own = select(rows, {"sweep": section.sweep.name})
         if section.sweep.name not in lacking:
             lacking[section.sweep.name] = shortfall(own, section.sweep)
+        own = with_units(own, section.sweep)
         lines += _judge_section(record, section, own, lacking[section.sweep.name])
     return lines, sum(count for points in lacking.values() for _, count in points)
 
@@ -48,17 +60,16 @@ def _judge_section(
     for claim in section.claims:
         used = claim.series.where, claim.series.baseline or claim.series.where
         missing = sum(n for point, n in lacking if any(_agree(point, each) for each in used))
-        estimate, remark = (np.nan, np.nan, np.nan), f"Not judged: {missing} trials are missing."
+        estimate, outcome, remarks = _Estimate(), "", [f"Not judged: {missing} trials are missing."]
         if not missing:  # the trials that survive a crash are not a fair sample
-            estimate, remark = _measure(claim, rows)
-        outcome, judged = "", record.judged and np.isfinite(estimate[0])
-        if judged and claim.predicted is not None and claim.tolerance is not None:
-            allowed = allowed_range(claim.kind, claim.predicted, claim.tolerance)
-            outcome = verdict(estimate[1], estimate[2], allowed)
+            estimate, remarks = _measure(claim, rows, section.sweep)
+        if record.judged and np.isfinite(estimate).all():
+            outcome, reason = _verdict(claim, estimate, rows)
+            remarks.insert(0, reason)
         values = (
             *(record.name, claim.name, claim.source or section.source, claim.manifold, claim.kind),
-            *(claim.predicted, *estimate, claim.tolerance, outcome),
-            *(claim.expected, f"{claim.note} {remark}".strip(), section.name),
+            *(claim.predicted, *estimate, claim.tolerance, outcome, claim.expected),
+            *(" ".join(filter(None, [claim.note, *remarks])), section.name),
         )
         yield dict(zip(COLUMNS, values, strict=True))
 
@@ -67,31 +78,52 @@ def _agree(point: Row, where: Row) -> bool:
     return all(point.get(key, value) == value for key, value in where.items())
 
 
-def _measure(claim: Claim, rows: pd.DataFrame) -> tuple[tuple[float, float, float], str]:
-    """The measured value with its 95% interval, and a remark if its trials gave warnings."""
+def _verdict(claim: Claim, estimate: _Estimate, rows: pd.DataFrame) -> tuple[str, str]:
+    """With the reason, where the shape of the curve overrules its fitted line."""
+    if claim.predicted is None or claim.tolerance is None:
+        return "", ""
+    prediction = claim.kind, claim.predicted, claim.tolerance
+    outcome = verdict(estimate.low, estimate.high, allowed_range(*prediction))
+    if outcome == "fails" or claim.kind == "value" or claim.series.baseline:
+        return outcome, ""
+    if found := departure(*grouped(rows, claim.series), *prediction):
+        return found.verdict, f"Whatever the fitted line, {found.reason}."
+    return outcome, ""
+
+
+def _measure(claim: Claim, rows: pd.DataFrame, sweep: Sweep) -> tuple[_Estimate, list[str]]:
+    """With remarks: why there is no estimate, or that its trials gave warnings."""
     series = claim.series
+    if claim.kind == "value" and not series.baseline:  # a mean over all x, a repeat at a time
+        series = replace(series, x="repeat")
     sizes, groups = grouped(rows, series)
     if not groups:
         raise UsageError(f"no row matches {series.where}")
+    others = grouped(rows, replace(series, where=series.baseline))[1] if series.baseline else None
     used = matches(rows, series.where) | matches(rows, series.baseline or series.where)
-    warned = rows.reindex(columns=["warning"]).warning[used].dropna()
-    remark = (
-        f"{len(warned)} of its rows carry a warning, first: {warned.iloc[0]}."
-        if len(warned)
-        else ""
-    )
-    if claim.kind == "value" and not series.baseline:
-        return mean_interval(np.concatenate(groups)), remark
+    if sweep.is_repeated and rows["repeat"][used].nunique() == 1:
+        return _Estimate(), ["Not judged: its rows all come from one repeat."]
     try:
-        if not series.baseline:
-            fit = fit_rate(sizes, as_errors(groups))
-            return (fit.slope, fit.low, fit.high), remark
-        others = grouped(rows, replace(series, where=series.baseline))[1]
-        if claim.kind == "value" and len(sizes) == 1:
-            return paired_ratio(groups[0], others[0]), remark
-        pair = compare_rates(sizes, groups, others)
+        estimate = _Estimate(*_estimate(claim.kind, sizes, groups, others))
     except ValueError as error:
-        return (np.nan, np.nan, np.nan), f"Not judged: {error}."
-    if claim.kind == "value":
-        return (pair.ratio, *pair.ratio_interval), remark
-    return (pair.slope_difference, *pair.slope_interval), remark
+        return _Estimate(), [f"Not judged: {error}."]
+    warned = rows.reindex(columns=["warning"]).warning[used].dropna()
+    if warned.empty:
+        return estimate, []
+    return estimate, [f"{len(warned)} of its rows carry a warning, first: {warned.iloc[0]}."]
+
+
+def _estimate(
+    kind: str, sizes: Array, groups: list[Array], others: list[Array] | None
+) -> tuple[float, float, float]:
+    if others is None:
+        if kind == "value":
+            return mean_interval(np.concatenate(groups))
+        fit = fit_rate(sizes, as_errors(groups))
+        return fit.slope, fit.low, fit.high
+    if kind == "value" and len(sizes) == 1:
+        return paired_ratio(groups[0], others[0])
+    pair = compare_rates(sizes, groups, others)
+    if kind == "value":
+        return (pair.ratio, *pair.ratio_interval)
+    return (pair.slope_difference, *pair.slope_interval)

@@ -91,6 +91,7 @@ def _summarise(run: Path, found: list[Findings], console: Console) -> int:
                 contradicts(line)
                 or line["verdict"] == "inconclusive"
                 or line["section"] in headlines
+                or (line in each.unjudged and not each.missing)
             ):
                 console.print(f"  {_in_words(line)}")
         for section in (x for x in each.record.sections if x.headline):
@@ -103,7 +104,7 @@ def _summarise(run: Path, found: list[Findings], console: Console) -> int:
                 f"  {each.missing} trials crashed or have not run; the report lists crashes"
             )
     console.print(f"report: {run / 'report.html'}")
-    return int(any(each.missing or any(map(contradicts, each.lines)) for each in found))
+    return int(not all(each.is_sound for each in found))
 
 
 def _in_words(line: Row) -> str:

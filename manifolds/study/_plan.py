@@ -4,12 +4,14 @@ All of it but the trial function is stored with a run, so that a report needs no
 experiment's code.
 """
 
+import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from manifolds._common import check_choice
+from manifolds.convergence._verdicts import LAST_BITS
 
 Row = dict[str, Any]
 Settings = Mapping[str, Any]
@@ -33,6 +35,9 @@ class Sweep:
 
     The keys in `method` are left out of the seed, so that methods see the same sample. The trials
     of a `slow` sweep start first, or the other cores would wait for its last.
+
+    A repeat is the independent unit, however many rows it gives. Only a sweep that runs each
+    trial once may hold several draws in one.
     """
 
     name: str
@@ -41,6 +46,14 @@ class Sweep:
     method: Sequence[str] = ()
     trial: Callable[..., list[Row]] | None = None
     slow: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.points) != len(self.repeats):
+            raise ValueError(f"the sweep {self.name} needs a number of repeats for each point")
+
+    @property
+    def is_repeated(self) -> bool:
+        return any(count > 1 for count in self.repeats)
 
 
 @dataclass(frozen=True)
@@ -85,11 +98,16 @@ class Claim:
         if self.predicted is None or self.tolerance is None:
             check_choice("expected", self.expected, ("",))
             return
+        if not (math.isfinite(self.predicted) and 0 <= self.tolerance < math.inf):
+            raise ValueError(
+                f"{self.name}: a prediction must be finite, and its tolerance finite and not "
+                f"negative; got {self.predicted:g} ± {self.tolerance:g}"
+            )
         size = abs(self.predicted)
         widest = {"bound": size / 3, "sharp": max(0.15, size / 10), "value": float("inf")}
         check_choice("kind", self.kind, widest)
         check_choice("expected", self.expected, ("holds", "fails"))
-        if not 0 <= self.tolerance <= widest[self.kind]:
+        if self.tolerance > widest[self.kind] * (1 + LAST_BITS):
             raise ValueError(
                 f"{self.name}: a tolerance of {self.tolerance:g} could not fail; "
                 f"the most for this {self.kind} claim is {widest[self.kind]:g}"

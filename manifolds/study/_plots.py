@@ -31,11 +31,15 @@ def plot_rate(
     """Draw mean errors with 95% intervals, their fitted slope and a dashed `reference` slope.
 
     `sizes` and `errors` are as in `fit_rate`, or with `data` the names of two of its columns.
+    Rows of `data` with the same size and `repeat` count once, by their mean.
     `style` goes to `Axes.plot`. Without `ax` it draws on pyplot's current axes.
     """
     names = {}
     if data is not None:
         names = {"xlabel": sizes, "ylabel": errors}
+        if "repeat" in data and data["repeat"].nunique() > 1:
+            repeats = data.groupby([sizes, "repeat"])[errors]
+            data = repeats.agg(lambda each: each.mean(skipna=False)).reset_index()
         values = data.groupby(sizes)[errors].agg(list)
         exact = all(len(each) == 1 for each in values)
         sizes, errors = values.index, [each[0] if exact else each for each in values]

@@ -5,15 +5,20 @@ import subprocess
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypedDict
 
 from manifolds._common import EXTRAS
 from manifolds.convergence._seeds import digest
-from manifolds.study._plan import Row
 
 LIBRARY = Path(__file__).resolve().parents[1]
 
 _NUMERICAL = ("numpy", "scipy", "numba", "scikit-learn")
 _OTHERS = ("manifold-lab", "pandas", "matplotlib", "seaborn", "joblib")
+
+
+class Environment(TypedDict):
+    commit: str | None
+    versions: dict[str, str]
 
 
 def fingerprint(sources: Iterable[Path]) -> str:
@@ -27,12 +32,12 @@ def fingerprint(sources: Iterable[Path]) -> str:
     return digest(files, [version(name) for name in _NUMERICAL]).hex()[:16]
 
 
-def environment() -> Row:
+def environment() -> Environment:
     versions = {name: version(name) for name in (*_NUMERICAL, *_OTHERS)}
     return {"commit": _commit(), "versions": {"python": platform.python_version(), **versions}}
 
 
-def with_extra(extra: str, code: str, found: Row) -> tuple[str, Row]:
+def with_extra(extra: str, code: str, found: Environment) -> tuple[str, Environment]:
     """A fingerprint and an environment that take in an extra's package too. Installing it then
     leaves the rows of the experiments that do without it valid."""
     if not extra:

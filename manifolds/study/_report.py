@@ -15,8 +15,9 @@ from manifolds._common import write_file
 from manifolds.study import _tables as tables
 from manifolds.study._claims import COLUMNS, contradicts, judge
 from manifolds.study._formats import markdown, render
+from manifolds.study._matching import traced
 from manifolds.study._plan import Claim, Curve, Row, Section, UsageError
-from manifolds.study._rows import select
+from manifolds.study._rows import select, with_units
 from manifolds.study._sheets import to_csv
 from manifolds.study._store import Folder, Record, existing_folders
 from manifolds.study._workers import pool
@@ -35,11 +36,21 @@ class Findings:
     lines: list[Row]
     missing: int
 
+    @property
+    def unjudged(self) -> list[Row]:
+        """The claims that were due a verdict and have none."""
+        return [x for x in self.lines if self.record.judged and x["expected"] and not x["verdict"]]
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether every trial ran, every claim was judged, and none is contradicted."""
+        return not (self.missing or self.unjudged or any(map(contradicts, self.lines)))
+
     def lines_of(self, section: Section) -> list[Row]:
         return [line for line in self.lines if line["section"] == section.name]
 
     def rows_of(self, section: Section) -> pd.DataFrame:
-        return select(self.rows, {"sweep": section.sweep.name})
+        return with_units(select(self.rows, {"sweep": section.sweep.name}), section.sweep)
 
     def warnings_of(self, section: Section) -> pd.Series:
         """Of the rows that its figure and its claims use."""
@@ -71,6 +82,7 @@ def judge_run(run: Path) -> list[Findings]:
     for folder in existing_folders(run):
         rows = folder.read_rows(record := folder.read_record())
         try:
+            rows = traced(rows, [section.sweep for section in record.sections])
             found.append(Findings(folder, record, rows, *judge(record, rows)))
         except UsageError as error:
             raise UsageError(f"{folder.path / 'trials.csv'}: {error}") from error

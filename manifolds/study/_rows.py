@@ -4,23 +4,34 @@ import numpy as np
 import pandas as pd
 
 from manifolds._common import Array
-from manifolds.study._plan import Row, Series, UsageError
+from manifolds.study._plan import Row, Series, Sweep, UsageError
+
+ROUNDING = 5e-6  # what a spreadsheet may do to a number, of which it keeps six digits or more
 
 
 def select(rows: pd.DataFrame, where: Row) -> pd.DataFrame:
     return rows[matches(rows, where)]
 
 
-def matches(rows: pd.DataFrame, where: Row) -> np.ndarray:
-    """A fraction matches to the six digits that a spreadsheet may leave of it."""
+def matches(rows: pd.DataFrame, where: Row, exact: bool = False) -> np.ndarray:
+    """Unless it must be `exact`, a number matches the nearest one in its column, if that may be
+    the same after rounding."""
     keep = np.full(len(rows), where.keys() <= set(rows.columns))
-    for name, value in where.items() if keep.any() else ():
-        if isinstance(value, str):
-            keep &= (rows[name] == value).to_numpy()
+    for name, value in sorted(where.items(), key=lambda item: not isinstance(item[1], str)):
+        if not keep.any():
+            break
+        if isinstance(value, str):  # a file does not tell an empty text from none
+            keep &= (rows[name] == value if value else rows[name].isna()).to_numpy()
         else:
-            slack = abs(value) * (1e-10 if value == round(value) else 5e-6)
-            keep &= np.abs(numbers(rows, name) - value) <= slack
+            slack = 0.0 if exact else abs(value) * (1e-10 if value == round(value) else ROUNDING)
+            gaps = np.abs(numbers(rows, name) - value)
+            keep &= gaps <= np.nanmin(gaps[keep], initial=slack)
     return keep
+
+
+def with_units(rows: pd.DataFrame, sweep: Sweep) -> pd.DataFrame:
+    """A sweep's rows, with the independent unit of each as its `repeat`."""
+    return rows if sweep.is_repeated else rows.assign(repeat=rows.get("draw", rows.index))
 
 
 def numbers(rows: pd.DataFrame, column: str) -> Array:
@@ -33,17 +44,23 @@ def numbers(rows: pd.DataFrame, column: str) -> Array:
 
 
 def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
-    """The distinct values of x, ascending, and the values of y at each."""
+    """The distinct values of x, ascending, and at each a value of y for each repeat.
+
+    Rows of one repeat share its sample, so they count once, by their mean.
+    """
     chosen = matches(rows, series.where)
     if not chosen.any():
         return np.empty(0), []
-    # Repeats pair up by their place, also where a spreadsheet has sorted the rows.
-    places = np.flatnonzero(chosen)[np.argsort(numbers(rows, "repeat")[chosen], kind="stable")]
-    x, y = numbers(rows, series.x)[places], numbers(rows, series.y)[places]
-    if not np.isfinite([x, y]).all():
-        raise UsageError(f"the column {series.x!r} or {series.y!r} has an empty cell")
-    sizes = np.unique(x)
-    return sizes, [y[x == size] for size in sizes]
+    repeats, x, y = (numbers(rows, name)[chosen] for name in ("repeat", series.x, series.y))
+    for name, cells in (series.x, x), (series.y, y):
+        if not (finite := np.isfinite(cells)).all():
+            line = rows.index[chosen][~finite][0]
+            raise UsageError(f"row {line} has no finite number in the column {name!r}")
+    # Sorted by repeat, so that repeats pair up by their place whatever the order of the rows.
+    units, unit_of_row = np.unique(np.column_stack([x, repeats]), axis=0, return_inverse=True)
+    means = np.bincount(unit_of_row.ravel(), y) / np.bincount(unit_of_row.ravel())
+    sizes, starts = np.unique(units[:, 0], return_index=True)
+    return sizes, np.split(means, starts[1:])
 
 
 def as_errors(groups: list[Array]) -> list[Array]:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import TypedDict
 
 import pandas as pd
 
@@ -11,6 +12,16 @@ from manifolds.study._plan import Row, UsageError
 _FORMULA = r"('*[=+\-@\t\r])"
 _DIGITS = 5  # Excel saves what it shows, which in its general format is six digits or more
 _TEXTS = 100  # of a column, that are kept to compare
+REMEDY = "restore the file, or repeat the run's command to write it again"
+
+
+class Outline(TypedDict, total=False):
+    """Of the rows as they were written: their number, each column's texts, and the significant
+    digits that its numbers have."""
+
+    rows: int
+    texts: dict[str, list[str]]
+    digits: dict[str, int]
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -23,8 +34,7 @@ def to_csv(table: pd.DataFrame) -> str:
     return safe.to_csv(index=False, lineterminator="\n")
 
 
-def outline(rows: list[Row]) -> Row:
-    """Their number, each column's texts, and the significant digits that its numbers have."""
+def outline(rows: list[Row]) -> Outline:
     texts: dict[str, dict[str, None]] = {}
     digits: dict[str, int] = {}
     for row in rows:
@@ -37,48 +47,73 @@ def outline(rows: list[Row]) -> Row:
     return {"rows": len(rows), "texts": kept, "digits": digits}
 
 
-def read_csv(file: Path, written: Row) -> pd.DataFrame:
-    """`written` is the `outline` of its rows. Text stays text, be it "NA" or "007"."""
+def read_csv(file: Path, written: Outline) -> pd.DataFrame:
+    """Text stays text, be it "NA" or "007". Rows are numbered as in a spreadsheet, from 2."""
     texts = written.get("texts", {})
     try:
+        header = pd.read_csv(file, nrows=0).columns
         table = pd.read_csv(
             file,
+            header=0,
+            names=_as_written(header, {"sweep", *texts, *written.get("digits", {})}),
+            skipinitialspace=header[-1].startswith(" "),
             dtype=dict.fromkeys(texts, str),
             keep_default_na=False,
             na_values=[""],
+            float_precision="round_trip",
             low_memory=False,
-        ).dropna(how="all")
+        )
     except UnicodeDecodeError as error:
         raise UsageError(f"{file} is not UTF-8; save it as CSV UTF-8") from error
     except ValueError as error:
         raise UsageError(f"{file} cannot be read; columns are split at commas: {error}") from error
-    table.columns = _unguarded(table.columns)
     if "sweep" not in table:
         raise UsageError(
             f"{file}: the column 'sweep' is missing; the first line must name the columns, which "
             "are split at commas"
         )
+    table = table.set_axis(range(2, len(table) + 2)).dropna(how="all")
     for name in texts.keys() & set(table.columns):
         table[name] = _unguarded(table[name])
-    if len(table) == written.get("rows") and (change := _change(table, written)):
-        raise UsageError(
-            f"{file}: {change}, as after saving in a spreadsheet; restore the file, or repeat the "
-            "run's command to write it again"
-        )
-    return table.reset_index(drop=True)
+    if change := _other_rows(table, written) or _other_cells(table, written):
+        raise UsageError(f"{file}: {change}; {REMEDY}")
+    return table
 
 
-def _change(table: pd.DataFrame, written: Row) -> str:
+def _as_written(header: pd.Index, names: set[str]) -> list[str]:
+    """The columns' own names, whatever has become of their case and the spaces around them."""
+    plain = {name.strip().casefold(): name for name in sorted(names)}
+    return [x if x in names else plain.get(x.strip().casefold(), x) for x in _unguarded(header)]
+
+
+def _other_rows(table: pd.DataFrame, written: Outline) -> str:
+    count = written.get("rows", len(table))
+    if len(table) == count:
+        return ""
+    words = f"it has {len(table)} rows of data, and the run wrote {count}"
+    if len(table) < count:
+        return words
+    foreign = ~table["sweep"].isin(written.get("texts", {}).get("sweep", []))
+    if foreign.any():
+        return f"{words}; row {foreign.idxmax()} belongs to no sweep"
+    if (copies := table.duplicated()).any():
+        return f"{words}; row {copies.idxmax()} is a copy of an earlier one"
+    return f"{words}; the first that is too many is row {table.index[count]}"
+
+
+def _other_cells(table: pd.DataFrame, written: Outline) -> str:
+    texts, digits = written.get("texts", {}), written.get("digits", {})
+    cause = "as after saving in a spreadsheet"
     for name in table.columns:
-        if name in written["texts"]:
-            before, now = {*written["texts"][name]}, {*table[name].dropna()}
-            complete = len(before) < _TEXTS and name not in written["digits"]
+        cells = table[name].dropna()
+        if name in texts:
+            before, now = {*texts[name]}, {*cells}
+            complete = len(before) < _TEXTS and name not in digits
             if odd := sorted(before - now) or sorted(now - before) * complete:
-                return f"the text {odd[0]!r} in the column {name!r} has been altered"
-        if name in written["digits"] and pd.api.types.is_numeric_dtype(table[name]):
-            wanted = written["digits"][name]
-            if not any(_digits(each) >= wanted for each in table[name].dropna()):
-                return f"the numbers in the column {name!r} have been rounded"
+                return f"the text {odd[0]!r} in the column {name!r} has been altered, {cause}"
+        is_numeric = name in digits and pd.api.types.is_numeric_dtype(cells) and len(cells)
+        if is_numeric and not any(_digits(each) >= digits[name] for each in cells):
+            return f"the numbers in the column {name!r} have been rounded, {cause}"
     return ""
 
 

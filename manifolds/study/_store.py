@@ -12,7 +12,9 @@ from filelock import FileLock, Timeout
 
 from manifolds._common import write_file
 from manifolds.study._plan import Row, Section, UsageError
-from manifolds.study._sheets import outline, read_csv, to_csv
+from manifolds.study._provenance import Environment
+from manifolds.study._shapes import check_shape
+from manifolds.study._sheets import Outline, outline, read_csv, to_csv
 
 FORMAT = 1
 
@@ -28,12 +30,12 @@ class Record:
     judged: bool
     seed: int
     code: str
-    environment: Row
+    environment: Environment
     sections: list[Section]
     notices: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # the digest of each object of a user's
     crashes: dict[str, str] = field(default_factory=dict)
-    outline: Row = field(default_factory=dict)  # of `trials.csv`, as it was written
+    outline: Outline = field(default_factory=Outline)  # of `trials.csv`
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ class Folder:
     def read_record(self) -> Record:
         with _stored(self.path / "experiment.json", "move its folder away") as data:
             data["sections"] = list(map(Section.from_data, data["sections"]))
-            return Record(**data)
+            check_shape(record := Record(**data), Record, "the record")
+            return record
 
     def write_record(self, record: Record) -> None:
         self.path.mkdir(exist_ok=True)
@@ -75,11 +78,19 @@ class Folder:
     def read_journal(self) -> dict[str, list[Row]]:
         """The finished trials. A line that a kill or a full disk cut short is passed over."""
         file, finished = self.path / "journal.jsonl", {}
-        for line in file.read_bytes().splitlines() if file.exists() else []:
+        for number, line in enumerate(file.read_bytes().splitlines() if file.exists() else [], 1):
             try:
-                finished.update(json.loads(line))
+                trials = json.loads(line)
             except ValueError:
                 continue
+            try:
+                check_shape(trials, dict[str, list[Row]], "a trial")
+            except TypeError as error:
+                raise UsageError(
+                    f"{file} is damaged ({error}); delete its line {number}, and the same command "
+                    "computes what is missing"
+                ) from error
+            finished.update(trials)
         return finished
 
     def append(self, trials: dict[str, list[Row]]) -> None:

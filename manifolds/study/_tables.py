@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from manifolds.convergence._rates import mean_interval
-from manifolds.convergence._verdicts import allowed_range
+from manifolds.convergence._verdicts import allowed_range, verdict
 from manifolds.study._plan import Row, Section, Series, Sweep
 from manifolds.study._rows import grouped, select
 
@@ -41,6 +41,8 @@ def interval(line: Row) -> str:
 def why_undecided(line: Row) -> str:
     """For an inconclusive claim. An interval narrows like the root of the repeats."""
     allowed = allowed_range(line["kind"], line["predicted"], line["tolerance"])
+    if verdict(line["low"], line["high"], allowed) == "holds":
+        return "The fitted line is within its limits, and more repeats may settle the curve's end."
     limit = min(allowed, key=lambda end: abs(end - line["measured"]))
     side = "inside" if allowed[0] <= line["measured"] <= allowed[1] else "outside"
     words = (

@@ -72,7 +72,9 @@ def execute(trial: Trial) -> Outcome:
         if not (isinstance(rows, list) and rows and all(isinstance(x, Mapping) for x in rows)):
             raise ValueError(f"the trial must return a dict or a list of them, not {rows!r:.60}")
         warning = {"warning": str(caught[0].message)} if caught else {}
-        scalars = map(_scalars, rows)
+        scalars = [_scalars(row) for row in rows]
+        for row in scalars:
+            _check_settings(row, trial)
         return Outcome(trial.key, [row if "warning" in row else row | warning for row in scalars])
     except (Exception, SystemExit) as error:
         line = describe(error, inspect.getfile(trial.function))
@@ -94,3 +96,17 @@ def _scalars(row: Row) -> Row:
         ):
             raise ValueError(f"the trial returned {name}={value!r}, not text or a finite number")
     return plain
+
+
+def _check_settings(row: Row, trial: Trial) -> None:
+    """A row is stored under its settings, so it may repeat them and must not change them."""
+    if "sweep" in row or row.get("repeat", trial.repeat) != trial.repeat:
+        raise ValueError("the trial returned 'sweep' or 'repeat', which the rows use; rename it")
+    for name in row.keys() & trial.point.keys():
+        found, given = row[name], trial.point[name]
+        is_text = isinstance(found, str) or isinstance(given, str)
+        if found != given and (is_text or not math.isclose(found, given, rel_tol=1e-6)):
+            raise ValueError(
+                f"the trial was given {name}={given!r} and returned {name}={found!r}; return it "
+                "under another name"
+            )
