@@ -19,6 +19,21 @@ def test_the_contract(estimator, check):
     check(estimator)
 
 
+ZERO_ROWS = dict.fromkeys(
+    [f"check_estimator_sparse_{x}" for x in ("tag", "array", "matrix")] + ["check_fit2d_1feature"],
+    "its W has a row of zeros, from which no walk can leave",
+)
+
+
+@pytest.mark.filterwarnings("ignore::manifolds.ManifoldWarning")
+@parametrize_with_checks(
+    [DiffusionMaps(1, bandwidth=4, affinity="precomputed")],
+    expected_failed_checks=lambda _: ZERO_ROWS,
+)
+def test_the_contract_for_given_weights(estimator, check):
+    check(estimator)
+
+
 @pytest.mark.parametrize("ragged", [False, True])
 def test_a_grid_search_over_a_pipeline_of_views(ragged):
     sample = get_manifold("flat-torus").sample(240, n_views=4, rng=0)

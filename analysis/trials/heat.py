@@ -5,7 +5,7 @@ import numpy as np
 from analysis.theory.geodesic import geodesic_gaussian
 from analysis.theory.schedules import effective_size
 from analysis.trials.balls import ball_normalised
-from analysis.trials.spectral import brief, recovered
+from analysis.trials.spectral import brief, few_modes_on_purpose, recovered
 from manifolds import Manifold, Sample
 from manifolds.convergence import heat_kernel_error
 from manifolds.convergence._errors import EQUAL
@@ -49,7 +49,8 @@ def truncation_trial(
     for tau in (time * factor for factor in TIME_FACTORS if factor >= shortest):
         truth = space.heat_kernel(sample.signal[rows], sample.signal, tau)
         for count in mode_counts(space):
-            estimate = model.heat_kernel(tau, space.signal_dim, n_modes=count, rows=rows)
+            with few_modes_on_purpose():
+                estimate = model.heat_kernel(tau, space.signal_dim, n_modes=count, rows=rows)
             results.append({"K": count, "tau": tau, "heat": heat_kernel_error(estimate, truth)})
     return results
 
@@ -65,7 +66,9 @@ def baseline_trial(
     results: list[Row] = []
     for tau in times:
         truth = space.heat_kernel(*ends, tau)
-        spectral = heat_kernel_error(model.heat_kernel(tau, space.signal_dim, rows=rows), truth)
+        with few_modes_on_purpose():
+            estimate = model.heat_kernel(tau, space.signal_dim, rows=rows)
+        spectral = heat_kernel_error(estimate, truth)
         gaussian = heat_kernel_error(geodesic_gaussian(space, *ends, tau), truth)
         ratios = {
             "heat_over_gaussian": spectral / gaussian,

@@ -1,5 +1,9 @@
 """Trials that measure eigenvalues and eigenvectors together, so that experiments share them."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from analysis.theory.cases import GAP, significant
@@ -89,10 +93,11 @@ def sampling_trial(
     row = pair_errors(model.eigenvalues_, estimate, exact.eigenvalues, vectors)
     row["values_scaled"] = eigenvalue_error(1.1 * model.eigenvalues_, values)
     time, dim = 1 / values[1], space.signal_dim
-    row["heat"] = heat_kernel_error(
-        _heat_rows(model, time, dim) / model.eigenfunctions(dim)[0, 0] ** 2,
-        (vectors[:_QUERIES] * np.exp(-time * values)) @ vectors.T,
-    )
+    with few_modes_on_purpose():  # the exact operator's kernel has the same ones
+        row["heat"] = heat_kernel_error(
+            _heat_rows(model, time, dim) / model.eigenfunctions(dim)[0, 0] ** 2,
+            (vectors[:_QUERIES] * np.exp(-time * values)) @ vectors.T,
+        )
     new = space.sample(_QUERIES, n, rng)
     truth = exact.eigenvectors(new.signal)[:, :modes]
     for name, views in (("new", new.views), ("single", new.views[:, 0])):
@@ -121,6 +126,14 @@ def far_trial(
 def solver_tolerance(m: int) -> float:
     """About a hundredth of the sampling error, at most."""
     return min(1e-4, 0.01 / m**0.5)
+
+
+@contextmanager
+def few_modes_on_purpose() -> Iterator[None]:
+    """Silences the warning that a heat kernel has too few modes for its time, and no other."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".* modes leave out about")
+        yield
 
 
 def _heat_rows(model: DiffusionMaps, time: float, dim: int) -> Array:

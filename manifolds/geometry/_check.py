@@ -7,7 +7,9 @@ import numpy as np
 
 from manifolds._common import Array, check_between, check_count
 from manifolds.geometry._base import Manifold
-from manifolds.geometry._product import Product
+from manifolds.geometry._closed_form import ClosedForm
+from manifolds.geometry._overlap import overlap
+from manifolds.geometry._product import Product, WholeProduct
 
 MAX_DIM, _MAX_NODES = 4, 150_000
 _DRAWS, _STANDARD_ERRORS = 20_000, 5.0  # a right sampler fails once in about 10⁴ manifolds
@@ -28,10 +30,10 @@ class _Integrals(NamedTuple):
 def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4) -> None:
     """Raise an AssertionError that names each promise that a manifold breaks.
 
-    The sampler must follow the density. The first `count` eigenfunctions must be orthonormal,
-    satisfy their equation and its boundary condition, and leave out no lower mode. The heat kernel
-    must have mass 1, be a semigroup and damp each mode. All this is checked to the relative
-    `tolerance`, for α = 1 and, if the density matters, α = 0.
+    The embedding must be one to one, and the sampler follow the density. The first `count`
+    eigenfunctions must be orthonormal, satisfy their equation and its boundary condition, and
+    leave out no lower mode. The heat kernel must have mass 1, be a semigroup and damp each mode.
+    All this is checked to the relative `tolerance`, for α = 1 and, if the density matters, α = 0.
 
     A nuisance factor is checked through `whole`, or above four dimensions on its own.
     """
@@ -46,7 +48,7 @@ def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4)
         parts["whole manifold: "] = manifold.whole
     if (dim := max(each.signal_dim for each in parts.values())) > MAX_DIM:
         raise ValueError(f"the check sums over a grid in up to {MAX_DIM} dimensions, not {dim}")
-    faults = [*_view_faults(manifold)]
+    faults = [*_cover_faults(manifold)] or [*_view_faults(manifold)]
     for name, part in parts.items():
         faults = faults or [name + fault for fault in _faults(part, count, tolerance)]
     if faults:
@@ -68,6 +70,15 @@ def _faults(space: Manifold, count: int, tolerance: float) -> Iterator[str]:
         yield from (at + fault for fault in faults)
         if faults or not np.ptp(space._weight(integrals.points, 0.0)):
             return
+
+
+def _cover_faults(manifold: Manifold) -> Iterator[str]:
+    """`Parametric` refuses such a formula itself. A `ClosedForm` may glue its faces."""
+    if isinstance(manifold, ClosedForm) and (found := overlap(manifold._patch, margin=1e-3)):
+        yield f"the position of {manifold} {found}"
+    elif isinstance(manifold, Product | WholeProduct):
+        for factor in vars(manifold).values():
+            yield from _cover_faults(factor)
 
 
 def _view_faults(manifold: Manifold) -> Iterator[str]:

@@ -10,6 +10,7 @@ from manifolds._common import Array
 from manifolds.geometry._base import cached_spectrum
 from manifolds.geometry._box_galerkin import BoxProblem
 from manifolds.geometry._charted import Charted
+from manifolds.geometry._overlap import overlap
 from manifolds.geometry._patch import Formula, Patch, grid, shown
 from manifolds.geometry._sides import find_poles
 from manifolds.geometry._spectrum import Spectrum
@@ -24,7 +25,7 @@ class Parametric(Charted):
     `bounds` lists (low, high) for each side, and `periodic` whether its ends meet. Any other end
     is a Neumann boundary or, where `embed` shrinks it to a point, a pole. `density` maps
     parameters to positive numbers (k,), in proportion to the samples per unit of volume; by
-    default it is uniform. Both formulas must be smooth.
+    default it is uniform. Both formulas must be smooth, and `embed` one to one.
 
     The spectrum is a Galerkin solve, refined until it converges; see `accuracy`.
     """
@@ -49,6 +50,8 @@ class Parametric(Charted):
         self._identity = uuid4()  # which a copy keeps, so that a worker solves only once
         self._unscaled_density(grid([*np.linspace(self._patch.low, self._patch.high, 65).T]))
         self.volume  # noqa: B018 - which refuses a formula that is not smooth
+        if found := overlap(self._patch):
+            raise ValueError(f"embed {found}; the shape must be covered once, and not cross itself")
 
     def __repr__(self) -> str:
         return f"Parametric({self._name})"

@@ -8,12 +8,15 @@ from manifolds.learning._views import Views
 from manifolds.learning._walk import Walk
 
 _PROBES = 96  # of each kind
+_ROUNDING = 1e-12  # of an eigenvalue of P
 
 
 def allowed(values: Array, tol: float) -> Array:
     """The residual that keeps a mode's μ within `tol`. One under a thousandth of the largest μ,
-    as of a graph nearly in pieces, is held to that thousandth."""
-    return tol * np.maximum(1 - values, 1e-3 * (1 - values[-1]) + 1e-10)
+    as of a graph nearly in pieces, is held to that thousandth, and one that is 0 but for rounding
+    to that rounding."""
+    residuals = tol * np.maximum(1 - values, 1e-3 * (1 - values[-1]) + 1e-10)
+    return np.where(1 - values < _ROUNDING, np.maximum(residuals, _ROUNDING), residuals)
 
 
 def shortfall(

@@ -20,12 +20,15 @@ from manifolds._common import (
 )
 from manifolds.learning._bandwidth import choose_bandwidth
 from manifolds.learning._fitting import Task, of_views, of_weights
+from manifolds.learning._given_weights import KernelSigns, as_weights
 from manifolds.learning._graphs import SOLVERS
-from manifolds.learning._health import warn_of_spectrum
+from manifolds.learning._health import warn_of_fading, warn_of_spectrum, warn_of_truncation
 from manifolds.learning._kernel import check_size
-from manifolds.learning._views import Views, as_views
+from manifolds.learning._pieces import count_pieces
+from manifolds.learning._solver import CUT
+from manifolds.learning._views import Views, as_views, named_part
 from manifolds.learning._volume import dimension
-from manifolds.learning._weights import Weights, as_weights
+from manifolds.learning._weights import Weights
 
 
 class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -39,7 +42,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     bandwidth : t in exp(-|x - y|² / t), or "auto" for that at which the N eigenvalues seem to
         err least.
     alpha : from 0 to 1; only 1 removes the sampling density from the limit.
-    diffusion_time : coordinate k is weighted by exp(-diffusion_time · μₖ).
+    diffusion_time : coordinate k is weighted by exp(-diffusion_time · μₖ). It is a time, in the
+        squared units of X; one step of the walk takes t / 4.
     self_loops : False drops the diagonal of W, which drags eigenvalues down at small t.
     debias : drop the diagonal, take μ = -4 log(eigenvalue of P) / t, and extrapolate the modes and
         the volume from t and 2t to 0.
@@ -89,17 +93,19 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self._check_parameters()
         if n_views is not None and check_count("n_views", n_views) and not self._precomputed:
             raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")
+        named = named_part(X, "X")
         if self._precomputed:
             views, weights = None, self._given_weights(X)
+            signs: KernelSigns | None = KernelSigns.of(weights, n_views)
             task, self._unit = self._task(float(self.bandwidth)), float(weights.max())
             counts = None if n_views is None else np.full(weights.shape[0], n_views)
             modes = of_weights(weights, self._unit, counts, task)
         else:
-            views = as_views(X, "X").take(slice(None))  # a copy
+            views, signs = as_views(X, "X").take(slice(None)), None  # a copy
             task, self._unit = self._task(self._bandwidth(views)), 1.0
             modes = of_views(views, task, self.solver)
 
-        validate_data(self, X, skip_check_array=True, ensure_2d=False)  # for the features' names
+        validate_data(self, named, skip_check_array=True, ensure_2d=False)  # for the names
         self.n_features_in_ = len(modes.vectors) if views is None else views.features
         self.bandwidth_, self.eigenvalues_ = task.t, np.concatenate([[0.0], modes.eigenvalues])
         decay = np.exp(-self.diffusion_time * modes.eigenvalues)
@@ -108,7 +114,15 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.solver_, self._resolution = modes.method.solver, task.resolution
         self._sums = modes.sums(views, decay)
         self._dimension: float | None = None
-        warn_of_spectrum(modes.of_walk, task.t, task.resolution)
+        self._signs = signs
+
+        def pieces() -> int:  # W is built again, since a solver may overwrite it
+            again = as_weights(X) if views is None else modes.method.weights(views, task.t)
+            return count_pieces(again, max(CUT, task.resolution) * self._unit)
+
+        warn_of_spectrum(modes.of_walk, task.t, task.resolution, pieces)
+        joined = 1 - modes.of_walk >= task.resolution
+        warn_of_fading(modes.eigenvalues[joined], self.diffusion_time, task.t)
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Array:
@@ -148,33 +162,18 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             warn(f"the dimension measures {found:.2f} at bandwidth={self.bandwidth_:g}; pass dim")
         return whole
 
-    def eigenfunctions(self, dim: int | None = None) -> Array:
+    def eigenfunctions(self, dim: int | None = None, *, volume: float | None = None) -> Array:
         """v / √volume, (m, N + 1) with the constant first: normalised in L² as DWW require.
 
-        `dim` is d_s, by default `dimension_`. The volume is (πt)^(dim/2) · mean(sᵢ / qᵢ), where qᵢ
-        is the mean weight of sample i to the others, and sᵢ that between its own distinct views.
+        `dim` is d_s, by default `dimension_`. Unless it is given, the `volume` is (πt)^(dim/2) ·
+        mean(sᵢ / qᵢ), where qᵢ is the mean weight of sample i to the others, and sᵢ that between
+        its own distinct views. For a precomputed W that holds only if W is the Gaussian kernel,
+        and there is a warning if W does not look like it.
         """
         check_is_fitted(self)
-        modes = self._modes
-        if np.isnan(modes.mass.ratio):
-            raise ValueError(
-                "the diagonal of W varies, as for several views, so the volume needs their number: "
-                "call fit(W, n_views=n)"
-            )
-        if modes.mass.ratio < self._resolution:
-            raise ValueError(
-                f"the volume cannot be estimated: at bandwidth={self.bandwidth_:g} no sample has "
-                "two views in reach of each other; use more views or a larger bandwidth"
-            )
-        if modes.mass.largest_share > 0.2 + 10 / len(modes.vectors):
-            warn(
-                f"one isolated sample gives {modes.mass.largest_share:.0%} of the volume at "
-                f"bandwidth={self.bandwidth_:g}; remove it, or use a larger one or debias=True"
-            )
-        if dim is None and self._views is None:
-            raise ValueError("a precomputed W does not show its dimension; pass dim")
-        volume = modes.volume(self.dimension_ if dim is None else check_count("dim", dim))
-        return np.column_stack([np.ones(len(modes.vectors)), modes.vectors]) / np.sqrt(volume)
+        vectors = self._modes.vectors
+        volume = self._volume(dim) if volume is None else check_positive("volume", volume)
+        return np.column_stack([np.ones(len(vectors)), vectors]) / np.sqrt(volume)
 
     def heat_kernel(
         self,
@@ -183,13 +182,18 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         *,
         n_modes: int | None = None,
         rows: ArrayLike | None = None,
+        volume: float | None = None,
     ) -> Array:
         """Σₖ exp(-μₖ time) φₖ φₖᵀ, (m, m): equation (11) of Dunson, Wu and Wu.
 
-        The sum runs over the first `n_modes` of `eigenfunctions(dim)`, by default all N + 1.
+        The sum runs over the first `n_modes` of `eigenfunctions(dim, volume=volume)`, by default
+        all N + 1. If the time is too short for so few, a warning says about how many it needs.
         `rows`, as indices or a mask, selects rows of the result.
         """
-        functions = self.eigenfunctions(dim)
+        check_is_fitted(self)
+        dim = self._given_or_found(dim)
+        given = {} if volume is None else {"volume": volume}  # a subclass may take `dim` alone
+        functions = self.eigenfunctions(dim, **given)
         if n_modes is not None:
             check_between("n_modes", check_count("n_modes", n_modes), 1, functions.shape[1])
         functions = functions[:, :n_modes]
@@ -200,17 +204,51 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 f"{len(chosen):,} rows of the heat kernel need {8e-9 * entries:,.1f} GB; choose at "
                 f"most {MAX_SAMPLES**2 // len(functions):,} with rows="
             )
+        warn_of_truncation(self.eigenvalues_, len(decay), time, dim)
         return (chosen * decay) @ functions.T
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.three_d_array = not self._precomputed
         tags.input_tags.pairwise = tags.input_tags.sparse = self._precomputed
+        tags.input_tags.positive_only = self._precomputed
         return tags
 
     @property
     def _precomputed(self) -> bool:
         return self.affinity == "precomputed"
+
+    def _given_or_found(self, dim: int | None) -> int:
+        if dim is None and self._views is None:
+            raise ValueError("a precomputed W does not show its dimension; pass dim")
+        return self.dimension_ if dim is None else check_count("dim", dim)
+
+    def _volume(self, dim: int | None) -> float:
+        modes = self._modes
+        if np.isnan(modes.mass.ratio):
+            raise ValueError(
+                "the diagonal of W varies, as for several views, so the volume needs their number: "
+                "call fit(W, n_views=n)"
+            )
+        if modes.mass.ratio < self._resolution:
+            if self._signs and self._signs.doubt_of_scale:
+                raise ValueError(f"{self._signs.doubt(1)}; pass volume=")
+            raise ValueError(
+                f"the volume cannot be estimated: at bandwidth={self.bandwidth_:g} no sample has "
+                "two views in reach of each other; use more views or a larger bandwidth"
+            )
+        dim = self._given_or_found(dim)
+        if self._signs and (doubt := self._signs.doubt(dim)):
+            warn(
+                f"the volume, {modes.volume(dim):.4g}, may be far off: {doubt}. Pass volume=, or "
+                "the Gaussian kernel unscaled and with its diagonal; self_loops=False drops that"
+            )
+        elif modes.mass.largest_share > 0.2 + 10 / len(modes.vectors):
+            warn(
+                f"one isolated sample gives {modes.mass.largest_share:.0%} of the volume at "
+                f"bandwidth={self.bandwidth_:g}; remove it, or use a larger one or debias=True"
+            )
+        return modes.volume(dim)
 
     def _task(self, t: float) -> Task:
         return Task(t, self.n_components, self.alpha, self.self_loops, self.debias, self.tol)
@@ -227,6 +265,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         return choose_bandwidth(views, self.alpha, self.n_components, kind)
 
     def _given_weights(self, X: ArrayLike) -> Weights:
+        weights = as_weights(X)  # first, as the advice below is wrong for distances
         if self.bandwidth == "auto":
             raise ValueError(
                 "with affinity='precomputed', give bandwidth=t, as in exp(-|x - y|² / t). If W has "
@@ -236,7 +275,6 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
         if self.solver == "low-rank":
             raise ValueError("solver='low-rank' needs the views, not W")
-        weights = as_weights(X)
         self._check_samples(weights.shape[0])
         if self.solver == "dense" and sparse.issparse(weights):
             check_size(*weights.shape)
@@ -244,9 +282,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         return sparse.csr_array(weights) if self.solver == "sparse" else weights
 
     def _sums_from(self, X: ArrayLike) -> Array:
+        validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         if self._views is None:
             return as_weights(X, self.n_features_in_) @ self._sums.loads
-        validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
         views = as_views(X, "X")
         if views.features != self.n_features_in_:
             raise ValueError(

@@ -1,9 +1,18 @@
 """Signs in a graph and its spectrum that a fit means nothing, or less than it seems to."""
 
+from collections.abc import Callable
+
 import numpy as np
+from scipy.special import gammaincc, gammainccinv
 
 from manifolds._common import Array, warn
 from manifolds.learning._walk import Walk
+
+_FADED = 1e-3  # the weight of the first coordinate, below which all have faded
+_LEFT_OUT, _AIM = (
+    0.05,
+    0.01,
+)  # shares of the heat kernel's peak: too much to lose, and little enough
 
 
 def check_graph(walk: Walk, unit: float, t: float, resolution: float, needs_all: bool) -> None:
@@ -23,16 +32,53 @@ def check_graph(walk: Walk, unit: float, t: float, resolution: float, needs_all:
         )
 
 
-def warn_of_spectrum(values: Array, t: float, resolution: float) -> None:
-    """`values` are the eigenvalues of P after the first."""
+def warn_of_spectrum(
+    values: Array, t: float, resolution: float, count_pieces: Callable[[], int]
+) -> None:
+    """`values` are the eigenvalues of P after the first. Each further piece of the graph gives one
+    of 1, so the pieces need counting only if all are."""
     if cuts := int(np.sum(1 - values < resolution)):
+        pieces = count_pieces() if cuts == len(values) else cuts + 1
+        number = str(pieces) if pieces > cuts else f"at least {cuts + 1}"
         warn(
-            f"the graph falls into {'at least ' * (cuts == len(values))}{cuts + 1} components at "
-            f"bandwidth={t:g}; use a larger one, or fit each component alone"
+            f"the graph falls into {number} components at bandwidth={t:g}; use a larger one, or "
+            "fit each component alone"
         )
     if lost := int(np.sum(values < resolution)):
         warn(
             f"the last {lost} of {len(values)} modes are not resolved at bandwidth={t:g}: their "
             "eigenvalue of P is negative or lost in rounding; use fewer components or a smaller "
             "bandwidth"
+        )
+
+
+def warn_of_fading(eigenvalues: Array, time: float, t: float) -> None:
+    """For coordinates weighted by exp(-time · μ), and the μ that are not 0."""
+    weights = np.exp(-time * eigenvalues)
+    if len(weights) and (weights[0] < _FADED or weights[-1] == 0):
+        warn(
+            f"diffusion_time={time:g} scales the coordinates by {weights[0]:.2g} down to "
+            f"{weights[-1]:.2g}. It is a time, in the squared units of X, and not a number of "
+            f"steps: a step takes bandwidth / 4 = {t / 4:.2g}, and the first mode fades in about "
+            f"{1 / eigenvalues[0]:.2g}"
+        )
+
+
+def warn_of_truncation(eigenvalues: Array, used: int, time: float, dim: int) -> None:
+    """For a heat kernel from the first `used` of the `eigenvalues`, which begin with 0.
+
+    By Weyl's law the number of modes below λ grows like λ^(dim/2). So those beyond an edge hold the
+    share Q(dim/2, edge · time) of the peak, for the incomplete gamma function Q.
+    """
+    # The edge lies in the gap after the last eigenvalue, and the same law ties it to their mean.
+    edge = max(eigenvalues[-1], eigenvalues.mean() * (1 + 2 / dim))
+    reach = time * edge * (used / len(eigenvalues)) ** (2 / dim)
+    if reach > 0 and (share := gammaincc(dim / 2, reach)) > _LEFT_OUT:
+        enough = gammainccinv(dim / 2, _AIM) / reach
+        with np.errstate(over="ignore"):
+            needed = float(f"{np.ceil(used * enough ** (dim / 2)):.2g}")
+        warn(
+            f"at time={time:g}, {used} modes leave out about {share:.0%} of the heat kernel's "
+            f"peak; that time needs about {needed:,.0f} modes, and these suit a time from "
+            f"{time * enough:.2g}"
         )

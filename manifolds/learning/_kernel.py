@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from manifolds._common import MAX_SAMPLES, Array, OutOfReach, check_between, check_positive
 from manifolds.learning._fused import GROUP, TILE, add_weights, fill_tile, mirror_tile
 from manifolds.learning._threads import in_threads
-from manifolds.learning._views import Views, as_views
+from manifolds.learning._views import Views, as_views, check_same_columns, named_part
 
 _ENTRIES = 2**22  # of a block of rows
 PRODUCTS_FROM = 24  # coordinates: from here on, matrix products beat direct differences
@@ -34,6 +34,7 @@ def integrated_kernel(
     right = left if others is None else as_views(others, "others")
     if left.features != right.features:
         raise ValueError(f"views have D={left.features} coordinates, others D={right.features}")
+    check_same_columns(named_part(views, "views"), named_part(others, "others"), "views and others")
     check_size(len(left), len(right))
     return weights_between(left, right, bandwidth, threaded=True)
 

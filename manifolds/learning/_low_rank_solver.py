@@ -3,13 +3,15 @@
 With the diagonal of W, the symmetric form of P is Z Zᵀ for Z = diag(scale) C M^(-1/2), so Zᵀ Z
 gives its modes. Without it, or with exact rows for weak samples, P is not of low rank. Those modes
 then start an iteration and, as the diagonal does not enter the Laplacian, nearly invert it too.
+An iteration can pass a mode by, so its result is held against a count of the modes.
 """
 
 import numpy as np
-from scipy.linalg import eigh, null_space, solve_triangular
+from scipy.linalg import eigh, eigvalsh, null_space, solve_triangular
 from scipy.linalg.lapack import dsygst
+from scipy.sparse import diags_array
 
-from manifolds._common import Array
+from manifolds._common import Array, OutOfReach
 from manifolds.learning._accuracy import allowed
 from manifolds.learning._subspace import refined
 from manifolds.learning._walk import Walk
@@ -19,9 +21,21 @@ _CLEAR = 100  # times the kernel's error, below which an eigenvalue of P is lost
 
 
 def low_rank_eigenpairs(walk: Walk, count: int, tol: float) -> tuple[Array, Array]:
-    """As `walk_eigenpairs`."""
+    """As `walk_eigenpairs`. The block of the iteration widens until it misses no mode."""
+    most = len(walk.own) - 1
+    for size in sorted({min((count + _SPARE) * factor, most) for factor in (1, 2, 4)}):
+        if pairs := _from_block(walk, count, size, tol):
+            return pairs
+    raise OutOfReach(
+        f"at bandwidth={walk.weights.basis.t:g} solver='low-rank' cannot find all of the first "
+        f"{count} modes; use a larger bandwidth, or another solver"
+    )
+
+
+def _from_block(walk: Walk, count: int, size: int, tol: float) -> tuple[Array, Array] | None:
+    """None if a mode is missing."""
     kernel, m = walk.weights, len(walk.own)
-    size, plain = min(count + _SPARE, m - 1), walk.loops.all() and not len(kernel.weak)
+    plain = walk.loops.all() and not len(kernel.weak)
     strong = _Strong(walk, size + 1 if plain else 4 * size + 20)
     vectors = strong.modes(size + 1)
     if plain and vectors.shape[1] > size:
@@ -42,8 +56,38 @@ def low_rank_eigenpairs(walk: Walk, count: int, tol: float) -> tuple[Array, Arra
     padding = np.random.default_rng(0).normal(size=(m, size + 1 - vectors.shape[1]))
     start = np.hstack([weak.filled(vectors, 0 * vectors), weak.modes(size), padding])
     values, vectors = refined(walk, start, size, _PRODUCTS, precondition, done)
-    values[np.abs(values) < _CLEAR * kernel.basis.residual] = 0
+    unresolved = _CLEAR * kernel.basis.residual
+    values[np.abs(values) < unresolved] = 0
+    # The second term is what rounding does to the count, through the inverse of M.
+    margin = allowed(values[:count], tol)[-1] + 10 * np.finfo(float).eps / kernel.basis.residual
+    level = max(values[count - 1], unresolved) + margin
+    if _modes_above(walk, level) > 1 + np.sum(values > level - margin / 2):
+        return None
     return np.minimum(values[:count], 1), vectors[:, :count]
+
+
+def _modes_above(walk: Walk, level: float) -> int:
+    """How many eigenvalues of P, with the trivial one, exceed a positive `level`.
+
+    By Sylvester's law of inertia they are as many as the negative ones of level · degree - A. Among
+    the strong samples that is a positive diagonal less a matrix of low rank. Eliminating the
+    diagonal keeps the count, and leaves a matrix over the landmarks and the weak samples.
+    """
+    kernel, balance = walk.weights, walk.balance
+    factor, weak = kernel.basis.factor, kernel.weak
+    diagonal = level * walk.degree + (walk.own - walk.loops) * balance**2
+    reduced = balance**2 * kernel.strong / diagonal
+    gram = kernel.features.gram(np.sqrt(reduced))
+    matrix = np.eye(len(factor)) - dsygst(gram.T, factor, lower=True, overwrite_a=True)[0]
+    if len(weak):
+        scale = balance[weak] / np.sqrt(walk.degree[weak])
+        rows = diags_array(scale) @ kernel.weak_rows
+        arriving = (diags_array(reduced) @ rows.T).tocsr()
+        between = -solve_triangular(factor, kernel.features.transposed_times(arriving), lower=True)
+        direct = rows[:, weak].toarray() * scale + np.diag(walk.loops[weak] * scale**2)
+        among = level * np.eye(len(weak)) - direct - (rows @ arriving).toarray()
+        matrix = np.block([[matrix, between], [between.T, among]])
+    return int(np.sum(eigvalsh(matrix, lower=True, overwrite_a=True, check_finite=False) < 0))
 
 
 class _Strong:

@@ -5,15 +5,15 @@ from scipy.linalg import eigh
 from scipy.linalg.blas import dsymv, dsyr
 from scipy.sparse import diags_array, eye_array, issparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
-from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
+from scipy.sparse.linalg import ArpackError, eigsh, splu
 
 from manifolds._common import Array
 from manifolds.learning._kernel import check_size
+from manifolds.learning._lanczos import Operator, basis_size, largest_eigenpairs, without
 from manifolds.learning._walk import Walk
 from manifolds.learning._weights import Weights
 
 CUT = 1e-9  # a mode with 1 - p under this belongs to a part that is not joined to the rest
-_SPARE = 3  # Lanczos finds the copies of a repeated eigenvalue late; spare pairs give it time
 _DIRECT_BELOW = 300
 
 
@@ -24,16 +24,19 @@ def walk_eigenpairs(walk: Walk, count: int) -> tuple[Array, Array]:
     # Each solver moves the trivial eigenvalue away, so that it cannot mix with one close to 1.
     if issparse(weights) and len(root) >= max(_DIRECT_BELOW, 8 * count):
         pairs = None if _factors_cheaply(weights) else _lanczos(weights, scale, root, count)
-        pairs = pairs or _inverted(weights, scale, root, count + _SPARE)
+        pairs = pairs or _inverted(weights, scale, root, count)
     else:
         pairs = _lanczos(weights, scale, root, count) or _direct(weights, scale, root, count)
     return _of_walk(*pairs, root, count)
 
 
 def rough_eigenpairs(walk: Walk, count: int, tol: float) -> tuple[Array, Array]:
-    """The same to a tolerance, by factorising a sparse W."""
+    """The same to a tolerance, by factorising a sparse W. It may miss copies of a repeated
+    eigenvalue, so it only serves the search for a bandwidth."""
     weights, scale, root = _symmetric_form(walk)
-    return _of_walk(*_inverted(weights, scale, root, count, tol), root, count)
+    inverse = without(_inverse(weights, scale), root[:, None])
+    sizes, vectors = eigsh(inverse, count, tol=tol, rng=np.random.default_rng(0))
+    return _of_walk(1 + CUT - 1 / sizes, vectors, root, count)
 
 
 def _symmetric_form(walk: Walk) -> tuple[Weights, Array, Array]:
@@ -46,22 +49,25 @@ def _of_walk(values: Array, vectors: Array, root: Array, count: int) -> tuple[Ar
     return np.minimum(values[order], 1.0), vectors[:, order] / root[:, None]
 
 
-def _inverted(
-    weights: Weights, scale: Array, root: Array, count: int, tol: float = 0.0
-) -> tuple[Array, Array]:
-    """Ascending eigenpairs of the symmetric form, for a sparse W. At a small t the eigenvalues
-    crowd towards 1, and only an inverse parts them quickly."""
-    both = diags_array(scale)
-    matrix = ((1 + CUT) * eye_array(len(root)) - both @ weights @ both).tocsc()
-    factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+def _margin(value: float) -> float:
+    """By how much an eigenvalue of P that is left out may exceed this one, and count as a copy."""
+    return 1e-7 * abs(1 - value) + 1e-13
 
-    def inverse(x: Array) -> Array:
-        solved = factors.solve(x - root * (root @ x))
-        return solved - root * (root @ solved)
 
-    operator = LinearOperator(matrix.shape, inverse, dtype=float)
-    sizes, vectors = eigsh(operator, count, tol=tol, rng=np.random.default_rng(0))
+def _inverted(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array]:
+    """Eigenpairs of the symmetric form, for a sparse W. At a small t the eigenvalues crowd towards
+    1, and only an inverse parts them quickly."""
+    sizes, vectors = largest_eigenpairs(
+        _inverse(weights, scale), root, count, lambda size: size**2 * _margin(1 + CUT - 1 / size)
+    )
     return 1 + CUT - 1 / sizes, vectors
+
+
+def _inverse(weights: Weights, scale: Array) -> Operator:
+    """Of 1 + CUT less the symmetric form."""
+    both = diags_array(scale)
+    matrix = ((1 + CUT) * eye_array(len(scale)) - both @ weights @ both).tocsc()
+    return splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve
 
 
 def _factors_cheaply(weights: Weights) -> bool:
@@ -76,25 +82,17 @@ def _factors_cheaply(weights: Weights) -> bool:
 
 def _lanczos(weights: Weights, scale: Array, root: Array, count: int) -> tuple[Array, Array] | None:
     """None where a direct solve is the cheaper: a small matrix, many pairs or slow progress."""
-    m, wanted = len(root), count + _SPARE
-    subspace = max(2 * wanted + 1, 32)
-    if m < max(_DIRECT_BELOW, 4 * subspace):
+    if len(root) < max(_DIRECT_BELOW, 4 * basis_size(count)):
         return None
 
     def shifted(x: Array) -> Array:
-        # Adding x turns ARPACK's relative test of convergence into an absolute one.
+        # Adding x also turns ARPACK's relative test of convergence into an absolute one.
         product = weights @ (scale * x) if issparse(weights) else dsymv(1.0, weights.T, scale * x)
-        return scale * product - 2 * (root @ x) * root + x
+        return scale * product + x
 
     try:
-        values, vectors = eigsh(
-            LinearOperator((m, m), shifted, dtype=float),
-            wanted,
-            which="LA",
-            ncv=subspace,
-            tol=0,  # a loose tolerance drops copies of a repeated eigenvalue
-            maxiter=m // (subspace - wanted),
-            rng=np.random.default_rng(0),
+        values, vectors = largest_eigenpairs(
+            shifted, root, count, lambda value: _margin(value - 1), products=len(root)
         )
     except ArpackError:
         return None

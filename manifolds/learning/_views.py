@@ -99,5 +99,23 @@ def as_views(data: Any, name: str) -> Views:
     return Views(array.reshape(-1, array.shape[-1]), counts)
 
 
+def named_part(data: Any, name: str) -> Any:
+    """What carries the names of the columns: `data`, or the first of a list of frames."""
+    if not (isinstance(data, list | tuple) and data and hasattr(data[0], "columns")):
+        return data
+    for each in data:
+        check_same_columns(data[0], each, f"the frames in {name}")
+    return data[0]
+
+
+def check_same_columns(first: Any, second: Any, name: str) -> None:
+    names = [list(each.columns) for each in (first, second) if hasattr(each, "columns")]
+    if len(names) == 2 and names[0] != names[1] and isinstance(names[0][0], str):
+        raise ValueError(
+            f"{name} must have the same columns in the same order, got {names[0]!r:.80} and "
+            f"{names[1]!r:.80}"
+        )
+
+
 def _checked(data: Any, name: str) -> Array:
     return check_array(data, dtype=np.float64, order="C", allow_nd=True, input_name=name)

@@ -1,5 +1,6 @@
 """Wang's Algorithm 2 (arXiv 2211.00460) and its baselines, as a scikit-learn transformer."""
 
+import math
 import os
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -8,11 +9,13 @@ from typing import Any, Self
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor, nn
 
 from manifolds._common import Array, check_choice, check_count
+from manifolds.learning._views import named_part
 from manifolds.neural import _recipes as recipes
 from manifolds.neural._encoders import Perceptron, conv_net
 from manifolds.neural._health import SETTLED, directions, warn_of_training
@@ -22,7 +25,7 @@ from manifolds.neural._settings import DEFAULTS, settings_of
 from manifolds.neural._training import outputs, seeded, train
 
 
-class NeuralEigenmaps(TransformerMixin, BaseEstimator):
+class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """An encoder Θ that lowers Σ W‖Θ(x) − Θ(y)‖² + λ₁ Σ‖Θ(x′) − Θ(x″)‖² + λ₂ ‖Gram − I‖².
 
     A setting left at None takes its recipe's value. One that the recipe does not use is refused.
@@ -105,13 +108,18 @@ class NeuralEigenmaps(TransformerMixin, BaseEstimator):
         self._check_parameters()
         samples = Samples.read(X, self.augment, self._device(), views=self.augment is None)
         if all(np.array_equal(each, samples.data[0]) for each in samples.data):
-            raise ValueError(f"all {len(samples)} samples in X are equal, so there is no embedding")
+            raise ValueError(
+                f"all {len(samples)} samples in X are equal, so there is no embedding "
+                f"(n_samples={len(samples)})"
+            )
         with seeded(self.seed, samples.device):
             some = samples.thinned(2000)
             network = self._network(some.plain(slice(None), slice(None)).flatten(0, 1))
             width = _width(network, some)
             settings = settings_of(self.recipe, self.get_params(), samples, width)
+            validate_data(self, named_part(X, "X"), skip_check_array=True, ensure_2d=False)
             self.encoder_, self.settings_, self._shape = network, settings, samples.shape
+            self._n_features_out = width
             self.losses_: list[float] = []
             self.rank_: int | None = None
             try:
@@ -131,7 +139,15 @@ class NeuralEigenmaps(TransformerMixin, BaseEstimator):
     def transform(self, X: ArrayLike) -> Array:
         """The outputs (m, N), with no augmentation. Of views (m, n, D), the mean over the views."""
         samples = self._samples(X)
+        if self.encoder is None and len(self._shape) == 1 and samples.device.type == "cpu":
+            # In single precision a point's last digits would depend on the others in its batch.
+            return outputs(deepcopy(self.encoder_).double(), samples, torch.float64)
         return outputs(self.encoder_, samples)
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of values in one view."""
+        return math.prod(self._shape)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the weights and settings. `encoder` and `augment` are code, and are not stored."""
@@ -139,6 +155,8 @@ class NeuralEigenmaps(TransformerMixin, BaseEstimator):
         plain = {k: v for k, v in self.get_params().items() if k not in ("encoder", "augment")}
         fitted = self.settings_, self.losses_, self.rank_, self._shape
         content = {"parameters": plain | {"device": None}, "fitted": fitted}
+        if hasattr(self, "feature_names_in_"):
+            content["feature_names"] = self.feature_names_in_.tolist()
         write_model(path, content | {"own_encoder": self.encoder is not None}, self.encoder_)
 
     @classmethod
@@ -152,20 +170,35 @@ class NeuralEigenmaps(TransformerMixin, BaseEstimator):
             raise ValueError(f"{path} holds the weights of your own module; pass it as encoder=")
         model.settings_, model.losses_, model.rank_, shape = content["fitted"]
         model._shape = tuple(shape)
-        with seeded(model.seed, device := model._device()):
-            model.encoder_ = model._network(torch.zeros(2, *model._shape, device=device))
+        if "feature_names" in content:
+            model.feature_names_in_ = np.array(content["feature_names"], dtype=object)
+        blank = Samples(np.zeros((2, 1, *model._shape)), None, model._device())
+        with seeded(model.seed, blank.device):
+            model.encoder_ = model._network(blank.plain(slice(None)))
         try:
             model.encoder_.load_state_dict(weights)
         except RuntimeError as error:
             raise ValueError(f"the weights in {path} do not fit the encoder: {error}") from error
+        model._n_features_out = outputs(model.encoder_, blank).shape[1]
         return model
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "encoder_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = True
+        return tags
 
     def _samples(self, X: ArrayLike) -> Samples:
         check_is_fitted(self, "encoder_")
+        validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         samples = Samples.read(X, None, self._device(), views=len(self._shape) == 1)
         if samples.shape != self._shape:
             raise ValueError(
-                f"the model got samples of shape {samples.shape}, but was fitted to {self._shape}"
+                f"X has {math.prod(samples.shape)} features, but {type(self).__name__} is "
+                f"expecting {self.n_features_in_} features as input: it got samples of shape "
+                f"{samples.shape}, but was fitted to {self._shape}"
             )
         return samples
 

@@ -2,10 +2,10 @@
 
 import json
 import os
-import pickle
 from io import BytesIO
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import torch
 from torch import Tensor, nn
@@ -24,21 +24,25 @@ def write_model(path: str | os.PathLike[str], content: dict[str, Any], network: 
 
 
 def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Tensor]]:
-    data = BytesIO(Path(path).read_bytes())
+    data = Path(path).read_bytes()
     try:
-        stored = torch.load(data, map_location="cpu", weights_only=True)
+        stored = torch.load(_verified(data), map_location="cpu", weights_only=True)
         found, content, weights = (stored[key] for key in ("format", "content", "weights"))
-    except (
-        pickle.UnpicklingError,
-        RuntimeError,
-        EOFError,
-        LookupError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except Exception as error:  # bytes that are damaged can raise nearly anything
         raise ValueError(
             f"{path} is damaged, or was not written by NeuralEigenmaps.save"
         ) from error
     if found != FORMAT:
         raise ValueError(f"{path} has format {found}, and this version reads format {FORMAT}")
     return json.loads(content), weights
+
+
+def _verified(data: bytes) -> BytesIO:
+    """PyTorch writes a zip archive with checksums, and reads it without them. It gets a new archive
+    of the members that passed theirs, so that a damaged header cannot mislead it either."""
+    with ZipFile(BytesIO(data)) as archive, ZipFile(out := BytesIO(), "w") as copy:
+        if not any(member.CRC for member in archive.infolist()):  # switched off by the user
+            return BytesIO(data)
+        for member in archive.infolist():
+            copy.writestr(member.filename, archive.read(member))
+    return BytesIO(out.getvalue())

@@ -59,12 +59,14 @@ def train(
 
 
 @torch.no_grad()
-def outputs(network: nn.Module, samples: Samples) -> np.ndarray:
+def outputs(
+    network: nn.Module, samples: Samples, dtype: torch.dtype = torch.float32
+) -> np.ndarray:
     """(m, N), averaged over each sample's stored views."""
     network.eval()
     size, found = max(1, _VALUES // samples.data[0].size), []
     for start in range(0, len(samples), size):
-        views = samples.plain(slice(start, start + size), slice(None))
+        views = samples.plain(slice(start, start + size), slice(None)).to(dtype)
         found.append(network(views.flatten(0, 1)).unflatten(0, views.shape[:2]).mean(dim=1).cpu())
     return torch.cat(found).double().numpy()
 
