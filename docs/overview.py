@@ -27,20 +27,21 @@ def overview(run: Path) -> Figure:
     pixels = load_run(run, "heat-kernel").query("sweep == 'picture' and manifold == 'torus'")
     levels = heat.tricontourf(pixels.x, pixels.y, pixels.estimate, 60, cmap="mako").levels
     heat.tricontour(pixels.x, pixels.y, pixels.true, levels[10:-8:11], colors="w", linewidths=0.6)
-    heat.set(title="The heat kernel is recovered", xlabel="colour: estimate; lines: truth")
+    heat.set(title="The heat kernel, from 8 views", xlabel="colour: estimate; lines: truth")
     heat.set(aspect="equal", xticks=[], yticks=[])
 
     rows = load_run(run, "large-samples").query("sweep == 'sampling' and manifold == 'torus'")
     for column, label, colour in ("sup", "eigenvectors", GREY), ("values", "eigenvalues", TORUS):
         plot_rate("m", column, data=rows, label=label, ax=spectrum, color=colour)
-    spectrum.set(title="Spectra converge like $m^{-1/2}$", xlabel="samples m")
-    spectrum.set_ylabel("sampling error")
+    spectrum.set(title="Sampling error falls like $m^{-1/2}$")
+    spectrum.set(xlabel="samples m (wide t, no diagonal)", ylabel="relative error")
 
     rows = load_run(run, "knn-risk").query("manifold == 'torus'")
     for points, label, colour in ("raw", "raw, d = 2", GREY), ("Θ₁", "signal, d = 1", TORUS):
         some = rows[rows.representation == points]
         plot_rate("s", "risk", data=some, label=label, ax=risk, color=colour)
-    risk.set(title="k-NN learns like $s^{-1/(2+d)}$", xlabel="labels s", ylabel="excess risk")
+    risk.set(title="k-NN learns like $s^{-1/(2+d)}$", ylabel="worst-case excess risk")
+    risk.set_xlabel("labels s (true modes, best k)")
     for ax in spectrum, risk:
         ax.set_ylim(bottom=ax.get_ylim()[0] / 1.7)
         ax.yaxis.set_major_formatter("{x:g}")

@@ -91,12 +91,18 @@ def _sphere(settings: Settings) -> Section:
     errors = {debias: Series({"debias": debias}, "m", "error") for debias in ESTIMATORS}
     why = "A control: at its best bandwidth the papers' estimator errs by about 5%."
     claims = [
-        Claim(f"{title}: debiased error", "sphere", "value", 0.0, TARGET, errors[1]),
-        Claim(f"{title}: papers' error", "sphere", "value", 0.0, TARGET, errors[0], why, "fails"),
+        Claim(f"{title}: debiased mean error", "sphere", "value", 0.0, TARGET, errors[1]),
+        Claim(
+            f"{title}: papers' mean error", "sphere", "value", 0.0, TARGET, errors[0], why, "fails"
+        ),
     ]
+    for debias, name in ESTIMATORS.items():
+        largest = Series({"debias": debias}, "m", "largest")
+        claims.append(Claim.measurement(f"{title}: {name} largest error", "sphere", largest))
     statement = (
         f"The mean relative error of the first 15 eigenvalues from {m:,} uniform points of the "
-        f"unit sphere, at the automatic bandwidth. The target is {TARGET:.0%}."
+        f"unit sphere, at the automatic bandwidth. The target is {TARGET:.0%}. The largest of the "
+        "15 errors has no target."
     )
     points = [point | {"debias": debias} for debias in ESTIMATORS]
     sweep = repeated("sphere", points, settings["draws"], auto_trial, "debias")

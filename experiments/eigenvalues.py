@@ -7,6 +7,7 @@ from analysis.sections import spectral
 from analysis.sections.comparison import comparison
 from analysis.sections.laws import Law, law_section
 from analysis.theory.cases import CASES
+from analysis.theory.hypotheses import DWW_SPECTRAL, WANG_SPECTRAL
 from analysis.theory.schedules import DWW_VALUES, WANG
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
@@ -31,6 +32,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "a wrong estimator.",
             spectral.schedule_sweep(DWW_VALUES, settings, whole),
             [spectral.bound_law(DWW_VALUES, "values", 1.5, each, m) for each in whole],
+            hypotheses=DWW_SPECTRAL,
         ),
         law_section(
             "wang-bound",
@@ -42,6 +44,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "of the Laplacian.",
             spectral.schedule_sweep(WANG, settings, signal),
             [spectral.bound_law(WANG, "values", 1.5, each, m) for each in signal],
+            hypotheses=WANG_SPECTRAL,
         ),
         law_section(
             "bias",
@@ -51,19 +54,21 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "proportional to t, or to √t where there is a boundary.",
             spectral.bias_sweep(exact),
             [spectral.bias_law("values", each) for each in exact],
+            hypotheses=DWW_SPECTRAL,
         ),
         law_section(
             "sampling",
             "Sampling law",
             "DWW Proposition 3, sharpened",
-            "At a fixed bandwidth, the eigenvalues approach those of the exact operator like "
-            "m^(−1/2). The same eigenvalues scaled by 1.1 must fail this law.",
+            "The eigenvalues approach those of the exact operator like m^(−1/2). The same "
+            f"eigenvalues scaled by 1.1 must fail this law. {spectral.SAMPLING_CONDITIONS}",
             spectral.sampling_sweep(settings, sampled),
             [
                 law
                 for each in sampled
                 for law in with_control(spectral.sampling_law("values", settings, each))
             ],
+            hypotheses=DWW_SPECTRAL,
         ),
     ]
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from analysis.sections import spectral
 from analysis.sections.comparison import comparison
 from analysis.sections.laws import among, law_section, repeated
+from analysis.sections.scope import under
 from analysis.theory.cases import CASES
+from analysis.theory.hypotheses import DWW_SPECTRAL, WANG_SPECTRAL
 from analysis.theory.schedules import DWW_VECTORS, WANG
 from analysis.trials.spectral import norm_trial
 from experiments.command import main
@@ -37,8 +39,9 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "repeat, so eigenspaces are compared, after a rotation but with no rescaling.",
             spectral.schedule_sweep(DWW_VECTORS, settings, whole),
             [spectral.bound_law(DWW_VECTORS, x, 0.5, each, m) for each in whole for x in NORMS],
+            hypotheses=DWW_SPECTRAL,
         ),
-        normalisation(settings, manifolds),
+        under(DWW_SPECTRAL, normalisation(settings, manifolds)),
         law_section(
             "wang-bound",
             "Bound for many views",
@@ -48,6 +51,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "their scale free. Here it is set by the kernel's own estimate of the volume.",
             spectral.schedule_sweep(WANG, settings, signal),
             [spectral.bound_law(WANG, x, 1.0, each, m) for each in signal for x in NORMS],
+            hypotheses=WANG_SPECTRAL,
         ),
         law_section(
             "bias",
@@ -58,15 +62,17 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "volume has a bias, and it is exponentially small.",
             spectral.bias_sweep(exact),
             [spectral.bias_law(x, each) for each in exact for x in NORMS],
+            hypotheses=DWW_SPECTRAL,
         ),
         law_section(
             "sampling",
             "Sampling law",
             "DWW Proposition 3, sharpened",
-            "At a fixed bandwidth, the eigenspaces approach those of the exact operator like "
-            "m^(−1/2), in both norms.",
+            "The eigenspaces approach those of the exact operator like m^(−1/2), in both norms. "
+            + spectral.SAMPLING_CONDITIONS,
             spectral.sampling_sweep(settings, sampled),
             [spectral.sampling_law(x, settings, each) for each in sampled for x in NORMS],
+            hypotheses=DWW_SPECTRAL,
         ),
     ]
 

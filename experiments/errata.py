@@ -1,13 +1,22 @@
-"""Where a printed statement is off, does it fail, and does its correction hold?"""
+"""Does each misprint fail and its correction hold, and what holds outside the hypotheses?"""
 
 from collections.abc import Sequence
 
-from analysis.sections.errata import errata
+from analysis.sections.errata import misprints, notes_on_scope, protocol
+from analysis.sections.lemmas import LEMMA_5, LEMMA_10
 from experiments.command import main
 from manifolds._common import MAX_SAMPLES
 from manifolds.study._plan import Experiment, Key, Row, Section, Settings
 
-MANIFOLDS = ["torus", "swiss-roll-2", "circle", "flat-torus", "nonuniform-signal"]
+MANIFOLDS = [
+    "torus",
+    "swiss-roll-2",
+    "circle",
+    "flat-torus",
+    "nonuniform-signal",
+    LEMMA_5,
+    LEMMA_10,
+]
 PRESETS: dict[str, Row] = {
     "smoke": {"samples": 300, "repeats": 2},
     "quick": {"samples": 1000, "repeats": 8},
@@ -20,18 +29,19 @@ KEYS = {
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-    return [each for each in errata(settings) if each.claims[0].manifold in manifolds]
+    sections = [*misprints(settings), protocol(settings), *notes_on_scope(settings)]
+    return [each for each in sections if each.claims[0].manifold in manifolds]
 
 
 EXPERIMENT = Experiment(
     "errata",
-    "Errata",
+    "Errata: misprints, protocol and scope",
     __doc__,
     plan,
     PRESETS,
     KEYS,
     MANIFOLDS,
-    why_fixed="each misprint is measured where it shows",
+    why_fixed="each note is measured where it shows",
 )
 
 if __name__ == "__main__":

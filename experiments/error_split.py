@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 
 from analysis.sections import split
+from analysis.sections.scope import under
 from analysis.theory.cases import CASES
+from analysis.theory.hypotheses import DWW_SPECTRAL, WANG_SPECTRAL
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     return [
-        split.terms(settings, manifolds),
-        split.best_bandwidth(settings, manifolds),
-        split.unnormalised("values", settings, manifolds),
-        split.unnormalised("sup", settings, manifolds),
-        split.over_index(settings, manifolds),
-        split.tail(settings, manifolds),
+        under(WANG_SPECTRAL, split.terms(settings, manifolds)),
+        under(DWW_SPECTRAL, split.best_bandwidth(settings, manifolds), one_view=True),
+        under(DWW_SPECTRAL, split.unnormalised("values", settings, manifolds)),
+        under(DWW_SPECTRAL, split.unnormalised("sup", settings, manifolds)),
+        under(DWW_SPECTRAL, split.over_index(settings, manifolds)),
+        under(DWW_SPECTRAL, split.tail(settings, manifolds)),
     ]
 
 

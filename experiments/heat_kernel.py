@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from analysis.sections import heat, spectral
 from analysis.sections.comparison import comparison
 from analysis.sections.laws import law_section
+from analysis.sections.scope import under
 from analysis.theory.cases import CASES
 from analysis.theory.derived import case_of
+from analysis.theory.hypotheses import DWW_POINTWISE, DWW_SPECTRAL
 from analysis.theory.schedules import DWW_HEAT
 from analysis.trials.heat import heat_trial
 from experiments.command import main
@@ -31,19 +33,21 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "heat kernel. The error is relative to the kernel's peak.",
             spectral.schedule_sweep(DWW_HEAT, settings, signal, heat_trial, times),
             [spectral.bound_law(DWW_HEAT, "heat", 1.0, x, m, heat.ceiling(x, m)) for x in signal],
+            hypotheses=DWW_SPECTRAL,
         ),
-        heat.one_view_bound(settings, manifolds),
+        under(DWW_SPECTRAL, heat.one_view_bound(settings, manifolds)),
         law_section(
             "sampling",
             "Sampling law",
             "Central limit theorem",
-            "At a fixed bandwidth and τ = 1 / μ₁, the sup error against the exact operator's heat "
-            "kernel, with the same modes, falls like m^(−1/2).",
+            "At τ = 1 / μ₁, the sup error against the exact operator's heat kernel, with the "
+            f"same modes, falls like m^(−1/2). {spectral.SAMPLING_CONDITIONS}",
             spectral.sampling_sweep(settings, sampled),
             [spectral.sampling_law("heat", settings, each) for each in sampled],
+            hypotheses=DWW_SPECTRAL,
         ),
         heat.truncation(settings, manifolds),
-        heat.baseline(settings, manifolds),
+        under(DWW_POINTWISE, heat.baseline(settings, manifolds)),
         heat.picture(settings, manifolds),
     ]
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from analysis.sections.laws import Law, among, law_section, tapered
-from analysis.theory.cases import CASES, has_boundary, is_warped
+from analysis.theory.cases import CASES
+from analysis.theory.hypotheses import WANG_KNN
 from analysis.theory.knn import LIPSCHITZ, flat_risk, risk_ceiling, seen_by
 from analysis.trials.knn import REPRESENTATIONS, knn_trial
 from experiments.command import main
@@ -27,7 +28,9 @@ STATEMENTS = {
     "and like s^(−1/(2+dₛ)) on Θ₁ and Θ₂, which are built from the true eigenfunctions. The rate "
     "is a worst case, so the risk shown is that of the hardest of the Lipschitz functions "
     "½ + sin(jθ) / 2j, with the best k for each representation. Its size is predicted by the same "
-    "problem in flat space. Θ₁ and Θ₂ find nearly the same neighbours, so their curves overlap.",
+    "problem in flat space. Θ₁ and Θ₂ find nearly the same neighbours, so their curves overlap. "
+    "A boundary touches a vanishing share of the neighbourhoods, and a warp changes distances by a "
+    "bounded factor, so neither changes the exponents.",
     "flat": "The same on products of unit circles. In flat-torus-5-2, d = 5 and dₛ = 2; in "
     "flat-torus, d = 2 and dₛ = 1. The raw rate follows d, and the representations' dₛ alone.",
     "own": "With s labels, the excess risk of k-NN falls at least like s^(−1/(2+d)) on the raw "
@@ -35,14 +38,6 @@ STATEMENTS = {
     "The risk is that of the hardest of the functions ½ + sin(jθ) / 2j, for a phase θ along the "
     "signal factor, with the best k. A thin direction makes it fall faster at these sizes.",
 }
-BOUNDARY = (
-    "The theorem assumes no boundary. A boundary touches a vanishing share of the neighbourhoods, "
-    "so the same exponents apply."
-)
-WARPED = (
-    "The theorem assumes an isometric product, and the torus in R³ is a warped one. The "
-    "representations use the eigenfunctions of its weighted limit, and the same exponents apply."
-)
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
@@ -58,7 +53,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         laws = [law(each, on, max(settings["s"])) for each in chosen for on in REPRESENTATIONS]
         if laws:
             about = title, "Wang Theorem 2", STATEMENTS[name]
-            sections.append(law_section(name, *about, sweep, laws, "worst-case excess risk"))
+            ylabel = "worst-case excess risk"
+            sections.append(law_section(name, *about, sweep, laws, ylabel, WANG_KNN))
     return sections
 
 
@@ -74,7 +70,6 @@ def law(manifold: str, representation: str, s: int) -> Law:
         end={"s": s},
         size=risk,
         size_tolerance=risk / 4,  # the flat model ignores curvature, density and boundary
-        note=BOUNDARY if has_boundary(manifold) else WARPED * is_warped(manifold),
     )
     if manifold in NAMED:
         return sharp

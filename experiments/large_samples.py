@@ -3,8 +3,15 @@
 from collections.abc import Sequence
 
 from analysis.sections.laws import METHOD, among, law_section, tapered
-from analysis.sections.spectral import bound_law, point, root_m_law, total_ceiling
+from analysis.sections.spectral import (
+    SAMPLING_CONDITIONS,
+    bound_law,
+    point,
+    root_m_law,
+    total_ceiling,
+)
 from analysis.theory.cases import CASES, Fit
+from analysis.theory.hypotheses import DWW_SPECTRAL
 from analysis.theory.schedules import Schedule
 from analysis.trials.spectral import far_trial, sampling_trial
 from experiments.command import main
@@ -59,15 +66,16 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             "sampling",
             "Sampling law at large m",
             "DWW Proposition 3, sharpened",
-            "At a fixed bandwidth, the eigenvalues, the eigenspaces and the heat kernel approach "
-            "those of the exact operator like m^(−1/2). The solver's tolerance is 0.01 / √m at "
-            "most, about a hundredth of these errors.",
+            "The eigenvalues, the eigenspaces and the heat kernel approach those of the exact "
+            f"operator like m^(−1/2). {SAMPLING_CONDITIONS} The solver's tolerance is "
+            "0.01 / √m at most, about a hundredth of these errors.",
             Sweep("sampling", points, repeats, METHOD, sampling_trial),
             [
                 root_m_law(error, each, WIDE[each], max(sizes[each]))
                 for each in manifolds
                 for error in POWERS
             ],
+            hypotheses=DWW_SPECTRAL,
         ),
         law_section(
             "bound",
@@ -83,6 +91,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
                 for m in [max(sizes[each])]
                 for error, power in POWERS.items()
             ],
+            hypotheses=DWW_SPECTRAL,
         ),
     ]
 

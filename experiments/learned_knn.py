@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 
 from analysis.sections import learned
+from analysis.sections.scope import under
+from analysis.theory.hypotheses import WANG_LEARNED_KNN
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-    return [learned.rates(settings, manifolds), learned.floor(settings, manifolds)]
+    return [
+        under(WANG_LEARNED_KNN, learned.rates(settings, manifolds)),
+        under(WANG_LEARNED_KNN, learned.floor(settings, manifolds)),
+    ]
 
 
 EXPERIMENT = Experiment(

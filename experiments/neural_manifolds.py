@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from analysis.sections.laws import repeated
-from analysis.theory.cases import CASES, breach
+from analysis.sections.scope import under
+from analysis.theory.cases import CASES
+from analysis.theory.hypotheses import WANG_MODEL
 from analysis.trials.neural import ABLATION, OURS, PRINTED, RECIPES, encoder_trial
 from experiments.command import main
 from manifolds.study._plan import (
@@ -66,7 +68,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             )
             name = f"{title}: error, {method}"
             if method != ABLATION:
-                claims.append(Claim(name, manifold, "value", 0.0, LEARNED, error, breach(manifold)))
+                claims.append(Claim(name, manifold, "value", 0.0, LEARNED, error))
             elif manifold == "swiss-roll-1":
                 claims.append(
                     Claim(name, manifold, "value", 0.0, LEARNED, error, _CONTROL, "fails")
@@ -90,11 +92,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         "where the density varies. Ours draws its pairs in proportion to W, which puts D back."
     )
     sweep = repeated("subspace", points, settings["repeats"], encoder_trial, "method", "epochs")
-    return [
-        Section(
-            "subspace", title, "Wang Algorithm 2", statement, sweep, panels, claims, table=table
-        )
-    ]
+    about = "subspace", title, "Wang Algorithm 2", statement
+    return [under(WANG_MODEL, Section(*about, sweep, panels, claims, table=table))]
 
 
 EXPERIMENT = Experiment(

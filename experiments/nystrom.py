@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from analysis.sections import spectral
 from analysis.sections.laws import Law, law_section
+from analysis.sections.scope import under
 from analysis.theory.cases import CASES
 from analysis.theory.derived import case_of
+from analysis.theory.hypotheses import DWW_SPECTRAL
 from experiments.command import main
 from manifolds.study._plan import Claim, Experiment, Section, Series, Settings
 
@@ -28,7 +30,8 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         "Nyström's extension takes one step of the walk from a new point, and divides by the "
         "eigenvalue of P. Against the exact operator at the same t, it converges like m^(−1/2), as "
         "the eigenvectors do on the samples, and with an error of the same size. So it does from "
-        "a single view of the new point. Errors are in L² unless marked.",
+        f"a single view of the new point. {spectral.SAMPLING_CONDITIONS} Errors are in L² unless "
+        "marked.",
         spectral.sampling_sweep(settings, manifolds),
         [
             law(column, settings, each)
@@ -41,7 +44,7 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         ratio = Series({"manifold": each, "m": m}, "m", "new_over_l2")
         name = f"{title}: error on new samples over that on the samples"
         section.claims.append(Claim(name, each, "value", 1.0, 0.25, ratio))
-    return [section]
+    return [under(DWW_SPECTRAL, section)]
 
 
 def law(column: str, settings: Settings, manifold: str) -> Law:

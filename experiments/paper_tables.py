@@ -26,7 +26,8 @@ PRESETS: dict[str, Row] = {
 }
 TOLERANCE = 0.03  # a printed cell has a standard error of about 0.006, and there are 48
 PROTOCOLS = (
-    'Under "script" we follow the author\'s public script: t = 10, N = 2 and k = 10, with the '
+    f'Under "script" we follow the author\'s public script ({printed.SCRIPT}): '
+    "t = 10, N = 2 and k = 10, with the "
     "views listed as rows and the first s rows labelled, so that s counts a third as many distinct "
     'samples. Under "text" s distinct samples are labelled, as the paper describes. The claims '
     "concern the script. Θ₁, Θ₂ and Θ₃ have α = 0, ½ and 1, and ± is a standard error."

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from analysis.sections import pointwise
 from analysis.sections.own_operator import own_operator
+from analysis.sections.scope import under
+from analysis.theory.hypotheses import WANG_MODEL
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 
@@ -18,7 +20,9 @@ def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
         pointwise.bounds(settings, named),
         pointwise.bias(named),
         pointwise.noise(settings, named),
-        own_operator(settings, [each for each in manifolds if each not in NAMED]),
+        under(
+            WANG_MODEL, own_operator(settings, [each for each in manifolds if each not in NAMED])
+        ),
     ]
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from analysis.sections import views
+from analysis.sections.scope import under
+from analysis.theory.hypotheses import WANG_MODEL, WANG_SPECTRAL
 from experiments.command import main
 from manifolds.study._plan import Experiment, Section, Settings
 
 
 def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
     return [
-        views.spectra(settings, manifolds),
-        views.bound(settings, manifolds),
-        views.sharp_law(settings, manifolds),
+        under(WANG_SPECTRAL, views.spectra(settings, manifolds)),
+        under(WANG_SPECTRAL, views.bound(settings, manifolds)),
+        under(WANG_MODEL, views.sharp_law(settings, manifolds)),
     ]
 
 

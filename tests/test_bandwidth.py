@@ -54,6 +54,7 @@ def test_the_ladder_agrees_with_a_plain_solve():
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.filterwarnings("ignore:.*modes leave out")
 def test_order_rigid_motion_and_units_do_not_matter(seed):
     rng = np.random.default_rng(seed)
     name, n = [("torus", 3), ("nonuniform-sphere", 1), ("swiss-roll-1", 4)][seed % 3]
@@ -98,6 +99,7 @@ def test_far_clusters_are_reported_and_not_bridged(debias):
     ("name", "n", "dim"),
     [("circle", 1, 1), ("sphere-3", 1, 3), ("sphere-circle", 3, 2), ("swiss-roll-2", 6, 1)],
 )
+@pytest.mark.filterwarnings("ignore:.*modes leave out")
 def test_the_dimension_is_the_signal_factors(name, n, dim):
     views = get_manifold(name).sample(700, n, rng=0).views
     model = DiffusionMaps(4, debias=True).fit(

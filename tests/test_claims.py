@@ -74,7 +74,23 @@ def test_a_broken_assumption_is_named(lines, experiment, manifold, word):
 
 
 def test_each_misprint_fails_and_its_correction_holds(lines):
-    assert [line["verdict"] for line in lines["errata"]] == ["fails", "holds"] * 10
+    printed = [x for x in lines["errata"] if "as printed" in x["claim"]]
+    assert [x["claim"].partition(".")[0] for x in printed] == [
+        f"Misprint {k + 1}" for k in range(8)
+    ]
+    assert {x["verdict"] for x in printed} == {"fails"}
+    corrected = [x for x in lines["errata"] if ": corrected" in x["claim"]]
+    assert {x["section"] for x in corrected} == {x["section"] for x in printed}
+    assert {x["verdict"] for x in corrected} == {"holds"}
+
+
+def test_no_paper_is_accused_outside_its_hypotheses(lines):
+    kinds = {x["section"]: x["claim"].partition(".")[0] for x in lines["errata"]}
+    assert [kinds[x] for x in ("warped", "boundary", "multiplicity")] == ["Scope"] * 3
+    scope = [x for x in lines["errata"] if kinds[x["section"]] == "Scope"]
+    assert [x["verdict"] for x in scope if x["expected"]] == ["holds"] * 3
+    text, script = (x for x in lines["errata"] if kinds[x["section"]] == "Protocol")
+    assert (text["verdict"], script["verdict"]) == ("fails", "holds") and "commit" in text["note"]
 
 
 @pytest.mark.parametrize("violation", ["boundary", "dependence", "warp", "noise"])

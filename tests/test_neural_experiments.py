@@ -1,5 +1,6 @@
 """The four neural experiments, through the command, and wrong methods through their claims."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from analysis.trials import image_methods as method_trials
 from analysis.trials import neural as neural_trials
 from analysis.trials.neural import subspace_error
 from experiments import command
+from manifolds.neural import NeuralEigenmaps
 from manifolds.neural._finetune import fine_tuned_scores
 from manifolds.study import load_run
 from manifolds.study._claims import judge
@@ -134,16 +136,16 @@ def test_set_reaches_the_papers_sizes(monkeypatch, name, settings):
 
 def test_methods_that_learn_nothing_fail_every_claim_on_images(monkeypatch):
     """Ours errs as raw pixels do and a fifth more than the baselines, and takes ten minutes. The
-    author's recipe errs by a half, more at a small batch, and no time grows with the images."""
+    author's recipe errs by a half at any setting, and no time grows with the images."""
     rng, verdicts = np.random.default_rng(0), []
     for name in IMAGES:
-        record, rows = on_mnist(monkeypatch, name), []
+        record, rows = on_mnist(monkeypatch, name, *["seeds=3"] * (name == "image-tuning")), []
         for section in record.sections:
             for point, count in zip(section.sweep.points, section.sweep.repeats, strict=True):
                 error = {method_trials.OURS: 0.084, "author's recipe": 0.5, "Algorithm 2": 0.5}
                 row = {"sweep": section.sweep.name, "labels": 200, "classifier": "k-NN"} | point
                 row |= {"error": error.get(point.get("method"), 0.07), "seconds": 600}
-                row["error"] += 5 / point.get("batch_size", 500)
+                row["over_midpoint"] = 0.094 / 0.087  # that of raw pixels
                 balance = np.sign(point.get("orthogonality", 0) - point.get("invariance", 0))
                 rows += [
                     row | {"repeat": i, "epochs": int(stop), "balance": balance, "all_labels": 1}
@@ -151,9 +153,30 @@ def test_methods_that_learn_nothing_fail_every_claim_on_images(monkeypatch):
                     for stop in str(point.get("stops", point.get("epochs", 0))).split()
                 ]
         table = pd.DataFrame(rows)
-        table[["error", "seconds"]] *= rng.lognormal(0, 0.002, (len(table), 2))
-        verdicts += [line["verdict"] for line in judge(record, table)[0]]
-    assert verdicts == ["fails"] * 17
+        table[["error", "seconds", "over_midpoint"]] *= rng.lognormal(0, 0.002, (len(table), 3))
+        verdicts += [line["verdict"] for line in judge(record, table)[0] if line["expected"]]
+    assert verdicts == ["fails"] * 19
+
+
+def test_one_seed_judges_nothing(monkeypatch):
+    sections = on_mnist(monkeypatch, "image-tuning").sections
+    assert {claim.expected for each in sections for claim in each.claims} == {""}
+
+
+def test_a_baseline_on_the_graph_gets_pairs_of_different_images():
+    images = np.arange(120, dtype=np.uint8).repeat(64).reshape(120, 1, 8, 8)
+    for given, differ in ({}, False), ({"n_neighbors": 5}, True):
+        batches = []
+
+        def augment(batch, seen=batches):
+            seen.append(batch)
+            return batch
+
+        model = NeuralEigenmaps(4, augment=augment, recipe="simclr", epochs=1, **given)
+        with warnings.catch_warnings(action="ignore"):  # these images differ in one way
+            model.fit(images)
+        gaps = 255 * (batches[-1] - batches[-2]).abs()
+        assert (gaps.min() > 0.5) == differ and gaps.max() < 5.5
 
 
 @pytest.mark.parametrize("method", neural_trials.RECIPES)

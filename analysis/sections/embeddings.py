@@ -36,9 +36,9 @@ def figure_1(settings: Settings, manifolds: Names) -> Section:
         for title, angle in (("The signal", "φ"), ("A fibre", "ψ"))
     ]
     statement = (
-        "The torus, with the circle of signals through one point and the circle of its views. The "
-        "paper's caption gives the two circles the opposite roles; we follow the formulas of its "
-        f"section 1.3. {_SHARES} The raw points determine both, and all but z moves with ψ."
+        "The torus of section 1.3, with the circle of signals through one point and the circle of "
+        "its views. The paper's Figure 1 illustrates section 1.2, and there the two circles have "
+        f"the other roles. {_SHARES} The raw points determine both, and all but z moves with ψ."
     )
     sweep = _sweep("fibres", [_TORUS] * ("torus" in manifolds), settings, fibre_trial)
     return _section(1, statement, sweep, panels, _share_claims("Figure 1: X", _TORUS, 1.0, 0.9))

@@ -1,6 +1,7 @@
 """The supplement's tables and figures on Algorithm 2's settings, each as a section."""
 
 from dataclasses import dataclass
+from statistics import mean
 
 from analysis.images.models import REFERENCES
 from analysis.sections.image_sizes import smaller
@@ -20,10 +21,10 @@ PAPER: Row = {
 }
 BANDWIDTHS = (0.1, 0.05, 0.01, 0.005, 0.001)
 CHANCE = 0.9
-# A third of chance. Not from theory: the printed cells that work reach 0.097, and a training as
-# short as that of `full` errs by about 0.2.
-WORKS = 0.3
-_CELLS = "The interval is over the table's cells, which share their images and first weights."
+_ONE_SEED = (
+    "With one seed nothing is judged. The interval is over the table's cells, which share their "
+    "images and first weights, so it is too narrow; --set seeds=3 gives a true one."
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class Tuning:
         ]
         least, most = (self._error({"batch_size": printed.BATCHES[end]}) for end in (0, -1))
         ratio = Series(least.where, "images", "error", baseline=most.where)
-        claim = self._claim(f"{title}: error at batch 50 over that at 400", 0.0, 1.0, ratio)
+        theirs = mean(errors[0] / errors[-1] for errors in printed.TABLE_S2.values())
+        claim = self._effect(f"{title}: error at batch 50 over that at 400", theirs, ratio)
         return self._table("S2", title, "λ₁ = 1 and λ₂ = 200", runs, table, [claim], "stops")
 
     def table_s3(self) -> Section:
@@ -67,8 +69,17 @@ class Tuning:
                 cell: Row = {"λ₂": f"{second:g}", "λ₁": f"{first:g}"}
                 table.append(cell | {"error": self._error(run), "printed": value})
         above, below = (self._error({"method": ALGORITHM_2, "balance": sign}) for sign in (1, -1))
+        cells = [
+            (second, first, value)
+            for second, values in printed.TABLE_S3.items()
+            for first, value in zip(printed.PENALTIES, values, strict=True)
+        ]
+        their_above = mean(value for second, first, value in cells if second > first)
+        their_below = mean(value for second, first, value in cells if second < first)
+        ratio = Series(above.where, "images", "error", baseline=below.where)
+        name = f"{title}: error where λ₂ > λ₁ over that where λ₂ < λ₁"
         claims = [
-            self._claim(f"{title}: mean error where λ₂ > λ₁", 0.0, WORKS, above),
+            self._effect(name, their_above / their_below, ratio),
             self._claim(f"{title}: mean error where λ₂ < λ₁", CHANCE, 0.1, below),
         ]
         return self._table("S3", title, "both penalties varied", runs, table, claims)
@@ -161,10 +172,15 @@ class Tuning:
             **{key: (self.settings[key], PAPER[key]) for key in (*keys, "shrink", "filters")}
         )
 
+    def _effect(self, name: str, theirs: float, ratio: Series) -> Claim:
+        """A ratio of errors must be nearer the printed one than 1, which raw pixels would give."""
+        return self._claim(name, 0.0, round((theirs + 1) / 2, 2), ratio)
+
     def _claim(self, name: str, predicted: float, tolerance: float, series: Series) -> Claim:
-        if (data := self.settings["data"]) != "mnist":
-            return Claim.measurement(name, data, series, _CELLS)
-        return Claim(name, data, "value", predicted, tolerance, series, _CELLS)
+        data, is_repeated = self.settings["data"], self.settings["seeds"] > 1
+        if data == "mnist" and is_repeated:
+            return Claim(name, data, "value", predicted, tolerance, series)
+        return Claim.measurement(name, data, series, "" if is_repeated else _ONE_SEED)
 
     @staticmethod
     def _error(where: Row) -> Series:

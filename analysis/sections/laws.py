@@ -1,10 +1,12 @@
 """A law is a curve with two claims: its slope, and its size at the converged end."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from analysis.sections.scope import under
 from analysis.theory.cases import significant
+from analysis.theory.hypotheses import Hypothesis
 from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Sweep
 
 Names = Sequence[str]
@@ -91,14 +93,15 @@ def law_section(
     sweep: Sweep,
     laws: Sequence[Law],
     ylabel: str = "relative error",
+    hypotheses: Collection[Hypothesis] = (),
 ) -> Section:
-    """A panel for each manifold."""
+    """A panel for each manifold. Each claim names those of the `hypotheses` that it breaks."""
     panels = [
         law_panel(manifold, [law for law in laws if law.manifold == manifold], ylabel)
         for manifold in dict.fromkeys(law.manifold for law in laws)
     ]
     claims = [claim for law in laws for claim in law.claims(title)]
-    return Section(name, title, source, statement, sweep, panels, claims)
+    return under(hypotheses, Section(name, title, source, statement, sweep, panels, claims))
 
 
 def law_panel(title: str, laws: Sequence[Law], ylabel: str = "relative error") -> Panel:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from analysis.sections.laws import Law, Names, among, bound_claim, law_panel, repeated
-from analysis.theory.cases import ANCHOR, breach
+from analysis.theory.cases import ANCHOR
 from analysis.theory.derived import case_of, suited
 from analysis.theory.knn import LIPSCHITZ, Family, flat_risk, risk_ceiling
 from analysis.trials.learned import floor_trial, learned_trial, predicted_floor
@@ -83,6 +83,8 @@ def rates(settings: Settings, manifolds: Names) -> Section:
         f"Θ₁ and Θ₂ are estimated from m = {settings['samples']} samples of {_VIEWS} views, and "
         "extended to each labelled point from as many. With Hölder exponent a and margin "
         "exponent β the risk falls like s^(−a(1+β)/(2a+dₛ)), as on the true eigenfunctions. "
+        "The risk is the worst over a family of functions, with the best k, and the bandwidth is "
+        "fixed and wide, where the theorem has its own k and its schedule. "
         "Lipschitz means a = 1 and β = 0, and the other families change one of the two. With "
         "too few samples, and one view of each labelled point, the risk levels off instead."
     )
@@ -148,7 +150,6 @@ def _law(label: str, point: Row, representation: str) -> Law:
         end={"s": labels},
         size=risk,
         size_tolerance=risk / 4 * (1 + family.margin),
-        note=breach(manifold),
     )
     if manifold in BANDWIDTHS:
         return sharp

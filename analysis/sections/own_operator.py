@@ -1,7 +1,7 @@
 """Pointwise convergence on any manifold, with its own eigenfunctions as the test functions."""
 
 from analysis.sections.laws import SLACK, Law, Names, law_section, repeated
-from analysis.theory.cases import ANCHOR, Fit, breach, has_boundary, significant
+from analysis.theory.cases import ANCHOR, Fit, has_boundary, significant
 from analysis.theory.ceilings import neighbour_count
 from analysis.theory.derived import case_of, suited
 from analysis.theory.distortion import distortion
@@ -27,12 +27,10 @@ def own_operator(settings: Settings, manifolds: Names) -> Section:
         for alpha in ALPHAS:
             where, label = {"manifold": each, "alpha": alpha}, f"α = {alpha:g}"
             series = Series(where, "m_over_log_m", "l2")
-            laws.append(
-                Law(label, series, "bound", slope, SLACK * -slope, {}, None, note=breach(each))
-            )
+            laws.append(Law(label, series, "bound", slope, SLACK * -slope, {}, None))
             scale = Series(where | {"m": largest}, "m", "scale")
             name = f"{title}: {label}, coefficient of the limit"
-            claims.append(Claim(name, each, "value", 1.0, tolerance, scale, breach(each)))
+            claims.append(Claim(name, each, "value", 1.0, tolerance, scale))
     statement = (
         "For the first eigenfunctions φ of each α's limit, 4 (I − P) φ / t tends to λφ. Along "
         "ε ∝ (log m / m)^(1/(d+8)) the root mean square error falls at least like ε². The "

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from analysis.sections.laws import METHOD, SLACK, Law, Names, repeated, tapered
-from analysis.theory.cases import ANCHOR, CASES, Fit, breach, has_boundary
+from analysis.theory.cases import ANCHOR, CASES, Fit, has_boundary
 from analysis.theory.ceilings import MARGIN, bias_ceiling, noise_ceiling
 from analysis.theory.derived import case_of, hand_set, samples_for_ceiling, suited
 from analysis.theory.distortion import distortion
@@ -53,6 +53,12 @@ KEYS = {
     "t_factor": Key("bandwidths of the error map, as multiples of each manifold's", 0.01, 100),
     "views": Key("views in the comparison with an --estimator; 1 takes the whole manifold", 1, 100),
 }
+
+SAMPLING_CONDITIONS = (
+    "That is at a fixed, wide bandwidth, and with the diagonal of W dropped. The papers' estimator "
+    "keeps the diagonal, which adds a term in 1/m. At a narrow bandwidth such terms lead, and the "
+    "error falls faster."
+)
 
 _GRID_VIEWS = 3  # as in Wang's simulations
 _SHORT_CIRCUIT = (
@@ -150,7 +156,6 @@ def bound_law(
         tolerance=SLACK * -slope,
         end={"m": m},
         size_tolerance=ceiling or total_ceiling(error, manifold, fit, m, schedule.alpha),
-        note=breach(manifold, one_view=fit.n == 1),
     )
 
 
@@ -192,7 +197,6 @@ def bias_law(error: str, manifold: str) -> Law:
         tolerance=0.1,
         end={"t": fit.t},
         size_tolerance=_bias_ceiling(error, manifold, fit),
-        note=breach(manifold),
     )
     # Of closed shapes only the uniform sphere S² gives the kernel the mass that it has on a plane.
     *_, volume, blur = distortion(space, fit.t, fit.modes)

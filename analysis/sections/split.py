@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.sections.laws import Law, Names, among, bound_claim, law_panel, law_section, repeated
 from analysis.sections.spectral import bound_law, point, schedule_sweep, total_ceiling
-from analysis.theory.cases import ANCHOR, CASES, Fit, breach
+from analysis.theory.cases import ANCHOR, CASES, Fit
 from analysis.theory.derived import case_of, splittable, suited
 from analysis.theory.schedules import Schedule
 from analysis.trials.spectral import LABELS
@@ -60,7 +60,7 @@ def terms(settings: Settings, manifolds: Names) -> Section:
         series = Series(where | {"t": fit.t}, "t", "total_over_sum")
         name = f"{title}: total over their sum, at t = {fit.t:g}"
         if each in CASES:
-            claims.append(Claim(name, each, "value", 1.0, 0.4, series, breach(each)))
+            claims.append(Claim(name, each, "value", 1.0, 0.4, series))
         else:
             claims.append(Claim.measurement(name, each, series, _CANCELLING))
         curves = [Curve(x, Series(where, "t", f"{x}_values"), fit=False) for x in ("total", *TERMS)]

@@ -2,7 +2,7 @@
 
 from analysis.sections.laws import METHOD, SLACK, Law, Names, among, law_section, repeated, tapered
 from analysis.sections.spectral import point, total_ceiling
-from analysis.theory.cases import CASES, Fit, breach, significant
+from analysis.theory.cases import CASES, Fit, significant
 from analysis.theory.ceilings import MARGIN, mean_weights, noise_ceiling
 from analysis.theory.derived import case_of, samples_for_ceiling, splittable, suited
 from analysis.trials.spectral import LABELS
@@ -37,10 +37,6 @@ KEYS = {
     ),
     "repeats": Key("repeats", 2, 1000),
 }
-_INDEPENDENT = (
-    "The theorem takes ψ to be uniform. Here it is not, but it is independent of φ, which "
-    "Wang's section 6 says is enough."
-)
 
 
 def spectra(settings: Settings, manifolds: Names) -> Section:
@@ -57,7 +53,7 @@ def spectra(settings: Settings, manifolds: Names) -> Section:
             points.append(point(each, m, fit))
             where, views = {"manifold": each, "n": fit.n}, f"{fit.n} view{'s' * (fit.n > 1)}"
             ceiling = significant(min(total_ceiling("values", each, fit, m), 0.5), 3)
-            cells = [(right, _note(each, one_view=fit.n == 1), "holds")]
+            cells = [(right, "", "holds")]
             # A short fibre adds nothing to the first modes, and the two spectra then agree.
             apart = eigenvalue_error(*(x.eigenvalues(fit.modes) for x in (space.whole, space)))
             if each in SIGNAL or apart > 2 * ceiling / (1 + ceiling) + 0.05:
@@ -106,7 +102,7 @@ def bound(settings: Settings, manifolds: Names) -> Section:
             ceiling = noise_ceiling(error, space.eigenvalues(modes + 1), fits[most], samples, space)
             series = Series({"manifold": each}, "n", f"view_{error}")
             prediction = "bound", slope, SLACK * -slope, {"n": most}, ceiling
-            laws.append(Law(LABELS[error], series, *prediction, note=_note(each)))
+            laws.append(Law(LABELS[error], series, *prediction))
     statement = (
         f"The theorem's second term, at m = {m} and t ∝ n^(−2/(2d+5)): n^(−3/(4d+10)) for "
         "eigenvalues and n^(−1/(2d+5)) for eigenvectors. The first term does not fall with n, so "
@@ -146,9 +142,3 @@ def _others(manifolds: Names) -> list[str]:
 
 def _signal(manifold: str) -> Fit:
     return SIGNAL.get(manifold) or case_of(manifold).signal
-
-
-def _note(manifold: str, *, one_view: bool = False) -> str:
-    if manifold == "nonuniform-fibre" and not one_view:
-        return _INDEPENDENT
-    return breach(manifold, one_view=one_view)

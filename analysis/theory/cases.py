@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from manifolds import Manifold, Product, get_manifold
-from manifolds.geometry._torus import Torus
 
 ANCHOR = 2000
 # Eigenvalues within 15% count as one eigenspace. Those of the torus come in near pairs, such as
@@ -96,30 +95,10 @@ CASES = {
 # Manifolds of the later experiments, whose bandwidths are set by hand there.
 ROUND = ("circle", "sphere", "sphere-3", "flat-torus", "nonuniform-fibre")
 
-_BOUNDARY = (
-    "The theorem assumes no boundary, and here there is one. The limit is the Neumann "
-    "Laplacian and the bias is of order ε, so no rate above ε is predicted."
-)
-_WARPED = (
-    "The theorem assumes an isometric product, and the torus in R³ is a warped one. The truth is "
-    "the limit that does apply: the meridian's Laplacian, weighted by the length of the fibre."
-)
-
 
 def has_boundary(manifold: str, *, one_view: bool = False) -> bool:
     space = get_manifold(manifold)
     return (space.whole if one_view else space).has_boundary
-
-
-def is_warped(manifold: str) -> bool:
-    return isinstance(get_manifold(manifold), Torus)
-
-
-def breach(manifold: str, *, one_view: bool = False) -> str:
-    """The assumption that a manifold breaks, if any. One view needs no product structure."""
-    if has_boundary(manifold, one_view=one_view):
-        return _BOUNDARY
-    return _WARPED * (is_warped(manifold) and not one_view)
 
 
 def signal_factor(space: Manifold) -> Manifold:

@@ -3,6 +3,7 @@
 The paper omits t, N and k. These are the values of the author's public script.
 """
 
+SCRIPT = "github.com/lakerwsl/AIML, Simulation_LD.R at commit a40522c"
 BANDWIDTH, COORDINATES, NEIGHBOURS, VIEWS, TEST_POINTS, TIME = 10.0, 2, 10, 3, 100, 0.1
 ALPHAS = {"Θ₁": 0.0, "Θ₂": 0.5, "Θ₃": 1.0}
 

@@ -8,6 +8,7 @@ from sklearn.base import clone
 from analysis.trials.spectral import recovered
 from manifolds import ManifoldWarning
 from manifolds._common import Array
+from manifolds.convergence import eigenvalue_error
 from manifolds.learning import DiffusionMaps
 from manifolds.study._plan import Row
 
@@ -18,9 +19,12 @@ MEDIAN_RATIO, WORST_RATIO = 2.0, 5.0
 def auto_trial(
     rng: np.random.Generator, manifold: str, m: int, n: int, count: int, debias: int
 ) -> list[Row]:
+    """The mean relative `error` of the eigenvalues, and the `largest`."""
     space = recovered(manifold, n)
     model = DiffusionMaps(count, debias=bool(debias)).fit(space.sample(m, n, rng).views)
-    return [{"t": model.bandwidth_, "error": _error(model, space.eigenvalues(count + 1))}]
+    truth = space.eigenvalues(count + 1)
+    largest = eigenvalue_error(model.eigenvalues_, truth)
+    return [{"t": model.bandwidth_, "error": _error(model, truth), "largest": largest}]
 
 
 def grid_trial(

@@ -59,9 +59,7 @@ def train(
 
 
 @torch.no_grad()
-def outputs(
-    network: nn.Module, samples: Samples, dtype: torch.dtype = torch.float32
-) -> np.ndarray:
+def outputs(network: nn.Module, samples: Samples, dtype: torch.dtype = torch.float32) -> np.ndarray:
     """(m, N), averaged over each sample's stored views."""
     network.eval()
     size, found = max(1, _VALUES // samples.data[0].size), []

@@ -86,7 +86,8 @@ def _verdict(claim: Claim, estimate: _Estimate, rows: pd.DataFrame) -> tuple[str
     outcome = verdict(estimate.low, estimate.high, allowed_range(*prediction))
     if outcome == "fails" or claim.kind == "value" or claim.series.baseline:
         return outcome, ""
-    if found := departure(*grouped(rows, claim.series), *prediction):
+    sizes, groups = grouped(rows, claim.series)
+    if found := departure(sizes, groups, *prediction):
         return found.verdict, f"Whatever the fitted line, {found.reason}."
     return outcome, ""
 

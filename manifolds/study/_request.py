@@ -76,7 +76,10 @@ def _plan(
         offer = f"; its manifolds are {own}" if own else ""
         notices.append(f"It does not take {', '.join(others)}, as {experiment.why_fixed}{offer}.")
     else:
-        spaces += others
+        # Another experiment's own name for a manifold means nothing to this one.
+        known = [x for x in others if isinstance(x, Reference) or x in manifold_names()]
+        notices += [f"It does not take {x}." for x in others if x not in known]
+        spaces += known
     with warnings.catch_warnings(record=True, action="always") as caught:
         sections = experiment.plan(settings, spaces) if spaces or not asked else []
     notices += dict.fromkeys(str(each.message) for each in caught if each.category is LeftOut)

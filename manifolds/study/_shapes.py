@@ -1,7 +1,6 @@
 """Whether data that was read back has the types that its annotations promise."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
@@ -21,8 +20,8 @@ def check_shape(value: object, kind: Any, name: str) -> None:
     if not _is_a(value, kind):
         raise TypeError(f"{name} cannot be {value!r:.40}")
     parts: list[tuple[object, Any, str]] = []
-    if is_dataclass(value):
-        parts = [(getattr(value, key), each, key) for key, each in _hints(type(value)).items()]
+    if hasattr(kind, "__dataclass_fields__"):
+        parts = [(getattr(value, key), each, key) for key, each in _hints(kind).items()]
     elif isinstance(value, Mapping) and is_typeddict(kind):
         if absent := kind.__required_keys__ - value.keys():
             raise TypeError(f"{name} lacks {min(absent)}")

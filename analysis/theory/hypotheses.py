@@ -1,0 +1,110 @@
+"""What the papers assume, and where a manifold lies outside it.
+
+A claim that is measured there tests an extension of the theorem. It can neither confirm nor refute
+what the paper prints, and it says so.
+"""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from manifolds import Manifold, Product, Sphere
+from manifolds.convergence._errors import EQUAL
+from manifolds.geometry._product import WholeProduct
+from manifolds.geometry._rotations import Rotations
+from manifolds.geometry._torus import Torus
+
+
+class Setup(NamedTuple):
+    """What a claim is measured on: the spectrum of the whole of `space` from `one_view`, or else
+    that of its signal factor, up to so many `modes` and for this α."""
+
+    space: Manifold
+    one_view: bool
+    modes: int
+    alpha: float
+
+    @property
+    def has_views(self) -> bool:
+        return not self.one_view and self.space.signal_dim < self.space.dim
+
+
+Hypothesis = Callable[[Setup], str]
+"""It gives words on how a setup breaks it, or none."""
+
+
+def no_boundary(setup: Setup) -> str:
+    """DWW's Assumption 1, and Wang's equation (1) for both factors."""
+    if not setup.space.whole.has_boundary:
+        return ""
+    if setup.has_views and not setup.space.has_boundary:
+        return "the fibre has a boundary"
+    return "there is a boundary, so the limit is Neumann's and the bias is of order ε"
+
+
+def isometric_product(setup: Setup) -> str:
+    """Wang's equation (1)."""
+    if not (setup.has_views and isinstance(setup.space, Torus)):
+        return ""
+    return "the torus in R³ is a warped product, so the limit is weighted by the fibre's length"
+
+
+def single_view(setup: Setup) -> str:
+    """DWW sample points, not views."""
+    return "several views are averaged, in Wang's kernel" if setup.has_views else ""
+
+
+def uniform_fibre(setup: Setup) -> str:
+    """Wang's Theorem 1 and Assumption 2(1)."""
+    if not (setup.has_views and isinstance(setup.space, Product)):
+        return ""
+    fibre = setup.space.nuisance.whole
+    density = fibre.density(fibre.sample(50, rng=0).signal)
+    if np.ptp(density) < EQUAL * density.max():
+        return ""
+    return "ψ is not uniform on the fibre, though independent of φ, which Wang's section 6 allows"
+
+
+def simple_eigenvalues(setup: Setup) -> str:
+    """DWW's Theorem 2, whose authors remark that eigenprojections extend it, and the gap of Wang's
+    Assumption 2(4)."""
+    recovered = setup.space.whole if setup.one_view else setup.space
+    values = recovered.eigenvalues(setup.modes + 1, setup.alpha)
+    if np.all(np.diff(values) > EQUAL * values[1:]):
+        return ""
+    return "eigenvalues repeat, so eigenvectors are compared by eigenspace"
+
+
+def positive_ricci(setup: Setup) -> str:
+    """Wang's Assumption 1(5), on the whole manifold."""
+    factors = _factors(setup.space)
+    if any(each.dim == 1 for each in factors):
+        return "the Ricci curvature is flat in some direction, not positive"
+    if any(isinstance(each, Torus) for each in factors):
+        return "the Ricci curvature is negative in places, not positive"
+    if all(isinstance(each, Sphere | Rotations) for each in factors):
+        return ""
+    return "the Ricci curvature is not known to be positive"
+
+
+DWW_POINTWISE = (no_boundary, single_view, isometric_product)
+DWW_SPECTRAL = (*DWW_POINTWISE, simple_eigenvalues)
+WANG_MODEL = (no_boundary, isometric_product, uniform_fibre)
+WANG_SPECTRAL = (*WANG_MODEL, simple_eigenvalues)
+WANG_KNN = (no_boundary, isometric_product, positive_ricci)
+WANG_LEARNED_KNN = (*WANG_SPECTRAL, positive_ricci)
+
+
+def outside(hypotheses: Collection[Hypothesis], setup: Setup) -> str:
+    """A sentence on all those that the setup breaks, or none."""
+    broken = [words for each in hypotheses if (words := each(setup))]
+    return f"Outside the paper's hypotheses: {'; '.join(broken)}." if broken else ""
+
+
+def _factors(space: Manifold) -> list[Manifold]:
+    if isinstance(space, Product):
+        return [*_factors(space.signal), *_factors(space.nuisance)]
+    if isinstance(space, WholeProduct):
+        return [*_factors(space.first), *_factors(space.second)]
+    return [space]
