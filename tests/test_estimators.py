@@ -82,6 +82,7 @@ def test_normalisation_and_heat_kernel_match_the_limit(name, n_views, t, alpha, 
     assert heat_kernel_error(model.heat_kernel(time, dim=1), truth) < (0.07 if alpha == 1 else 0.2)
 
 
+@pytest.mark.filterwarnings("ignore:.*modes leave out")
 def test_heat_kernel_with_every_mode_is_the_matrix_exponential():
     views = VIEWS[:40]
     model = DiffusionMaps(39, bandwidth=0.5).fit(views)

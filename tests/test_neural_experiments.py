@@ -147,8 +147,10 @@ def test_methods_that_learn_nothing_fail_every_claim_on_images(monkeypatch):
                 row |= {"error": error.get(point.get("method"), 0.07), "seconds": 600}
                 row["over_midpoint"] = 0.094 / 0.087  # that of raw pixels
                 balance = np.sign(point.get("orthogonality", 0) - point.get("invariance", 0))
+                row |= {"balance": balance, "all_labels": 1}
                 rows += [
-                    row | {"repeat": i, "epochs": int(stop), "balance": balance, "all_labels": 1}
+                    row | {"repeat": i, "epochs": int(stop), "labels": int(labels)}
+                    for labels in point.get("sizes", str(row["labels"])).split()
                     for i in range(count)
                     for stop in str(point.get("stops", point.get("epochs", 0))).split()
                 ]

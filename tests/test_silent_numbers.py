@@ -133,6 +133,13 @@ def test_reordered_columns_of_weights_are_refused():
     assert model.transform(frame[:5]).to_numpy() == pytest.approx(model.embedding_[:5])
     with pytest.raises(ValueError, match="same order"):
         model.transform(frame.iloc[:5, ::-1])
+    with pytest.raises(ValueError, match="same order"):
+        model.fit(frame.set_axis(frame.columns).iloc[:, ::-1])
+
+
+def test_distances_from_new_samples_are_doubted():
+    with pytest.warns(ManifoldWarning, match="are they distances"):
+        given().fit(W).transform(np.sqrt(SQUARES[:5]))
 
 
 def test_reordered_columns_of_views_are_refused():

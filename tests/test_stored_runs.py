@@ -41,12 +41,13 @@ def test_the_published_claims_follow_from_the_published_rows():
     assert not any(map(contradicts, lines)) and again.measured.notna().all()
 
 
-def test_the_published_run_is_whole_small_and_from_a_clean_commit():
+def test_the_published_run_is_whole_small_and_from_clean_commits():
     manifest = json.loads((FULL / "manifest.json").read_text("utf-8"))
     records = [folder.read_record() for folder in folders(FULL)]
     assert {record.name for record in records} == set(command.NAMES)
-    assert {(x.preset, x.environment["commit"]) for x in records} == {("full", manifest["commit"])}
-    assert re.fullmatch("[0-9a-f]{40}", manifest["commit"])
+    assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
+    commits = {x.environment["commit"] for x in records}
+    assert manifest["commit"] in commits and all(re.fullmatch("[0-9a-f]{40}", x) for x in commits)
     kept = [*FULL.glob("*.*"), *(x for x in FULL.glob("*/*.*") if x.suffix != ".jsonl")]
     assert sum(file.stat().st_size for file in kept) < 20e6
 

@@ -44,8 +44,7 @@ PRINTED = TABLE_S1[40]
 PARTS = {
     PRINTED_HIS_ENCODER: "the loss as printed, with our training settings",
     PRINTED_OUR_ENCODER: "our encoder",
-    ABLATION: "our Gram penalty, with no kernel term",
-    OURS: "pairs from a neighbour graph",
+    OURS: "our loss, on pairs from a neighbour graph",
 }
 _MIDPOINT = (
     "The measure is the error over the midpoint of the printed error and that of raw pixels on "
@@ -92,8 +91,9 @@ def headline(settings: Settings, base: Row) -> Section:
         for each in targets
     ]
     ratios = {f"error of the {AUTHOR} over that of {x}": (AUTHOR, x) for x in PLAIN}
-    for before, after in pairwise(STEPS):
+    for before, after in pairwise([AUTHOR, *PARTS]):
         ratios[f"factor in the error from {PARTS[after]}"] = after, before
+    ratios["our error over that with no kernel term"] = OURS, ABLATION
     claims += [
         Claim.measurement(f"{title}: {name}", data, series(method, over=other))
         for name, (method, other) in ratios.items()
@@ -101,14 +101,15 @@ def headline(settings: Settings, base: Row) -> Section:
     table: list[Row] = [
         {"method": method, "error": series(method), "seconds": series(method, "seconds")}
         | {"printed": PRINTED if method == AUTHOR else ""}
-        for method in (*REFERENCES, *STEPS)
+        for method in (*REFERENCES, AUTHOR, *PARTS, ABLATION)
     ]
     statement = (
         f"The test error of 3-NN with {base['labels']:,} labels, after training on "
         f"{base['unlabelled']:,} unlabelled images, and the seconds of that on one core. The "
         "author's recipe is his public code, with his encoder and the settings of his Table S1; "
-        "the untrained encoder is his too. Each line below it changes one part: "
-        f"{'; '.join(PARTS.values())}. A part's factor depends on that order. The printed error "
+        "the untrained encoder is his too. The next lines each add one part: "
+        f"{'; '.join(PARTS.values())}. A part's factor depends on that order. The last line has "
+        "our loss on two views of one image. The printed error "
         "is close to that of raw pixels, so a recipe counts as reproducing it only if it comes "
         "nearer to it than to theirs. The targets are judged on MNIST at the paper's sizes."
     ) + smaller(unlabelled=(base["unlabelled"], 10_000), author_epochs=(epochs[AUTHOR], 50))

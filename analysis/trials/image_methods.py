@@ -27,7 +27,7 @@ METHODS: dict[str, Row] = {
     **{name: {"recipe": name.lower().replace(" ", "-")} for name in BASELINES},
     SIMCLR_ON_GRAPH: {"recipe": "simclr", "n_neighbors": 5},
 }
-# From the author's recipe to ours. Each differs from the one before it in one part.
+# The trained methods of the headline: from the author's recipe to ours, a part at a time.
 STEPS: dict[str, Row] = {
     AUTHOR: {"recipe": "author"},
     PRINTED_HIS_ENCODER: {"recipe": "printed"},

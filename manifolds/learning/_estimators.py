@@ -20,7 +20,7 @@ from manifolds._common import (
 )
 from manifolds.learning._bandwidth import choose_bandwidth
 from manifolds.learning._fitting import Task, of_views, of_weights
-from manifolds.learning._given_weights import KernelSigns, as_weights
+from manifolds.learning._given_weights import KernelSigns, as_weights, flatness
 from manifolds.learning._graphs import SOLVERS
 from manifolds.learning._health import warn_of_fading, warn_of_spectrum, warn_of_truncation
 from manifolds.learning._kernel import check_size
@@ -97,6 +97,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         if self._precomputed:
             views, weights = None, self._given_weights(X)
             signs: KernelSigns | None = KernelSigns.of(weights, n_views)
+            self._flattest = float(flatness(weights).max())
             task, self._unit = self._task(float(self.bandwidth)), float(weights.max())
             counts = None if n_views is None else np.full(weights.shape[0], n_views)
             modes = of_weights(weights, self._unit, counts, task)
@@ -284,7 +285,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def _sums_from(self, X: ArrayLike) -> Array:
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         if self._views is None:
-            return as_weights(X, self.n_features_in_) @ self._sums.loads
+            weights = as_weights(X, self.n_features_in_)
+            if np.median(flatness(weights)) > 3 * self._flattest:
+                warn("these rows are far flatter than any of the fitted W; are they distances?")
+            return weights @ self._sums.loads
         views = as_views(X, "X")
         if views.features != self.n_features_in_:
             raise ValueError(

@@ -20,6 +20,12 @@ _PROBES = 300
 def as_weights(data: Any, columns: int | None = None) -> Weights:
     """A copy of W: symmetric (m, m) or, given `columns`, the weights (m', m) of new samples."""
     check_unmasked("W", data)
+    if hasattr(data, "columns") and not columns:
+        names = list(data.index), list(data.columns)
+        if names[0] != names[1] and set(names[0]) == set(names[1]):
+            raise ValueError(
+                "the rows and the columns of W must name the samples in the same order"
+            )
     checks: dict[str, Any] = {"accept_sparse": "csr", "order": "C", "allow_nd": True}
     weights = check_array(data, dtype=np.float64, copy=True, input_name="W", **checks)
     if sparse.issparse(weights):
@@ -80,6 +86,12 @@ def _heavy_edges_are_long(weights: Weights, probes: np.ndarray) -> bool:
     if len(agreements) < 10:
         return False
     return bool(np.mean(agreements) < -4 * np.std(agreements) / np.sqrt(len(agreements)) - 0.1)
+
+
+def flatness(weights: Weights) -> Array:
+    """For some of its rows, the mean entry over the largest."""
+    rows = sparse.csr_array(weights[spread_over(weights.shape[0], _PROBES)])
+    return rows.mean(axis=1) / np.maximum(rows.max(axis=1).toarray().ravel(), 1e-300)
 
 
 @dataclass(frozen=True)

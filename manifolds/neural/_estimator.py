@@ -119,7 +119,7 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             settings = settings_of(self.recipe, self.get_params(), samples, width)
             validate_data(self, named_part(X, "X"), skip_check_array=True, ensure_2d=False)
             self.encoder_, self.settings_, self._shape = network, settings, samples.shape
-            self._n_features_out = width
+            self.n_features_in_, self._n_features_out = math.prod(samples.shape), width
             self.losses_: list[float] = []
             self.rank_: int | None = None
             try:
@@ -144,11 +144,6 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             return outputs(deepcopy(self.encoder_).double(), samples, torch.float64)
         return outputs(self.encoder_, samples)
 
-    @property
-    def n_features_in_(self) -> int:
-        """The number of values in one view."""
-        return math.prod(self._shape)
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the weights and settings. `encoder` and `augment` are code, and are not stored."""
         check_is_fitted(self, "encoder_")
@@ -169,7 +164,7 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         if content["own_encoder"] and model.encoder is None:
             raise ValueError(f"{path} holds the weights of your own module; pass it as encoder=")
         model.settings_, model.losses_, model.rank_, shape = content["fitted"]
-        model._shape = tuple(shape)
+        model._shape, model.n_features_in_ = tuple(shape), math.prod(shape)
         if "feature_names" in content:
             model.feature_names_in_ = np.array(content["feature_names"], dtype=object)
         blank = Samples(np.zeros((2, 1, *model._shape)), None, model._device())

@@ -42,8 +42,10 @@ def _as_planned(rows: pd.DataFrame, name: str, planned: set, strict: bool) -> pd
     cells, values = pd.to_numeric(rows[name], errors="coerce"), np.array(list(planned), float)
     restored = {}
     for cell in cells[~cells.isin(planned)].dropna().unique():
-        if len(near := values[np.abs(values - cell) <= ROUNDING * np.abs(values)]) == 1:
-            restored[cell] = near[0]
+        gaps = np.abs(values - cell)
+        # Rounded to between two close settings, a cell could be either.
+        if gaps.min() <= ROUNDING * abs(cell) and np.sum(gaps <= 10 * gaps.min()) == 1:
+            restored[cell] = values[gaps.argmin()]
     cells = cells.replace(restored) if restored else cells
     _refuse(rows, strict & ~cells.isin(planned), name)
     return cells if strict or restored else rows[name]

@@ -31,7 +31,10 @@ def matches(rows: pd.DataFrame, where: Row, exact: bool = False) -> np.ndarray:
 
 def with_units(rows: pd.DataFrame, sweep: Sweep) -> pd.DataFrame:
     """A sweep's rows, with the independent unit of each as its `repeat`."""
-    return rows if sweep.is_repeated else rows.assign(repeat=rows.get("draw", rows.index))
+    if sweep.is_repeated:
+        return rows
+    has_draws = "draw" in rows and rows["draw"].notna().all()
+    return rows.assign(repeat=rows["draw"] if has_draws else rows.index)
 
 
 def numbers(rows: pd.DataFrame, column: str) -> Array:

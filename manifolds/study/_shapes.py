@@ -5,6 +5,7 @@ from functools import cache
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
 
+_CELL = str | int | float
 _hints = cache(get_type_hints)
 
 
@@ -13,6 +14,8 @@ def check_shape(value: object, kind: Any, name: str) -> None:
 
     In stored data `Any` is a cell of a row, so text or a number.
     """
+    if kind is Any and isinstance(value, _CELL):  # a journal has millions
+        return None
     origin, arguments = get_origin(kind) or kind, get_args(kind)
     if origin in (UnionType, Union):
         kind = next((each for each in arguments if _is_a(value, each)), arguments[0])
@@ -36,5 +39,5 @@ def check_shape(value: object, kind: Any, name: str) -> None:
 
 def _is_a(value: object, kind: Any) -> bool:
     origin = get_origin(kind) or kind
-    plain = {Any: str | int | float, float: int | float, Sequence: list}
+    plain = {Any: _CELL, float: int | float, Sequence: list}
     return isinstance(value, dict if is_typeddict(kind) else plain.get(origin, origin))

@@ -60,7 +60,6 @@ def read_csv(file: Path, written: Outline) -> pd.DataFrame:
             dtype=dict.fromkeys(texts, str),
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
             low_memory=False,
         )
     except UnicodeDecodeError as error:
