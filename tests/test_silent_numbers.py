@@ -137,9 +137,13 @@ def test_reordered_columns_of_weights_are_refused():
         model.fit(frame.set_axis(frame.columns).iloc[:, ::-1])
 
 
+@pytest.mark.filterwarnings("ignore:.*not resolved")
 def test_distances_from_new_samples_are_doubted():
     with pytest.warns(ManifoldWarning, match="are they distances"):
         given().fit(W).transform(np.sqrt(SQUARES[:5]))
+    noise = np.random.default_rng(0).normal(size=(420, 500))  # in which all pairs are alike
+    weights = integrated_kernel(noise, 250)
+    assert np.isfinite(given().fit(weights[20:, 20:]).transform(weights[:20, 20:])).all()
 
 
 def test_reordered_columns_of_views_are_refused():

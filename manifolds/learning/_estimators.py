@@ -97,7 +97,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         if self._precomputed:
             views, weights = None, self._given_weights(X)
             signs: KernelSigns | None = KernelSigns.of(weights, n_views)
-            self._flattest = float(flatness(weights).max())
+            self._flattest = float(flatness(weights, is_fitted=True).max())
             task, self._unit = self._task(float(self.bandwidth)), float(weights.max())
             counts = None if n_views is None else np.full(weights.shape[0], n_views)
             modes = of_weights(weights, self._unit, counts, task)

@@ -88,9 +88,13 @@ def _heavy_edges_are_long(weights: Weights, probes: np.ndarray) -> bool:
     return bool(np.mean(agreements) < -4 * np.std(agreements) / np.sqrt(len(agreements)) - 0.1)
 
 
-def flatness(weights: Weights) -> Array:
-    """For some of its rows, the mean entry over the largest."""
-    rows = sparse.csr_array(weights[spread_over(weights.shape[0], _PROBES)])
+def flatness(weights: Weights, is_fitted: bool = False) -> Array:
+    """For some of its rows, the mean entry over the largest. Distances are much flatter than a
+    narrow kernel. New samples have no weight with themselves, so fitted ones go without it."""
+    probes = spread_over(weights.shape[0], _PROBES)
+    rows = sparse.coo_array(weights[probes])
+    if is_fitted:
+        rows.data[probes[rows.row] == rows.col] = 0
     return rows.mean(axis=1) / np.maximum(rows.max(axis=1).toarray().ravel(), 1e-300)
 
 
