@@ -55,7 +55,7 @@ KEYS = {
 }
 
 SAMPLING_CONDITIONS = (
-    "That is at a fixed, wide bandwidth, and with the diagonal of W dropped. The papers' estimator "
+    "The law is for a fixed, wide bandwidth, with the diagonal of W dropped. The papers' estimator "
     "keeps the diagonal, which adds a term in 1/m. At a narrow bandwidth such terms lead, and the "
     "error falls faster."
 )
