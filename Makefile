@@ -15,9 +15,10 @@ results: $(VENV)/.installed
 # PyTorch is large, so it comes only when asked for. Without it, its tests are skipped.
 neural: $(VENV)/.neural
 
-# Two processes with two BLAS threads each would fight over two cores.
+# Two processes with two BLAS threads each would fight over two cores. The files keep their order,
+# since xdist would put last those with few tests, which are the slowest.
 test: $(VENV)/.installed
-	OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.linters
 	$(VENV)/bin/ruff check .
