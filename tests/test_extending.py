@@ -17,7 +17,9 @@ def followed(tmp_path_factory):
     (folder / "analysis.py").write_text("raise SystemExit('an unrelated file')")
     for block in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         (folder / block.split()[1]).write_text(block, "utf-8")
-    return folder, [shell(folder, x) for x in re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)]
+    # The run with an estimator is read for its comparison alone, so its other sweeps are cut short.
+    page = PAGE.replace("--out results/mine", "--out results/mine --set sampling_m=125,250,500")
+    return folder, [shell(folder, x) for x in re.findall(r"```sh\n(.*?)```", page, re.DOTALL)]
 
 
 def test_the_manifold_gets_verdicts(followed):

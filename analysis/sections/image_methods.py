@@ -106,8 +106,8 @@ def headline(settings: Settings, base: Row) -> Section:
     statement = (
         f"The test error of 3-NN with {base['labels']:,} labels, after training on "
         f"{base['unlabelled']:,} unlabelled images, and the seconds of that on one core. The "
-        "author's recipe is his public code, with his encoder and the settings of his Table S1; "
-        "the untrained encoder is his too. The next lines each add one part: "
+        "author's recipe follows his public code, with his encoder and the settings of his Table "
+        "S1; the untrained encoder is his too. The next lines each add one part: "
         f"{'; '.join(PARTS.values())}. A part's factor depends on that order. The last line has "
         "our loss on two views of one image. The printed error "
         "is close to that of raw pixels, so a recipe counts as reproducing it only if it comes "
