@@ -8,6 +8,7 @@ from functools import cache
 from importlib.util import find_spec
 from numbers import Integral, Real
 from pathlib import Path
+from types import FrameType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +31,14 @@ class OutOfReach(ValueError):
 def warn(message: str) -> None:
     """At the line that called into the subpackage that warns."""
     frame, level = sys._getframe(1), 2
-    home = Path(frame.f_code.co_filename).parent
-    while frame.f_back and Path(frame.f_code.co_filename).parent == home:
+    home = _subpackage(frame)
+    while frame.f_back and _subpackage(frame) == home:
         frame, level = frame.f_back, level + 1
     warnings.warn(message, ManifoldWarning, stacklevel=level)
+
+
+def _subpackage(frame: FrameType) -> list[str]:
+    return frame.f_globals.get("__name__", "").split(".")[:2]
 
 
 def check_count(name: str, value: object, least: int = 1) -> int:

@@ -6,7 +6,8 @@ from scipy.stats import ortho_group
 from manifolds import Circle, Interval, ManifoldWarning, Product, Sphere, get_manifold
 from manifolds.convergence import eigenvalue_error
 from manifolds.learning import DiffusionMaps, integrated_kernel
-from manifolds.learning._ladder import climb
+from manifolds.learning._bandwidth.ladder import climb
+from manifolds.learning._normalisation import ByDensity
 from manifolds.learning._views import as_views
 
 SEEDS = range(3)
@@ -48,7 +49,7 @@ def test_more_modes_get_a_narrower_kernel():
 
 def test_the_ladder_agrees_with_a_plain_solve():
     views = as_views(Sphere().sample(700, rng=0).views, "views")
-    for rung, _ in zip(climb(views, 0.02, 1.0, 8), range(4), strict=False):
+    for rung, _ in zip(climb(views, 0.02, ByDensity(1.0), 8), range(4), strict=False):
         plain = DiffusionMaps(8, bandwidth=rung.t, self_loops=False).fit(views).eigenvalues_[1:]
         assert 4 * (1 - rung.values) / rung.t == pytest.approx(plain, rel=0.01)
 

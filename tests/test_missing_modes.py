@@ -9,11 +9,11 @@ from scipy.spatial.distance import cdist
 
 from manifolds import Circle, ManifoldWarning
 from manifolds.learning import DiffusionMaps, integrated_kernel
-from manifolds.learning import _low_rank_solver as low_rank_solver
-from manifolds.learning import _solver as solver_module
-from manifolds.learning._low_rank import LowRank
+from manifolds.learning._kernel.low_rank import LowRankGaussian
+from manifolds.learning._normalisation import ByDensity, Walk
+from manifolds.learning._solvers import low_rank as low_rank_solver
+from manifolds.learning._solvers import sparse as sparse_solver
 from manifolds.learning._views import as_views
-from manifolds.learning._walk import Walk
 
 SOLVERS = ["dense", "sparse", "low-rank"]
 
@@ -61,7 +61,7 @@ def test_a_grid_has_the_spectrum_of_the_plain_solve(solver, sides, t, count, sel
 
 @pytest.mark.parametrize("factorised", [False, True])
 def test_every_count_is_right_by_products_and_by_factors(monkeypatch, factorised):
-    monkeypatch.setattr(solver_module, "_factors_cheaply", lambda _: factorised)
+    monkeypatch.setattr(sparse_solver, "_factors_cheaply", lambda _: factorised)
     weights = integrated_kernel(torus_grid(8, 8, 8), 0.3)
     graph, expected = sparse.csr_array(weights * (weights > 1e-9)), grid_spectrum((8, 8, 8), 0.3, 1)
     for count in range(1, 28, 2):
@@ -94,7 +94,8 @@ def test_the_views_of_a_sample_join_their_pieces(solver):
 @pytest.mark.parametrize("self_loops", [True, False])
 def test_the_low_rank_count_of_modes_is_that_of_the_plain_solve(self_loops):
     points = np.r_[Circle().sample(400, rng=0).views[:, 0], [[1.5, 0], [1.55, 0.1], [0, 1.6]]]
-    walk = Walk(LowRank(as_views(points, "X"), 0.05, 1e-8), 1.0, self_loops)
+    weights = LowRankGaussian(as_views(points, "X"), 0.05, 1e-8).weights()
+    walk = Walk(weights, ByDensity(1.0), self_loops)
     values = of_walk(points, 0.05, self_loops)[:16]
     counts = [low_rank_solver._modes_above(walk, x) for x in (values[1:] + values[:-1]) / 2]
     assert len(walk.weights.weak) == 3 and counts == list(range(1, 16))

@@ -12,9 +12,8 @@ from threadpoolctl import threadpool_limits
 from manifolds import Circle, ManifoldWarning, Sphere, get_manifold
 from manifolds.convergence import eigenvalue_error, heat_kernel_error
 from manifolds.learning import DiffusionMaps, integrated_kernel
-from manifolds.learning import _fitting as fitting
-from manifolds.learning import _graphs as graphs
-from manifolds.learning import _low_rank as low_rank
+from manifolds.learning._kernel import features
+from manifolds.learning._solvers import choice
 from manifolds.learning._views import as_views
 
 FAST = ["sparse", "low-rank"]
@@ -75,20 +74,20 @@ def test_the_tolerance_sets_the_accuracy(solver):
 
 @pytest.mark.parametrize("solver", FAST)
 def test_a_kernel_that_is_too_coarse_is_caught(monkeypatch, solver):
-    monkeypatch.setattr(fitting, "methods", lambda name, tol: [graphs.Method(name, tol, 5e-3)])
+    monkeypatch.setattr(choice, "weight_errors", lambda name, tol: [5e-3])
     with pytest.warns(ManifoldWarning, match=f"solver='{solver}' cannot meet tol=1e-06"):
         DiffusionMaps(3, bandwidth=0.1, solver=solver, tol=1e-6).fit(SPHERE)
 
 
 @pytest.mark.parametrize(
     ("solver", "limit"),
-    [("sparse", "sparse_kernel.MAX_ENTRIES"), ("low-rank", "landmarks.MAX_RANK")],
+    [("sparse", "sparse.MAX_ENTRIES"), ("low-rank", "landmarks.MAX_RANK")],
 )
 def test_past_its_limit_a_solver_refuses_and_auto_moves_on(monkeypatch, solver, limit):
-    monkeypatch.setattr(f"manifolds.learning._{limit}", 100)
+    monkeypatch.setattr(f"manifolds.learning._kernel.{limit}", 100)
     with pytest.raises(ValueError, match=f"over 100.*the limit of solver='{solver}'"):
         DiffusionMaps(bandwidth=0.1, solver=solver).fit(SPHERE)
-    monkeypatch.setattr(fitting, "by_cost", lambda *_: [solver, "dense"])
+    monkeypatch.setattr(choice, "by_cost", lambda *_: [solver, "dense"])
     assert DiffusionMaps(bandwidth=0.1).fit(SPHERE).solver_ == "dense"
 
 
@@ -103,11 +102,11 @@ def test_past_its_limit_a_solver_refuses_and_auto_moves_on(monkeypatch, solver, 
 )
 def test_auto_picks_by_cost(m, ambient, t, solver):
     views = as_views(Sphere(ambient - 1).sample(m, rng=0).views, "views")
-    assert graphs.by_cost(views, t)[0] == solver
+    assert choice.by_cost(views, t)[0] == solver
 
 
 def test_far_past_the_dense_limit_with_little_memory(monkeypatch):
-    monkeypatch.setattr(low_rank, "KEPT_ENTRIES", 0)
+    monkeypatch.setattr(features, "KEPT_ENTRIES", 0)
     sample, m = Circle().sample(100_000, rng=0), 100_000
     tracemalloc.start()
     model = DiffusionMaps(4, bandwidth=0.02).fit(sample.views)

@@ -45,10 +45,13 @@ class DensityIgnored(DiffusionMaps):
 
     def fit(self, X, y=None, **_):
         super().fit(X)
-        norms = np.sqrt(np.mean(self._modes.vectors**2, axis=0))
-        for vectors in (self._modes.vectors, self.embedding_, self._sums.loads[:, 2:]):
-            vectors /= norms
+        self._norms = np.sqrt(np.mean(self._vectors**2, axis=0))
+        self._vectors /= self._norms
+        self.embedding_ /= self._norms
         return self
+
+    def transform(self, X):
+        return super().transform(X) / self._norms
 
 
 class VolumeIgnored(DiffusionMaps):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from manifolds._common import Array
-from manifolds.learning._walk import Walk
+from manifolds.learning._normalisation import Walk
 
 _LEAST = 0.1  # of an eigenvalue of P at t; at 2t its square must stand clear of the noise
 _LINEAR = 0.25  # a relative change from t to 2t beyond this is no first-order bias

@@ -6,13 +6,11 @@ import numpy as np
 from scipy.special import gammaincc, gammainccinv
 
 from manifolds._common import Array, warn
-from manifolds.learning._walk import Walk
+from manifolds.learning._normalisation import Walk
 
 _FADED = 1e-3  # the weight of the first coordinate, below which all have faded
-_LEFT_OUT, _AIM = (
-    0.05,
-    0.01,
-)  # shares of the heat kernel's peak: too much to lose, and little enough
+# Shares of the heat kernel's peak: too much to lose, and little enough.
+_LEFT_OUT, _AIM = 0.05, 0.01
 
 
 def check_graph(walk: Walk, unit: float, t: float, resolution: float, needs_all: bool) -> None:
@@ -28,7 +26,7 @@ def check_graph(walk: Walk, unit: float, t: float, resolution: float, needs_all:
     if isolated := np.sum((to_others < resolution) & (needs_all | (walk.own == 0))):
         raise ValueError(
             f"bandwidth={t:g} leaves {isolated} of {m} samples with no neighbour; "
-            "use a larger one" + ", or self_loops=True" * needs_all
+            f"use a larger one{', or self_loops=True' if needs_all else ''}"
         )
 
 

@@ -1,13 +1,22 @@
 """Users' arrays, checked and put in the one form that the estimators read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Protocol, runtime_checkable
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from manifolds._common import Array, check_unmasked
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A table with named columns, of pandas or of any library like it."""
+
+    @property
+    def columns(self) -> Iterable[object]: ...
 
 
 @dataclass(frozen=True)
@@ -28,7 +37,7 @@ class Views:
     def features(self) -> int:
         return self.points.shape[1]
 
-    def take(self, samples: Any) -> "Views":
+    def take(self, samples: slice | np.ndarray) -> "Views":
         counts, starts = self.counts[samples], (np.cumsum(self.counts) - self.counts)[samples]
         shifts = np.repeat(starts - (np.cumsum(counts) - counts), counts)
         return Views(self.points[shifts + np.arange(counts.sum())], counts)
@@ -76,20 +85,15 @@ def spread_over(m: int, most: int) -> np.ndarray:
     return np.linspace(0, m - 1, min(most, m)).astype(int)
 
 
-def as_views(data: Any, name: str) -> Views:
+def as_views(data: ArrayLike | Views, name: str) -> Views:
     """From an array (m, n, D), from points (m, D) as one view each, or from m arrays (nᵢ, D)."""
     if isinstance(data, Views):
         return data
     if isinstance(data, np.ndarray) and data.dtype == object and data.ndim == 1:
         data = list(data)
     check_unmasked(name, data)
-    if isinstance(data, list | tuple) and len(shapes := {np.shape(each) for each in data}) > 1:
-        if any(len(x) != 2 or not x[0] for x in shapes) or len({x[1] for x in shapes}) > 1:
-            raise ValueError(
-                f"each sample in {name} must be one point (D,), or each an array (n_views, D) with "
-                f"the same D and a view or more; got the shapes {sorted(shapes)[:4]}"
-            )
-        return Views(_checked(np.concatenate(data), name), np.array([len(each) for each in data]))
+    if isinstance(data, list | tuple) and len({np.shape(each) for each in data}) > 1:
+        return _ragged(data, name)
     array = _checked(data, name)
     if array.ndim > 3 or array.size == 0:
         raise ValueError(
@@ -99,17 +103,17 @@ def as_views(data: Any, name: str) -> Views:
     return Views(array.reshape(-1, array.shape[-1]), counts)
 
 
-def named_part(data: Any, name: str) -> Any:
+def named_part(data: object, name: str) -> object:
     """What carries the names of the columns: `data`, or the first of a list of frames."""
-    if not (isinstance(data, list | tuple) and data and hasattr(data[0], "columns")):
+    if not (isinstance(data, list | tuple) and data and isinstance(data[0], Frame)):
         return data
     for each in data:
         check_same_columns(data[0], each, f"the frames in {name}")
     return data[0]
 
 
-def check_same_columns(first: Any, second: Any, name: str) -> None:
-    names = [list(each.columns) for each in (first, second) if hasattr(each, "columns")]
+def check_same_columns(first: object, second: object, name: str) -> None:
+    names = [list(each.columns) for each in (first, second) if isinstance(each, Frame)]
     if len(names) == 2 and names[0] != names[1] and isinstance(names[0][0], str):
         raise ValueError(
             f"{name} must have the same columns in the same order, got {names[0]!r:.80} and "
@@ -117,5 +121,15 @@ def check_same_columns(first: Any, second: Any, name: str) -> None:
         )
 
 
-def _checked(data: Any, name: str) -> Array:
+def _ragged(samples: Sequence, name: str) -> Views:
+    shapes = {np.shape(each) for each in samples}
+    if any(len(x) != 2 or not x[0] for x in shapes) or len({x[1] for x in shapes}) > 1:
+        raise ValueError(
+            f"each sample in {name} must be one point (D,), or each an array (n_views, D) with "
+            f"the same D and a view or more; got the shapes {sorted(shapes)[:4]}"
+        )
+    return Views(_checked(np.concatenate(samples), name), np.array([len(x) for x in samples]))
+
+
+def _checked(data: ArrayLike, name: str) -> Array:
     return check_array(data, dtype=np.float64, order="C", allow_nd=True, input_name=name)

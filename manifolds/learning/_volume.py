@@ -4,15 +4,17 @@ Let q be a sample's mean weight to the other samples, and s that between its own
 1 for one view. The fibre enters both alike, so q / s = density · (πt)^(d_s/2).
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from manifolds._common import Array
-from manifolds.learning._kernel import weighted_sums
-from manifolds.learning._views import Views, spread_over
-from manifolds.learning._walk import Walk
-from manifolds.learning._weights import typical_weight
+from manifolds._common import Array, warn
+from manifolds.learning._debias import trust
+from manifolds.learning._kernel.gaussian import own_weights, probe_weights
+from manifolds.learning._kernel.given_weights import KernelSigns
+from manifolds.learning._normalisation import Walk
+from manifolds.learning._views import Views
 
 _PROBES, _MOST = 512, 100_000
 
@@ -22,6 +24,54 @@ class Mass(NamedTuple):
 
     ratio: float
     largest_share: float = 0.0
+
+
+@dataclass(frozen=True)
+class Volume:
+    """What a fit to m samples knows of the volume: the `mass` at t and, if debiased, at 2t.
+
+    `signs` come with a precomputed W, which need not be the Gaussian kernel.
+    """
+
+    t: float
+    m: int
+    resolution: float
+    mass: Mass
+    wide_mass: Mass | None = None
+    signs: KernelSigns | None = None
+
+    def check_known(self) -> None:
+        """Refuse what no dimension would mend."""
+        if np.isnan(self.mass.ratio):
+            raise ValueError(
+                "the diagonal of W varies, as for several views, so the volume needs their number: "
+                "call fit(W, n_views=n)"
+            )
+        if self.mass.ratio < self.resolution:
+            if self.signs and self.signs.doubt_of_scale:
+                raise ValueError(f"{self.signs.doubt(1)}; pass volume=")
+            raise ValueError(
+                f"the volume cannot be estimated: at bandwidth={self.t:g} no sample has "
+                "two views in reach of each other; use more views or a larger bandwidth"
+            )
+
+    def in_dimension(self, dim: int) -> float:
+        """With a warning, if there is a reason to distrust it."""
+        volume = (np.pi * self.t) ** (dim / 2) * self.mass.ratio
+        if self.wide_mass is not None:
+            wide = (2 * np.pi * self.t) ** (dim / 2) * self.wide_mass.ratio
+            volume = float(volume + trust(np.array(volume), np.array(wide)) * (volume - wide))
+        if self.signs and (doubt := self.signs.doubt(dim)):
+            warn(
+                f"the volume, {volume:.4g}, may be far off: {doubt}. Pass volume=, or "
+                "the Gaussian kernel unscaled and with its diagonal; self_loops=False drops that"
+            )
+        elif self.mass.largest_share > 0.2 + 10 / self.m:
+            warn(
+                f"one isolated sample gives {self.mass.largest_share:.0%} of the volume at "
+                f"bandwidth={self.t:g}; remove it, or use a larger one or debias=True"
+            )
+        return volume
 
 
 def mass(walk: Walk, counts: np.ndarray | None, least: float, steady: bool = False) -> Mass:
@@ -35,7 +85,7 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, steady: bool = Fal
         return Mass(np.nan)
     between = _between_views(own, np.ones(len(own)) if counts is None else counts)
     if steady:
-        total = total + typical_weight(walk.weights)
+        total = total + walk.weights.typical_weight()
     terms = (between * (len(own) - 1) / np.maximum(total, least))[
         (total > least) & ~np.isnan(between)
     ]
@@ -53,29 +103,6 @@ def dimension(views: Views, t: float) -> float:
         with np.errstate(divide="ignore", invalid="ignore"):
             logs.append(np.log2(probe_weights(views, each, _PROBES)[0].mean() / between))
     return float(logs[1] - logs[0]) if np.isfinite(logs).all() else np.nan
-
-
-def probe_weights(views: Views, t: float, most: int) -> tuple[Array, Array]:
-    """For some evenly spread samples, the total weight to the others and that to itself."""
-    probes = spread_over(len(views), most)
-    some = views.take(probes)
-    return weighted_sums(some, views, t, np.ones((len(views), 1)), probes)[:, 0], own_weights(
-        some, t
-    )
-
-
-def own_weights(views: Views, t: float) -> Array:
-    """The diagonal of W."""
-    if views.counts.max() == 1:
-        return np.ones(len(views))
-    own = np.empty(len(views))
-    for samples, points in views.groups():
-        total = np.full(len(points), points.shape[1] / 2)
-        for first in range(1, points.shape[1]):
-            offsets = points[:, :first] - points[:, first, None]
-            total += np.exp(np.einsum("mnd,mnd->mn", offsets, offsets) / -t).sum(axis=1)
-        own[samples] = 2 * total / points.shape[1] ** 2
-    return own
 
 
 def _between_views(own: Array, counts: np.ndarray) -> Array:

@@ -6,33 +6,45 @@ then start an iteration and, as the diagonal does not enter the Laplacian, nearl
 An iteration can pass a mode by, so its result is held against a count of the modes.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.linalg import eigh, eigvalsh, null_space, solve_triangular
 from scipy.linalg.lapack import dsygst
 from scipy.sparse import diags_array
 
 from manifolds._common import Array, OutOfReach
-from manifolds.learning._accuracy import allowed
-from manifolds.learning._subspace import refined
-from manifolds.learning._walk import Walk
+from manifolds.learning._kernel.low_rank import LowRankWeights
+from manifolds.learning._normalisation import Walk
+from manifolds.learning._solvers.accuracy import allowed
+from manifolds.learning._solvers.interface import Eigenpairs
+from manifolds.learning._solvers.subspace import refined
 
 _PRODUCTS, _SPARE = 40, 3
 _CLEAR = 100  # times the kernel's error, below which an eigenvalue of P is lost in it
 
 
-def low_rank_eigenpairs(walk: Walk, count: int, tol: float) -> tuple[Array, Array]:
-    """As `walk_eigenpairs`. The block of the iteration widens until it misses no mode."""
-    most = len(walk.own) - 1
-    for size in sorted({min((count + _SPARE) * factor, most) for factor in (1, 2, 4)}):
-        if pairs := _from_block(walk, count, size, tol):
-            return pairs
-    raise OutOfReach(
-        f"at bandwidth={walk.weights.basis.t:g} solver='low-rank' cannot find all of the first "
-        f"{count} modes; use a larger bandwidth, or another solver"
-    )
+@dataclass(frozen=True)
+class LowRankSolver:
+    """The block of its iteration widens until it misses no mode. `tol` is relative to μ."""
+
+    tol: float
+    name = "low-rank"
+
+    def eigenpairs(self, walk: Walk[LowRankWeights], count: int) -> Eigenpairs:
+        most = len(walk.own) - 1
+        for size in sorted({min((count + _SPARE) * factor, most) for factor in (1, 2, 4)}):
+            if pairs := _from_block(walk, count, size, self.tol):
+                return Eigenpairs(*pairs)
+        raise OutOfReach(
+            f"at bandwidth={walk.weights.basis.t:g} solver='low-rank' cannot find all of the first "
+            f"{count} modes; use a larger bandwidth, or another solver"
+        )
 
 
-def _from_block(walk: Walk, count: int, size: int, tol: float) -> tuple[Array, Array] | None:
+def _from_block(
+    walk: Walk[LowRankWeights], count: int, size: int, tol: float
+) -> tuple[Array, Array] | None:
     """None if a mode is missing."""
     kernel, m = walk.weights, len(walk.own)
     plain = walk.loops.all() and not len(kernel.weak)
@@ -66,7 +78,7 @@ def _from_block(walk: Walk, count: int, size: int, tol: float) -> tuple[Array, A
     return np.minimum(values[:count], 1), vectors[:, :count]
 
 
-def _modes_above(walk: Walk, level: float) -> int:
+def _modes_above(walk: Walk[LowRankWeights], level: float) -> int:
     """How many eigenvalues of P, with the trivial one, exceed a positive `level`.
 
     By Sylvester's law of inertia they are as many as the negative ones of level · degree - A. Among
@@ -93,7 +105,7 @@ def _modes_above(walk: Walk, level: float) -> int:
 class _Strong:
     """The first modes of the walk among the samples that are not weak, with their diagonal."""
 
-    def __init__(self, walk: Walk, count: int) -> None:
+    def __init__(self, walk: Walk[LowRankWeights], count: int) -> None:
         kernel, self.walk = walk.weights, walk
         self.features, factor = kernel.features, kernel.basis.factor
         balance = walk.balance * kernel.strong
@@ -130,7 +142,7 @@ class _Strong:
 class _Weak:
     """The walk among the weak samples, solved densely. A few of them may hold a mode alone."""
 
-    def __init__(self, walk: Walk, least: float) -> None:
+    def __init__(self, walk: Walk[LowRankWeights], least: float) -> None:
         self.walk, self.samples, self.rows = walk, walk.weights.weak, walk.weights.weak_rows
         self.root = np.sqrt(walk.degree[self.samples])[:, None]
         self.scale = walk.balance[self.samples, None] / self.root

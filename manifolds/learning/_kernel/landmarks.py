@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg.lapack import dpstrf
 
 from manifolds._common import Array, OutOfReach
-from manifolds.learning._kernel import weights_between
-from manifolds.learning._tiles import Tile
+from manifolds.learning._kernel.gaussian import weights_between
+from manifolds.learning._kernel.tiles import Tile
 from manifolds.learning._views import Views
 
 MAX_RANK = 6000

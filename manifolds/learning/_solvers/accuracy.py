@@ -3,9 +3,9 @@
 import numpy as np
 
 from manifolds._common import Array
-from manifolds.learning._kernel import weighted_sums
-from manifolds.learning._views import Views
-from manifolds.learning._walk import Walk
+from manifolds.learning._kernel.interface import ExactSums
+from manifolds.learning._normalisation import Walk
+from manifolds.learning._solvers.interface import Eigenpairs
 
 _PROBES = 96  # of each kind
 _ROUNDING = 1e-12  # of an eigenvalue of P
@@ -19,15 +19,14 @@ def allowed(values: Array, tol: float) -> Array:
     return np.where(1 - values < _ROUNDING, np.maximum(residuals, _ROUNDING), residuals)
 
 
-def shortfall(
-    walk: Walk, views: Views, t: float, values: Array, vectors: Array, tol: float
-) -> float:
+def shortfall(walk: Walk, exact_sums: ExactSums, pairs: Eigenpairs, tol: float) -> float:
     """The largest of the modes' residuals |P v - p v| over what is allowed, from exact rows of W.
 
     The residual bounds the eigenvalue's error and, divided by the gap, the eigenspace's. Its mean
     square under π is estimated from the most isolated samples, those where the modes peak, and a
     random draw of the rest.
     """
+    values, vectors = pairs
     weakest = np.argsort(walk.to_others / walk.own, kind="stable")[:_PROBES]
     chosen = np.union1d(weakest, np.concatenate([vectors.argmax(axis=0), vectors.argmin(axis=0)]))
     masses, rest = walk.stationary[chosen], walk.stationary.copy()
@@ -36,7 +35,7 @@ def shortfall(
         drawn = np.random.default_rng(0).choice(len(rest), _PROBES, p=rest / rest.sum())
         chosen, masses = np.r_[chosen, drawn], np.r_[masses, np.full(_PROBES, rest.sum() / _PROBES)]
     loads = walk.balance[:, None] * np.column_stack([np.ones(len(vectors)), vectors])
-    sums = weighted_sums(views.take(chosen), views, t, loads, chosen)
+    sums = exact_sums(chosen, loads)
     sums += walk.loops[chosen, None] * loads[chosen]
     residuals = sums[:, 1:] / sums[:, :1] - values * vectors[chosen]
     return float(np.max(np.sqrt(masses @ residuals**2) / allowed(values, tol)))

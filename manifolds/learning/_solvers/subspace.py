@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from manifolds._common import Array
-from manifolds.learning._walk import Walk
+from manifolds.learning._normalisation import Walk
 
 
 def refined(

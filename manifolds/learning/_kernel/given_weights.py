@@ -1,7 +1,8 @@
 """The checks on a W that a user computed: that it holds weights, and what it says of the volume."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from scipy import sparse
@@ -10,24 +11,32 @@ from scipy.stats import rankdata
 from sklearn.utils import check_array
 
 from manifolds._common import Array, check_unmasked
-from manifolds.learning._views import spread_over
-from manifolds.learning._weights import Weights
+from manifolds.learning._views import Frame, spread_over
+
+Matrix: TypeAlias = Array | sparse.csr_array
 
 _ROUNDING = 1e-6  # relative to the largest weight; float32 rounds less than this
 _PROBES = 300
 
 
-def as_weights(data: Any, columns: int | None = None) -> Weights:
+@runtime_checkable
+class _IndexedFrame(Frame, Protocol):
+    @property
+    def index(self) -> Iterable[object]: ...
+
+
+def as_weights(data: object, columns: int | None = None) -> Matrix:
     """A copy of W: symmetric (m, m) or, given `columns`, the weights (m', m) of new samples."""
     check_unmasked("W", data)
-    if hasattr(data, "columns") and not columns:
+    if isinstance(data, _IndexedFrame) and not columns:
         names = list(data.index), list(data.columns)
         if names[0] != names[1] and set(names[0]) == set(names[1]):
             raise ValueError(
                 "the rows and the columns of W must name the samples in the same order"
             )
-    checks: dict[str, Any] = {"accept_sparse": "csr", "order": "C", "allow_nd": True}
-    weights = check_array(data, dtype=np.float64, copy=True, input_name="W", **checks)
+    weights = check_array(
+        data, "csr", dtype=np.float64, order="C", copy=True, allow_nd=True, input_name="W"
+    )
     if sparse.issparse(weights):
         weights = sparse.csr_array(weights)
     if weights.shape[1:] != (columns or weights.shape[0],):
@@ -58,7 +67,7 @@ def as_weights(data: Any, columns: int | None = None) -> Weights:
     return weights
 
 
-def _holds_distances(weights: Weights) -> bool:
+def _holds_distances(weights: Matrix) -> bool:
     if weights.diagonal().max() > _ROUNDING * weights.max():
         return False
     probes = spread_over(weights.shape[0], _PROBES)
@@ -72,7 +81,7 @@ def _holds_distances(weights: Weights) -> bool:
     return bool(lowest < -1.2 * block.max() and highest < -lowest / 2)
 
 
-def _heavy_edges_are_long(weights: Weights, probes: np.ndarray) -> bool:
+def _heavy_edges_are_long(weights: Matrix, probes: np.ndarray) -> bool:
     """For a neighbour graph. The ends of a short edge share more of their neighbours."""
     agreements = []
     for probe in probes:
@@ -88,7 +97,7 @@ def _heavy_edges_are_long(weights: Weights, probes: np.ndarray) -> bool:
     return bool(np.mean(agreements) < -4 * np.std(agreements) / np.sqrt(len(agreements)) - 0.1)
 
 
-def flatness(weights: Weights, is_fitted: bool = False) -> Array:
+def flatness(weights: Matrix, is_fitted: bool = False) -> Array:
     """For some of its rows, the mean entry over the largest. Distances are much flatter than a
     narrow kernel. New samples have no weight with themselves, so fitted ones go without it."""
     probes = spread_over(weights.shape[0], _PROBES)
@@ -109,7 +118,7 @@ class KernelSigns:
     dimension: float
 
     @classmethod
-    def of(cls, weights: Weights, n_views: int | None) -> "KernelSigns":
+    def of(cls, weights: Matrix, n_views: int | None) -> "KernelSigns":
         own, largest = weights.diagonal(), float(weights.max())
         if n_views is not None and n_views > 1:
             is_plain = own.min() >= 1 / n_views - _ROUNDING and largest <= 1 + _ROUNDING

@@ -1,30 +1,27 @@
-"""W by one of three solvers, and which of them to try first.
+"""Which forms of a kernel to try, with their solvers, and in what order.
 
 The costs and the first tolerances here are empirical. They only order the tries: each result is
 checked against `tol`.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dpstrf
+from scipy.sparse import issparse
 
-from manifolds._common import Array
-from manifolds.learning._kernel import (
-    MAX_SAMPLES,
-    PRODUCTS_FROM,
-    integrated_kernel,
-    row_blocks,
-    weights_between,
-)
-from manifolds.learning._landmarks import MAX_RANK
-from manifolds.learning._low_rank import LowRank
-from manifolds.learning._low_rank_solver import low_rank_eigenpairs
-from manifolds.learning._solver import walk_eigenpairs
-from manifolds.learning._sparse_kernel import MAX_ENTRIES, sparse_kernel
+from manifolds._common import MAX_SAMPLES
+from manifolds.learning._kernel.dense import DenseGaussian
+from manifolds.learning._kernel.gaussian import PRODUCTS_FROM, row_blocks, weights_between
+from manifolds.learning._kernel.given_weights import Matrix
+from manifolds.learning._kernel.landmarks import MAX_RANK
+from manifolds.learning._kernel.low_rank import LowRankGaussian
+from manifolds.learning._kernel.precomputed import PrecomputedKernel, hold_dense, hold_sparse
+from manifolds.learning._kernel.sparse import MAX_ENTRIES, SparseGaussian
+from manifolds.learning._solvers.dense import DenseSolver
+from manifolds.learning._solvers.interface import Method
+from manifolds.learning._solvers.low_rank import LowRankSolver
+from manifolds.learning._solvers.sparse import SparseSolver
 from manifolds.learning._views import Views
-from manifolds.learning._walk import Walk
-from manifolds.learning._weights import Weights
 
 SOLVERS = ("auto", "dense", "sparse", "low-rank")
 ALWAYS_DENSE = 4000  # samples, up to which the others save little
@@ -32,33 +29,38 @@ _FINEST = 1e-13  # of a landmark's residual; rounding blurs what is less
 _PROBES, _PROBED, _PATCH = 128, 20_000, 400
 
 
-@dataclass(frozen=True)
-class Method:
-    """A solver, and the error that it may make in a weight."""
-
-    solver: str
-    tol: float
-    error: float = 0.0
-
-    def weights(self, views: Views, t: float) -> Weights:
-        if self.solver == "dense":
-            return integrated_kernel(views, t)
-        return (sparse_kernel if self.solver == "sparse" else LowRank)(views, t, self.error)
-
-    def eigenpairs(self, walk: Walk, count: int) -> tuple[Array, Array]:
-        if self.solver == "low-rank":
-            return low_rank_eigenpairs(walk, count, self.tol)
-        return walk_eigenpairs(walk, count)
+def gaussian_methods(views: Views, t: float, solver: str, tol: float) -> list[Method]:
+    """For each solver, a first try that usually meets `tol`, and then finer ones."""
+    methods: list[Method] = []
+    for name in by_cost(views, t) if solver == "auto" else [solver]:
+        for error in weight_errors(name, tol):
+            if name == "dense":
+                methods.append(Method(DenseGaussian(views, t), DenseSolver()))
+            elif name == "sparse":
+                methods.append(Method(SparseGaussian(views, t, error), SparseSolver()))
+            else:
+                methods.append(Method(LowRankGaussian(views, t, error), LowRankSolver(tol)))
+    return methods
 
 
-def methods(solver: str, tol: float) -> list[Method]:
-    """A first try that usually meets `tol`, and finer ones."""
+def weight_errors(solver: str, tol: float) -> list[float]:
+    """The error that each try of a solver may make in a weight."""
     if solver == "dense":
-        return [Method(solver, tol)]
+        return [0.0]
     if solver == "sparse":
-        return [Method(solver, tol, tol * share) for share in (1e-5, 1e-9)]
-    errors = dict.fromkeys(max(tol * share, _FINEST) for share in (0.5, 1e-2, 1e-4))
-    return [Method(solver, tol, error) for error in errors]
+        return [tol * share for share in (1e-5, 1e-9)]
+    return list(dict.fromkeys(max(tol * share, _FINEST) for share in (0.5, 1e-2, 1e-4)))
+
+
+def precomputed_method(
+    given: ArrayLike, checked: Matrix, t: float, solver: str, n_views: int | None
+) -> Method:
+    """With solver="auto", W stays in the form in which it was given."""
+    if solver == "low-rank":
+        raise ValueError("solver='low-rank' needs the views, not W")
+    if solver == "sparse" or (solver == "auto" and issparse(checked)):
+        return Method(PrecomputedKernel(given, checked, hold_sparse, t, n_views), SparseSolver())
+    return Method(PrecomputedKernel(given, checked, hold_dense, t, n_views), DenseSolver())
 
 
 def by_cost(views: Views, t: float) -> list[str]:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manifolds._common import MAX_SAMPLES, Array, OutOfReach, check_between, check_positive
-from manifolds.learning._fused import GROUP, TILE, add_weights, fill_tile, mirror_tile
-from manifolds.learning._threads import in_threads
-from manifolds.learning._views import Views, as_views, check_same_columns, named_part
+from manifolds.learning._kernel.fused import GROUP, TILE, add_weights, fill_tile, mirror_tile
+from manifolds.learning._kernel.threads import in_threads
+from manifolds.learning._views import Views, as_views, check_same_columns, named_part, spread_over
 
 _ENTRIES = 2**22  # of a block of rows
 PRODUCTS_FROM = 24  # coordinates: from here on, matrix products beat direct differences
@@ -24,10 +24,31 @@ def integrated_kernel(
 ) -> Array:
     """W[i, j] = mean over all view pairs (x of sample i, y of sample j) of exp(-|x - y|² / t).
 
-    `views` is (m, n, D), or (m, D) for one view, or a list of m arrays (nᵢ, D), and `bandwidth` is
-    t. The result is (m, m), or (m, m') against `others`. Beyond the result it holds a copy of the
-    views and, if their numbers differ, one block of the result.
-    It takes as many threads as BLAS may use, so threadpoolctl and OMP_NUM_THREADS limit it.
+    Parameters
+    ----------
+    views : array (m, n, D) or (m, D), or a list of m arrays (nᵢ, D)
+        The views of m samples. Points (m, D) count as one view each.
+    bandwidth : float
+        t, in the squared units of the views.
+    others : array or list like `views`, optional
+        The m' samples of the columns. By default they are those of the rows.
+
+    Returns
+    -------
+    ndarray (m, m) or (m, m')
+        The weights, from 0 to 1. A result of over 30,000² entries is refused.
+
+    Notes
+    -----
+    Beyond the result it holds a copy of the views and, if their numbers differ, one block of the
+    result. It takes as many threads as BLAS may use, so threadpoolctl and OMP_NUM_THREADS limit it.
+
+    Examples
+    --------
+    >>> from manifolds.learning import integrated_kernel
+    >>> integrated_kernel([[0.0], [1.0]], bandwidth=1.0).round(3)
+    array([[1.   , 0.368],
+           [0.368, 1.   ]])
     """
     bandwidth = check_between("bandwidth", check_positive("bandwidth", bandwidth), 1e-300)
     left = as_views(views, "views")
@@ -83,6 +104,28 @@ def weighted_sums(
     for rows, sums in in_threads(part, product(queries.chunks(TILE), views.chunks(width))):
         out[rows] += sums
     return out
+
+
+def probe_weights(views: Views, t: float, most: int) -> tuple[Array, Array]:
+    """For some evenly spread samples, the total weight to the others and that to itself."""
+    probes = spread_over(len(views), most)
+    some = views.take(probes)
+    to_others = weighted_sums(some, views, t, np.ones((len(views), 1)), probes)[:, 0]
+    return to_others, own_weights(some, t)
+
+
+def own_weights(views: Views, t: float) -> Array:
+    """The diagonal of W."""
+    if views.counts.max() == 1:
+        return np.ones(len(views))
+    own = np.empty(len(views))
+    for samples, points in views.groups():
+        total = np.full(len(points), points.shape[1] / 2)
+        for first in range(1, points.shape[1]):
+            offsets = points[:, :first] - points[:, first, None]
+            total += np.exp(np.einsum("mnd,mnd->mn", offsets, offsets) / -t).sum(axis=1)
+        own[samples] = 2 * total / points.shape[1] ** 2
+    return own
 
 
 def _block(left: Array, right: Array, bandwidth: float, threaded: bool) -> Array:

@@ -8,11 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from manifolds._common import Array
-from manifolds.learning._kernel import integrated_kernel
-from manifolds.learning._solver import rough_eigenpairs, walk_eigenpairs
-from manifolds.learning._subspace import refined
+from manifolds.learning._kernel.dense import DenseGaussian, DenseWeights
+from manifolds.learning._kernel.sparse import SparseWeights
+from manifolds.learning._normalisation import Normalisation, Walk
+from manifolds.learning._solvers.dense import DenseSolver
+from manifolds.learning._solvers.interface import Eigenpairs
+from manifolds.learning._solvers.sparse import rough_eigenpairs
+from manifolds.learning._solvers.subspace import refined
 from manifolds.learning._views import Views
-from manifolds.learning._walk import Walk
 
 _NEGLIGIBLE = 1e-7  # of a weight, beside a sample's with itself
 _THIN, _SPARSE = 60, 250  # weights a row, below which a factorisation is cheap, and affordable
@@ -28,19 +31,20 @@ class Rung(NamedTuple):
     gap_shares: Callable[[], Array]
 
 
-def climb(views: Views, t: float, alpha: float, count: int) -> Iterator[Rung]:
+def climb(views: Views, t: float, normalisation: Normalisation, count: int) -> Iterator[Rung]:
     """For t, 2t, 4t and so on, without end. The rates 1 - p are good to about 1%."""
     size, vectors, joined = min(count + count // 4 + 3, len(views) - 1), None, False
     while True:
-        walk = Walk(integrated_kernel(views, t), alpha, self_loops=False)
-        sampled = walk.weights[:: 1 + len(views) // 128]
+        walk = Walk(DenseGaussian(views, t).weights(), normalisation, self_loops=False)
+        sampled = walk.weights.matrix[:: 1 + len(views) // 128]
         filled = np.mean(sampled > _NEGLIGIBLE * walk.own.min()) * len(views)
         if vectors is not None and joined and filled > _THIN:
             values, vectors = refined(walk, vectors, size, _PRODUCTS)
         else:
-            values, vectors = _solved(walk, alpha, size, filled <= _SPARSE and len(views) > 300)
+            by_factors = filled <= _SPARSE and len(views) > 300
+            values, vectors = _solved(walk, normalisation, size, by_factors)
         joined = 1 - values[count - 1] > 1e-6
-        shares = partial(_gap_shares, views, 2 * t, alpha, vectors[:, :count])
+        shares = partial(_gap_shares, views, 2 * t, normalisation, vectors[:, :count])
         yield Rung(t, values[:count], _looped(walk, values, vectors)[:count], shares)
         t *= 2
 
@@ -52,20 +56,23 @@ def _looped(walk: Walk, values: Array, vectors: Array) -> Array:
     return np.sort(np.concatenate([slowed, staying[staying > 0.5]]))[::-1]
 
 
-def _gap_shares(views: Views, t: float, alpha: float, vectors: Array) -> Array:
+def _gap_shares(views: Views, t: float, normalisation: Normalisation, vectors: Array) -> Array:
     """The share of each mode's Dirichlet energy at t that its few steepest samples hold. For modes
     from a narrower t, gaps in the sample explain a growth of 1 / (1 - share) at most."""
-    walk = Walk(integrated_kernel(views, t), alpha, self_loops=False)
+    walk = Walk(DenseGaussian(views, t).weights(), normalisation, self_loops=False)
     steepness = walk.step(vectors**2) - 2 * vectors * walk.step(vectors) + vectors**2
     energy = np.sort(walk.stationary[:, None] * np.maximum(steepness, 1e-300), axis=0)
     return energy[-_STEEPEST:].sum(axis=0) / energy.sum(axis=0)
 
 
-def _solved(walk: Walk, alpha: float, count: int, by_factors: bool) -> tuple[Array, Array]:
+def _solved(
+    walk: Walk[DenseWeights], normalisation: Normalisation, count: int, by_factors: bool
+) -> Eigenpairs:
     if not by_factors or 4 * count > len(walk.own):
-        return walk_eigenpairs(walk, count)
-    weights = walk.weights
+        return DenseSolver().eigenpairs(walk, count)
+    weights = walk.weights.matrix
     least = _NEGLIGIBLE * np.minimum(walk.own, walk.to_others)
     kept = np.nonzero(weights > least[:, None])
     some = sparse.csr_array((weights[kept], kept), shape=weights.shape)
-    return rough_eigenpairs(Walk(some.maximum(some.T), alpha, self_loops=True), count, tol=1e-4)
+    thinned = Walk(SparseWeights(some.maximum(some.T)), normalisation, self_loops=True)
+    return rough_eigenpairs(thinned, count, tol=1e-4)

@@ -15,12 +15,13 @@ from itertools import chain, islice, takewhile
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._bandwidth.ladder import Rung, climb
 from manifolds.learning._debias import rates, trust
-from manifolds.learning._graphs import affordable
-from manifolds.learning._ladder import Rung, climb
-from manifolds.learning._solver import CUT
+from manifolds.learning._kernel.gaussian import probe_weights
+from manifolds.learning._normalisation import Normalisation
+from manifolds.learning._solvers.choice import affordable
+from manifolds.learning._solvers.symmetric import CUT
 from manifolds.learning._views import Views
-from manifolds.learning._volume import probe_weights
 
 _PILOT_SAMPLES, _PILOT_VIEWS = 5000, 40_000  # the most that the search looks at
 _FOLD = 0.25  # log₂ of an eigenvalue's growth in one doubling: more than curvature explains
@@ -28,7 +29,7 @@ _WIDEST = 0.3  # the last eigenvalue of P, below which the kernel is too wide fo
 _OCTAVES = 124  # below the data's variance, where rounding has long taken over
 
 
-def choose_bandwidth(views: Views, alpha: float, count: int, kind: str) -> float:
+def choose_bandwidth(views: Views, normalisation: Normalisation, count: int, kind: str) -> float:
     """For `count` modes of an estimator that is "debiased", or else "looped" or "plain": with the
     diagonal of W or without. `views` must hold two distinct samples."""
     if not 1e-130 < (extent := np.ptp(views.points, axis=0).max()) < 1e130:
@@ -38,9 +39,9 @@ def choose_bandwidth(views: Views, alpha: float, count: int, kind: str) -> float
     distinct = views.distinct()
     pilot = distinct.thinned(min(_PILOT_SAMPLES, max(500, int(_PILOT_VIEWS / views.counts.mean()))))
     count, start = max(1, min(count, len(pilot) // 3)), _narrowest(pilot)
-    ladder = _Ladder(climb(pilot, start, alpha, count))
+    ladder = _Ladder(climb(pilot, start, normalisation, count))
     if ladder.starts_too_wide():
-        lower = islice(climb(pilot, start / 4, alpha, count), 2)
+        lower = islice(climb(pilot, start / 4, normalisation, count), 2)
         ladder = _Ladder(chain(lower, ladder.rungs, ladder.rest))
     step = ladder.debiased() if kind == "debiased" else ladder.closest(kind == "looped")
     found = float(ladder.rungs[0].t * 2**step)

@@ -1,18 +1,62 @@
 """W without the weights that are too small to count."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from manifolds._common import Array, OutOfReach
-from manifolds.learning._kernel import row_blocks, weights_between
-from manifolds.learning._threads import in_threads
-from manifolds.learning._tiles import Tile, tiled
+from manifolds.learning._kernel.gaussian import own_weights, row_blocks, weights_between
+from manifolds.learning._kernel.on_views import ApproximateSums, GaussianKernel
+from manifolds.learning._kernel.threads import in_threads
+from manifolds.learning._kernel.tiles import Tile, tiled
 from manifolds.learning._views import Views
-from manifolds.learning._volume import own_weights
 
 MAX_ENTRIES = 150_000_000  # 1.8 GB, and three times that while it is built
 WEAK = 1e-3  # a sample whose weights sum to less gets a row that is cut beside its own largest
 _TILE, _NEAR_TILES, _MAX_PAIRS = 128, 64, 2e10
+
+
+@dataclass
+class SparseWeights:
+    matrix: sparse.csr_array
+
+    def __matmul__(self, values: Array) -> Array:
+        return self.matrix @ values
+
+    def diagonal(self) -> Array:
+        return self.matrix.diagonal()
+
+    def set_diagonal(self, values: Array) -> None:
+        without = self.matrix - sparse.diags_array(self.matrix.diagonal())
+        self.matrix = without + sparse.diags_array(values)
+
+    def typical_weight(self) -> float:
+        return float(np.vdot(self.matrix.data, self.matrix.data) / self.matrix.data.sum())
+
+    def count_pieces(self, least: float) -> int:
+        return connected_components(self.matrix > least, directed=False)[0]
+
+
+@dataclass(frozen=True)
+class _SparseSums(ApproximateSums):
+    least: float
+
+    def approximate(self, queries: Views) -> tuple[Array, np.ndarray]:
+        loads, chunks = self.light_loads(), queries.chunks(len(self.views))
+        sums = np.concatenate(
+            [sparse_between(some, self.views, self.t, self.least) @ loads for _, some in chunks]
+        )
+        return sums, sums[:, 0] < WEAK
+
+
+class SparseGaussian(GaussianKernel):
+    def weights(self) -> SparseWeights:
+        return SparseWeights(sparse_kernel(self.views, self.bandwidth, self.error))
+
+    def sums_at_queries(self, loads: Array) -> _SparseSums:
+        return _SparseSums(self.views, self.bandwidth, loads, self.error)
 
 
 def sparse_kernel(views: Views, t: float, least: float) -> sparse.csr_array:

@@ -1,0 +1,1 @@
+"""The automatic bandwidth: a `rule` that reads a `ladder` of rough fits."""

@@ -1,0 +1,400 @@
+"""Wang's Algorithm S1 (arXiv 2211.00460), as a scikit-learn transformer.
+
+An estimator with another kernel or solver overrides `_methods`, and one with another normalisation
+`_normalisation`.
+"""
+
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from manifolds._common import Array, check_between, check_choice, check_count, check_positive, warn
+from manifolds.learning._bandwidth.rule import choose_bandwidth
+from manifolds.learning._extension import NystromExtension
+from manifolds.learning._health import warn_of_fading
+from manifolds.learning._heat import heat_kernel_rows
+from manifolds.learning._kernel.gaussian import check_size
+from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
+from manifolds.learning._normalisation import ByDensity, Normalisation
+from manifolds.learning._pipeline import FitSettings, solve
+from manifolds.learning._solvers.choice import SOLVERS, gaussian_methods, precomputed_method
+from manifolds.learning._solvers.interface import Method
+from manifolds.learning._views import Views, as_views, named_part
+from manifolds.learning._volume import dimension
+
+
+class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Eigenpairs of P, the row-normalised W / (q qᵀ)^α, for the integrated kernel W and q = W 1.
+
+    This is Wang's Algorithm S1 and, with one view, the estimator of Dunson, Wu and Wu.
+
+    Parameters
+    ----------
+    n_components : int, default 2
+        The number N of coordinates, the constant not counted.
+    bandwidth : float or "auto", default "auto"
+        t in exp(-|x - y|² / t). "auto" takes that at which the N eigenvalues seem to err least.
+    alpha : float, default 1.0
+        From 0 to 1. Only 1 removes the sampling density from the limit.
+    diffusion_time : float, default 0.0
+        Coordinate k is weighted by exp(-diffusion_time · μₖ). It is a time, in the squared units
+        of X; one step of the walk takes t / 4.
+    self_loops : bool, default True
+        False drops the diagonal of W, which drags eigenvalues down at small t.
+    debias : bool, default False
+        Drop the diagonal, take μ = -4 log(eigenvalue of P) / t, and extrapolate the modes and the
+        volume from t and 2t to 0.
+    solver : {"auto", "dense", "sparse", "low-rank"}, default "auto"
+        "dense" holds W and is exact. "sparse" suits a narrow kernel and "low-rank" a wide one.
+        "auto" picks by estimated time and memory, and moves on if one misses `tol`.
+    tol : float, default 1e-4
+        The relative accuracy of the eigenvalues. A solver that cannot meet it warns.
+    affinity : {"gaussian", "precomputed"}, default "gaussian"
+        "precomputed" fits to W itself, dense or sparse. `bandwidth` must then be the t of that W,
+        which sets the scale of the eigenvalues and of the volume.
+
+    Attributes
+    ----------
+    eigenvalues_ : ndarray (N + 1,)
+        μ = 4 (1 - eigenvalue of P) / t, which estimates -Δ. The first is 0.
+    embedding_ : ndarray (m, N)
+        The weighted eigenvectors v. Before weighting, Σ πᵢ vᵢ² = 1 for P's stationary π.
+    bandwidth_ : float
+        The t that was used.
+    solver_ : str
+        The solver that was used.
+    dimension_ : int
+        The dimension of the signal factor, estimated when it is read.
+
+    Examples
+    --------
+    The unit circle has the eigenvalues 0, 1, 1, 4, 4, …
+
+    >>> from manifolds import Circle
+    >>> from manifolds.learning import DiffusionMaps
+    >>> points = Circle().sample(1000, rng=0).views
+    >>> DiffusionMaps(4, bandwidth=0.05).fit(points).eigenvalues_.round()
+    array([0., 1., 1., 4., 4.])
+    """
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        bandwidth: float | str = "auto",
+        alpha: float = 1.0,
+        diffusion_time: float = 0.0,
+        self_loops: bool = True,
+        debias: bool = False,
+        solver: str = "auto",
+        tol: float = 1e-4,
+        affinity: str = "gaussian",
+    ) -> None:
+        self.n_components = n_components
+        self.bandwidth = bandwidth
+        self.alpha = alpha
+        self.diffusion_time = diffusion_time
+        self.self_loops = self_loops
+        self.debias = debias
+        self.solver = solver
+        self.tol = tol
+        self.affinity = affinity
+
+    def fit(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Self:
+        """Find the leading modes of the walk on the samples.
+
+        Parameters
+        ----------
+        X : array (m, n, D) or (m, D), a list of m arrays (nᵢ, D), or W (m, m)
+            The views of m samples, where points (m, D) count as one view each; or the weights, if
+            they are precomputed.
+        y : ignored
+            It is there for scikit-learn's pipelines.
+        n_views : int, optional
+            If a precomputed W is an `integrated_kernel` of several views, their number. The volume
+            needs it.
+
+        Returns
+        -------
+        DiffusionMaps
+            This estimator, fitted.
+
+        Examples
+        --------
+        >>> from manifolds import get_manifold
+        >>> from manifolds.learning import DiffusionMaps
+        >>> views = get_manifold("flat-torus").sample(300, n_views=4, rng=0).views
+        >>> DiffusionMaps(2, bandwidth=0.2).fit(views).eigenvalues_.round()
+        array([0., 1., 1.])
+        """
+        self._check_parameters(n_views)
+        named = named_part(X, "X")
+        if self._precomputed:
+            views, (methods, signs) = None, self._precomputed_methods(X, n_views)
+        else:
+            views, signs = as_views(X, "X").take(slice(None)), None  # a copy
+            methods = self._methods(views)
+        settings = FitSettings(
+            self.n_components, self._normalisation(), self.self_loops, self.debias, self.tol
+        )
+        solution = solve(methods, settings)
+        kernel, spectrum = solution.method.kernel, solution.spectrum
+        decay = np.exp(-self.diffusion_time * spectrum.eigenvalues)
+        joined = 1 - spectrum.walk_eigenvalues >= settings.resolution
+        warn_of_fading(spectrum.eigenvalues[joined], self.diffusion_time, kernel.bandwidth)
+
+        validate_data(self, named, skip_check_array=True, ensure_2d=False)  # for the names
+        self.n_features_in_ = len(spectrum.vectors) if views is None else views.features
+        self.bandwidth_, self.solver_ = kernel.bandwidth, solution.method.solver.name
+        self.eigenvalues_ = np.concatenate([[0.0], spectrum.eigenvalues])
+        self.embedding_ = spectrum.vectors * decay
+        self._vectors, self._views, self._n_features_out = spectrum.vectors, views, settings.count
+        self._volume = replace(solution.volume, signs=signs)
+        self._extension = NystromExtension(
+            kernel, solution.balance, spectrum.before_step * decay, settings.resolution
+        )
+        self._dimension: float | None = None
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Array:
+        """Fit, and give the coordinates of the samples.
+
+        Parameters
+        ----------
+        X, y, n_views
+            As in `fit`.
+
+        Returns
+        -------
+        ndarray (m, N)
+            A copy of `embedding_`.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> points = Circle().sample(500, rng=0).views
+        >>> DiffusionMaps(2, bandwidth=0.05).fit_transform(points).shape
+        (500, 2)
+        """
+        return self.fit(X, n_views=n_views).embedding_.copy()
+
+    def transform(self, X: ArrayLike) -> Array:
+        """Place new samples by Nyström's extension, v(x) = Σⱼ P(x, j) vⱼ / (eigenvalue of P).
+
+        Parameters
+        ----------
+        X : array or list, as in `fit`
+            With any numbers of views. If W was precomputed, the weights (m', m) to the fitted
+            samples.
+
+        Returns
+        -------
+        ndarray (m', N)
+            Weighted as `embedding_`. On the training data it is `embedding_`, unless `self_loops`
+            is False without `debias`: a query always has its weight to an equal sample.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> points = Circle().sample(500, rng=0).views
+        >>> model = DiffusionMaps(4, bandwidth=0.05).fit(points)
+        >>> model.transform([[1.0, 0.0], [0.0, 1.0]]).shape
+        (2, 4)
+        """
+        check_is_fitted(self)
+        validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
+        if self._views is None:
+            return self._extension(X)
+        queries = as_views(X, "X")
+        if queries.features != self.n_features_in_:
+            raise ValueError(
+                f"X has {queries.features} features, but {type(self).__name__} "
+                f"is expecting {self.n_features_in_} features as input"
+            )
+        return self._extension(queries)
+
+    @property
+    def dimension_(self) -> int:
+        """The signal factor's dimension, from how the kernel's mass grows with t.
+
+        Returns
+        -------
+        int
+            The nearest whole number, with a warning if the measured one is far from it.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> points = Circle().sample(500, rng=0).views
+        >>> DiffusionMaps(bandwidth=0.05).fit(points).dimension_
+        1
+        """
+        check_is_fitted(self)
+        if self._dimension is None:
+            self._dimension = dimension(self._views, self.bandwidth_) if self._views else np.nan
+        if np.isnan(found := self._dimension):
+            raise AttributeError(
+                "dimension_ needs the views, and some within reach of each other; pass dim instead"
+            )
+        whole = max(round(found), 1)
+        if abs(found - whole) > 0.4:
+            warn(f"the dimension measures {found:.2f} at bandwidth={self.bandwidth_:g}; pass dim")
+        return whole
+
+    def eigenfunctions(self, dim: int | None = None, *, volume: float | None = None) -> Array:
+        """The modes at the samples, v / √volume: normalised in L², as DWW require.
+
+        Parameters
+        ----------
+        dim : int, optional
+            The dimension of the signal factor; by default `dimension_`.
+        volume : float, optional
+            By default (πt)^(dim/2) · mean(sᵢ / qᵢ), where qᵢ is the mean weight of sample i to the
+            others, and sᵢ that between its own distinct views. For a precomputed W that holds only
+            if W is the Gaussian kernel, and there is a warning if W does not look like it.
+
+        Returns
+        -------
+        ndarray (m, N + 1)
+            A column for each of `eigenvalues_`, so the constant first.
+
+        Examples
+        --------
+        The constant is 1 / √(2π) on the unit circle.
+
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> points = Circle().sample(500, rng=0).views
+        >>> model = DiffusionMaps(4, bandwidth=0.05).fit(points)
+        >>> print(model.eigenfunctions()[0, 0].round(1))
+        0.4
+        """
+        check_is_fitted(self)
+        if volume is None:
+            self._volume.check_known()
+            volume = self._volume.in_dimension(self._given_or_found(dim))
+        else:
+            volume = check_positive("volume", volume)
+        return np.column_stack([np.ones(len(self._vectors)), self._vectors]) / np.sqrt(volume)
+
+    def heat_kernel(
+        self,
+        time: float,
+        dim: int | None = None,
+        *,
+        n_modes: int | None = None,
+        rows: ArrayLike | None = None,
+        volume: float | None = None,
+    ) -> Array:
+        """Σₖ exp(-μₖ time) φₖ φₖᵀ between the samples: equation (11) of Dunson, Wu and Wu.
+
+        Parameters
+        ----------
+        time : float
+            If it is too short for so few modes, a warning says about how many it needs.
+        dim, volume : optional
+            As in `eigenfunctions`.
+        n_modes : int, optional
+            The sum runs over so many of the first modes; by default all N + 1.
+        rows : array of indices or a mask, optional
+            The rows to compute; by default all.
+
+        Returns
+        -------
+        ndarray (rows, m)
+            The estimate of the heat kernel.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> points = Circle().sample(500, rng=0).views
+        >>> model = DiffusionMaps(4, bandwidth=0.05).fit(points)
+        >>> model.heat_kernel(1.0, rows=[0, 1]).shape
+        (2, 500)
+        """
+        check_is_fitted(self)
+        dim = self._given_or_found(dim)
+        given = {} if volume is None else {"volume": volume}  # a subclass may take `dim` alone
+        functions = self.eigenfunctions(dim, **given)
+        return heat_kernel_rows(self.eigenvalues_, functions, time, dim, n_modes, rows)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = not self._precomputed
+        tags.input_tags.pairwise = tags.input_tags.sparse = self._precomputed
+        tags.input_tags.positive_only = self._precomputed
+        return tags
+
+    @property
+    def _precomputed(self) -> bool:
+        return self.affinity == "precomputed"
+
+    def _given_or_found(self, dim: int | None) -> int:
+        if dim is None and self._views is None:
+            raise ValueError("a precomputed W does not show its dimension; pass dim")
+        return self.dimension_ if dim is None else check_count("dim", dim)
+
+    def _normalisation(self) -> Normalisation:
+        return ByDensity(self.alpha)
+
+    def _methods(self, views: Views) -> list[Method]:
+        """The kernels to try in turn, each with its solver."""
+        return gaussian_methods(views, self._bandwidth(views), self.solver, self.tol)
+
+    def _bandwidth(self, views: Views) -> float:
+        self._check_samples(m := len(views))
+        if self.solver == "dense":
+            check_size(m, m)
+        if views.all_equal():
+            raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
+        if not isinstance(self.bandwidth, str):
+            return float(self.bandwidth)
+        kind = "debiased" if self.debias else "looped" if self.self_loops else "plain"
+        return choose_bandwidth(views, self._normalisation(), self.n_components, kind)
+
+    def _precomputed_methods(
+        self, X: ArrayLike, n_views: int | None
+    ) -> tuple[list[Method], KernelSigns]:
+        weights = as_weights(X)  # first, as the advice below is wrong for distances
+        if self.bandwidth == "auto":
+            raise ValueError(
+                "with affinity='precomputed', give bandwidth=t, as in exp(-|x - y|² / t). If W has "
+                "none, bandwidth=4 makes the eigenvalues those of I - P"
+            )
+        self._check_samples(weights.shape[0])
+        method = precomputed_method(X, weights, float(self.bandwidth), self.solver, n_views)
+        return [method], KernelSigns.of(weights, n_views)
+
+    def _check_samples(self, m: int) -> None:
+        if self.n_components >= m:
+            raise ValueError(
+                f"n_components={self.n_components} must be less than the number of samples, "
+                f"m={m} (n_samples={m})"
+            )
+
+    def _check_parameters(self, n_views: int | None) -> None:
+        check_count("n_components", self.n_components)
+        check_choice("affinity", self.affinity, ("gaussian", "precomputed"))
+        if isinstance(self.bandwidth, str):
+            if self.bandwidth != "auto":
+                raise ValueError(f"bandwidth must be 'auto' or a number, got {self.bandwidth!r}")
+        else:
+            check_positive("bandwidth", self.bandwidth)
+        check_between("alpha", self.alpha, 0, 1)
+        check_between("diffusion_time", self.diffusion_time, 0)
+        check_between("tol", self.tol, 1e-10, 1)
+        check_choice("solver", self.solver, SOLVERS)
+        for name in ("self_loops", "debias"):
+            if not isinstance(value := getattr(self, name), bool | np.bool_):
+                raise ValueError(f"{name} must be True or False, got {value!r}")
+        if n_views is not None and check_count("n_views", n_views) and not self._precomputed:
+            raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")

@@ -1,0 +1,1 @@
+"""From checked views to the weights W. `interface` says what any kernel must offer."""

@@ -1,0 +1,52 @@
+"""W as one array."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.learning._kernel.gaussian import integrated_kernel
+from manifolds.learning._kernel.on_views import GaussianKernel, GaussianSums
+
+
+@dataclass
+class DenseWeights:
+    matrix: Array
+
+    def __matmul__(self, values: Array) -> Array:
+        return self.matrix @ values
+
+    def diagonal(self) -> Array:
+        return self.matrix.diagonal()
+
+    def set_diagonal(self, values: Array) -> None:
+        np.fill_diagonal(self.matrix, values)
+
+    def typical_weight(self) -> float:
+        return float(np.vdot(self.matrix, self.matrix) / self.matrix.sum())
+
+    def count_pieces(self, least: float) -> int:
+        return int(self.pieces(least).max()) + 1
+
+    def pieces(self, least: float) -> np.ndarray:
+        """The number of each sample's piece. It reads a row at a time, since SciPy would make a
+        sparse copy that is larger than W."""
+        labels, count = np.full(len(self.matrix), -1), 0
+        for start in range(len(labels)):
+            if labels[start] >= 0:
+                continue
+            labels[start], waiting = count, [start]
+            while waiting:
+                reached = np.flatnonzero((self.matrix[waiting.pop()] > least) & (labels < 0))
+                labels[reached] = count
+                waiting += reached.tolist()
+            count += 1
+        return labels
+
+
+class DenseGaussian(GaussianKernel):
+    def weights(self) -> DenseWeights:
+        return DenseWeights(integrated_kernel(self.views, self.bandwidth))
+
+    def sums_at_queries(self, loads: Array) -> GaussianSums:
+        return GaussianSums(self.views, self.bandwidth, loads)

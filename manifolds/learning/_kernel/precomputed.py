@@ -1,0 +1,71 @@
+"""A W that a user computed, as a kernel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from manifolds._common import Array, warn
+from manifolds.learning._kernel.dense import DenseWeights
+from manifolds.learning._kernel.gaussian import check_size
+from manifolds.learning._kernel.given_weights import Matrix, as_weights, flatness
+from manifolds.learning._kernel.interface import Form
+from manifolds.learning._kernel.sparse import SparseWeights
+from manifolds.learning._views import Views
+
+
+@dataclass(frozen=True)
+class _PrecomputedSums:
+    """A query is its row of weights. `flattest` is the `flatness` of the flattest fitted row."""
+
+    loads: Array
+    flattest: float
+
+    def __call__(self, queries: ArrayLike | Views) -> Array:
+        weights = as_weights(queries, columns=len(self.loads))
+        if np.median(flatness(weights)) > 3 * self.flattest:
+            warn("these rows are far flatter than any of the fitted W; are they distances?")
+        return weights @ self.loads
+
+
+class PrecomputedKernel(Generic[Form]):
+    """`checked` is a copy of the user's `given` W, and `hold` puts it in the solver's form."""
+
+    exact_sums = None
+
+    def __init__(
+        self,
+        given: ArrayLike,
+        checked: Matrix,
+        hold: Callable[[Matrix], Form],
+        bandwidth: float,
+        n_views: int | None,
+    ) -> None:
+        self.bandwidth, self.full_weight = bandwidth, float(checked.max())
+        self.view_counts = None if n_views is None else np.full(checked.shape[0], n_views)
+        self._flattest = float(flatness(checked, is_fitted=True).max())
+        self._given, self._unused, self._hold = given, [checked], hold
+
+    def weights(self) -> Form:
+        """The copy serves once, since a solver may overwrite it."""
+        return self._hold(self._unused.pop() if self._unused else as_weights(self._given))
+
+    def doubled(self) -> NoReturn:
+        raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
+
+    def sums_at_queries(self, loads: Array) -> _PrecomputedSums:
+        return _PrecomputedSums(loads, self._flattest)
+
+
+def hold_dense(matrix: Matrix) -> DenseWeights:
+    if isinstance(matrix, np.ndarray):
+        return DenseWeights(matrix)
+    check_size(*matrix.shape)
+    return DenseWeights(matrix.toarray())
+
+
+def hold_sparse(matrix: Matrix) -> SparseWeights:
+    return SparseWeights(sparse.csr_array(matrix))

@@ -1,0 +1,68 @@
+"""From the weights W to the random walk P: A = diag(balance) W diag(balance), with its rows
+scaled to sum to 1. A normalisation chooses the balance."""
+
+from dataclasses import dataclass
+from typing import Generic, Protocol
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.learning._kernel.interface import Form, Weights
+
+_LOST = 1e-100  # a sample with less weight to others than this share of its own has none
+
+
+class Normalisation(Protocol):
+    def balance(self, weights: Weights, row_sums: Array) -> Array:
+        """A positive factor for each sample. `row_sums` is W 1."""
+
+
+@dataclass(frozen=True)
+class ByDensity:
+    """The papers' A = W / (q qᵀ)^α, where q = W 1 estimates the density."""
+
+    alpha: float
+
+    def balance(self, weights: Weights, row_sums: Array) -> Array:
+        return row_sums ** -float(self.alpha)
+
+
+class Walk(Generic[Form]):
+    """It takes over `weights`. Without `self_loops`, only a sample that has no other weight keeps
+    its own.
+
+    For each sample, `own` is its weight with itself, `loops` what is kept of that, and `to_others`
+    the sum of the rest. `degree` is A 1, and `stationary` that scaled to sum to 1.
+    """
+
+    def __init__(self, weights: Form, normalisation: Normalisation, self_loops: bool) -> None:
+        self.weights, self.own = weights, weights.diagonal().copy()
+        weights.set_diagonal(0 * self.own)
+        self.to_others = weights @ np.ones(len(self.own))  # the diagonal could swamp this sum
+        self.loops = self.own * (self_loops | (self.to_others < _LOST * self.own))
+        weights.set_diagonal(self.loops)
+        with np.errstate(divide="ignore", invalid="ignore"):  # a row of zeros is refused later
+            self.balance = normalisation.balance(weights, self.to_others + self.loops)
+            self._rate = weights @ self.balance
+            self.degree = self.balance * self._rate
+            self.stationary = self.degree / self.degree.sum()
+
+    def release_weights(self) -> None:
+        """Free W. The walk can then take no `step`."""
+        del self.weights
+
+    def step(self, vectors: Array) -> Array:
+        """P v, for columns v."""
+        return self.weights @ (self.balance[:, None] * vectors) / self._rate[:, None]
+
+    def inner(self, left: Array, right: Array) -> Array:
+        """Σ πᵢ uᵢ vᵢ for all pairs of columns, under which P is symmetric."""
+        return (left.T * self.stationary) @ right
+
+    def centred(self, vectors: Array) -> Array:
+        return vectors - self.stationary @ vectors
+
+    def whitener(self, vectors: Array) -> Array:
+        """The matrix that makes independent columns orthonormal while moving them least."""
+        sizes, axes = np.linalg.eigh(self.inner(vectors, vectors))
+        return (axes / np.sqrt(np.maximum(sizes, 1e-14 * sizes[-1]))) @ axes.T

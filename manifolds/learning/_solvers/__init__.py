@@ -1,0 +1,1 @@
+"""From a walk to its leading eigenpairs. `interface` says what any solver must offer."""
