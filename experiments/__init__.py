@@ -1,1 +1,1 @@
-"""One script per question, and the command."""
+"""One file for each result, in its paper's folder; the scripts that run them; and the command."""

@@ -3,7 +3,6 @@
 import shlex
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -11,15 +10,9 @@ import typer
 from rich.console import Console
 
 if TYPE_CHECKING:
-    from manifolds.study._plan import Experiment
+    from manifolds.study import Experiment
 
 PROGRAM = "manifold-lab"
-NAMES = (
-    *("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel", "pointwise", "views"),
-    *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
-    *("bandwidth", "large-samples", "errata"),
-    *("neural-manifolds", "image-cost", "image-methods", "image-tuning"),
-)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -33,17 +26,37 @@ def _about() -> None:
 
 
 @app.command("list")
-def list_experiments(experiment: Annotated[str | None, typer.Argument()] = None) -> None:
+def list_experiments(
+    experiment: Annotated[str | None, typer.Argument()] = None,
+    theorems: Annotated[
+        bool, typer.Option("--theorems", help="List the names for `run --theorem` instead.")
+    ] = False,
+) -> None:
     """List the experiments or, with a name, its --set keys and their defaults."""
-    if experiment is None:
-        for name in NAMES:
-            console.print(f"{name:18}{load(name).question}")
-        return
-    chosen = load(experiment)
+    from experiments import catalogue
+    from manifolds.study._run.commands import exit_status
+
+    def action() -> int:
+        if experiment is not None:
+            _describe(*catalogue.select([experiment], [], with_extras=True).experiments.values())
+        elif theorems:
+            for result in catalogue.everything().results:
+                console.print(f"{result.name:21} {result.result.says}")
+        else:
+            for each in catalogue.everything().experiments.values():
+                console.print(f"{each.name:17} {each.question}")
+        return 0
+
+    raise typer.Exit(exit_status(PROGRAM, action))
+
+
+def _describe(chosen: "Experiment") -> None:
     others = f"no other, as {chosen.why_fixed}" if chosen.why_fixed else "any other by --manifold"
     console.print(f"{chosen.name}: {chosen.question}")
-    spaces = f"manifolds: {', '.join(chosen.manifolds)}; {others}"
-    console.print(spaces if chosen.manifolds else "images: those in --data, or the bundled digits")
+    if chosen.reads_images:
+        console.print("images: those in --data, or the bundled digits")
+    elif chosen.manifolds:
+        console.print(f"manifolds: {', '.join(chosen.manifolds)}; {others}")
     if chosen.extra:
         console.print(f"needs the extra: {chosen.extra}")
     for key in chosen.keys:
@@ -61,9 +74,19 @@ def run(
         typer.Argument(help="By default, those that need no extra; with --data, all."),
     ] = None,
     preset: Annotated[str, typer.Option(help="smoke, quick or full.")] = "quick",
-    out: Annotated[Path | None, typer.Option(help="[default: results/PRESET]")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="[default: results/PRESET, or results/PRESET-NAME for a --theorem]"),
+    ] = None,
     jobs: Jobs = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
+    theorem: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME|FILE.py",
+            help="Run only this result, as in wang-3; may be repeated. See `list --theorems`.",
+        ),
+    ] = None,
     manifold: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME|FILE.py:NAME", help="Run on this manifold; may be repeated."),
@@ -86,25 +109,28 @@ def run(
 ) -> None:
     """Run experiments, or finish them, and write the report."""
     from analysis.images.datasets import open_images
-    from manifolds.study._commands import exit_status, run_study
-    from manifolds.study._request import plan_records
-
-    wanted = [x for x in map(load, experiments or NAMES) if experiments or data or not x.extra]
-    chosen = {NAMES.index(each.name): each for each in wanted}
-    if data and all(each.manifolds for each in wanted):
-        raise typer.TyperException("only image-cost, image-methods and image-tuning take --data")
-    here = Path(__file__).resolve().parent
+    from experiments import catalogue
+    from manifolds.study import UsageError
+    from manifolds.study._run.commands import exit_status, run_study
+    from manifolds.study._run.request import plan_records
 
     def action() -> int:
+        selection = catalogue.select(experiments or [], theorem or [], with_extras=bool(data))
+        if data and not any(each.reads_images for each in selection.experiments.values()):
+            raise UsageError("only image-cost, image-methods and image-tuning take --data")
         records = plan_records(
-            *(chosen, preset, seed, manifold or [], assignments or []),
-            sources=[here.with_name("analysis"), here],
+            selection,
+            preset,
+            seed,
+            manifolds=manifold or [],
+            assignments=assignments or [],
             estimators=estimator or [],
             leave_out=None if experiments else console.print,
             data=lambda: open_images(data),
         )
         command = shlex.join([PROGRAM, *context.obj])
-        folder = out or Path("results", preset)
+        # One result has part of its experiments, and would displace the rest in a whole run.
+        folder = out or Path("results", "-".join([preset, *selection.named]))
         return run_study(folder, records, command, jobs, console, scheduler)
 
     raise typer.Exit(exit_status(PROGRAM, action))
@@ -113,7 +139,7 @@ def run(
 @app.command()
 def report(folder: Path, jobs: Jobs = None) -> None:
     """Judge and redraw a run from its stored rows, computing no trial."""
-    from manifolds.study._commands import exit_status, report_study
+    from manifolds.study._run.commands import exit_status, report_study
 
     raise typer.Exit(exit_status(PROGRAM, lambda: report_study(folder, jobs, console)))
 
@@ -140,9 +166,3 @@ def _choices(error: typer.TyperException) -> str:
         return ""
     options = [name for each in command.params for name in each.opts if name.startswith("-")]
     return f" - choose from {', '.join([*getattr(command, 'commands', []), *options])}"
-
-
-def load(name: str) -> "Experiment":
-    if name not in NAMES:
-        raise typer.TyperException(f"unknown experiment {name!r}; choose from {', '.join(NAMES)}")
-    return import_module(f"experiments.{name.replace('-', '_')}").EXPERIMENT

@@ -1,31 +1,25 @@
 """Do the embeddings of Wang's Figures 1 to 4 recover φ, and forget ψ?"""
 
-from collections.abc import Sequence
-
-from analysis.sections.embeddings import BANDWIDTHS, figure_1, figure_2, figure_3, figure_4
+from analysis.common import Row
 from experiments.command import main
-from manifolds.study._plan import Experiment, Key, Row, Section, Settings
+from experiments.wang import figures
+from manifolds.study import Experiment, Key
 
 PRESETS: dict[str, Row] = {
     "smoke": {"repeats": 2},
     "quick": {"repeats": 10},
     "full": {"repeats": 50},
 }
-
-
-def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-    return [figure(settings, manifolds) for figure in (figure_1, figure_2, figure_3, figure_4)]
-
-
 KEYS = {"repeats": Key("repeats of the numbers behind the pictures", 2, 1000)}
+
 EXPERIMENT = Experiment(
     "embeddings",
     "Wang's figures",
     __doc__,
-    plan,
-    PRESETS,
-    KEYS,
-    list(BANDWIDTHS),
+    parts=[figures.figure_1, figures.figure_2, figures.figure_3, figures.figure_4],
+    presets=PRESETS,
+    keys=KEYS,
+    manifolds=list(figures.BANDWIDTHS),
     why_fixed="it redraws Wang's figures",
 )
 

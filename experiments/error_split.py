@@ -1,34 +1,44 @@
 """Where does the error come from, how small can it be made, and how loose are the bounds?"""
 
-from collections.abc import Sequence
-
-from analysis.sections import split
-from analysis.sections.scope import under
-from analysis.theory.cases import CASES
-from analysis.theory.hypotheses import DWW_SPECTRAL, WANG_SPECTRAL
+from analysis.common import MAX_SAMPLES, Row
+from analysis.theory.hand_settings import HAND_SETTINGS, SPHERES
 from experiments.command import main
-from manifolds.study._plan import Experiment, Section, Settings
+from experiments.dww import remark_5, theorem_2, theorem_4
+from experiments.wang import error_terms
+from manifolds.study import Experiment, Key
 
-
-def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-    return [
-        under(WANG_SPECTRAL, split.terms(settings, manifolds)),
-        under(DWW_SPECTRAL, split.best_bandwidth(settings, manifolds), one_view=True),
-        under(DWW_SPECTRAL, split.unnormalised("values", settings, manifolds)),
-        under(DWW_SPECTRAL, split.unnormalised("sup", settings, manifolds)),
-        under(DWW_SPECTRAL, split.over_index(settings, manifolds)),
-        under(DWW_SPECTRAL, split.tail(settings, manifolds)),
-    ]
-
+PRESETS: dict[str, Row] = {
+    "smoke": {"m": (250, 350, 500), "tail_m": (100, 120, 140), "samples": 250, "repeats": 2},
+    "quick": {"m": (250, 600, 1500), "tail_m": (100, 200, 400), "samples": 500, "repeats": 6},
+    "full": {
+        "m": (250, 500, 1000, 2000, 4000),
+        "tail_m": (125, 250, 500, 1000),
+        "samples": 1000,
+        "repeats": 8,
+    },
+}
+KEYS = {
+    "m": Key("numbers of samples", 100, MAX_SAMPLES),
+    "tail_m": Key("numbers of samples for the 95th percentile", 100, MAX_SAMPLES),
+    "samples": Key("the m at which the error is split", 100, 6000),
+    "repeats": Key("repeats", 2, 1000),
+}
 
 EXPERIMENT = Experiment(
     "error-split",
     "The parts of the error",
     __doc__,
-    plan,
-    split.PRESETS,
-    split.KEYS,
-    [*CASES, *split.SPHERES],
+    parts=[
+        error_terms.terms,
+        remark_5.best_bandwidth,
+        theorem_4.eigenvalues,
+        theorem_4.eigenvectors,
+        theorem_2.more_modes,
+        theorem_2.high_probability,
+    ],
+    presets=PRESETS,
+    keys=KEYS,
+    manifolds=[*HAND_SETTINGS, *SPHERES],
 )
 
 if __name__ == "__main__":

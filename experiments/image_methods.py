@@ -1,20 +1,10 @@
 """On images, does Algorithm 2 match the paper, and can it beat four baselines?"""
 
-from collections.abc import Sequence
-
-from analysis.sections.image_methods import comparison, headline, search
-from analysis.sections.image_sizes import WHY_FIXED, announce, at_most, within
-from analysis.trials.image_methods import (
-    usable,
-)
+from analysis.common import Row
 from experiments.command import main
-from manifolds.study._plan import (
-    Experiment,
-    Key,
-    Row,
-    Section,
-    Settings,
-)
+from experiments.wang.images import figure_6, table_s1
+from experiments.wang.images._budget import search
+from manifolds.study import Experiment, Key
 
 _SMALL: Row = {"labels": (200, 400, 800, 1600), "filters": 16, "search": 0}
 PRESETS: dict[str, Row] = {
@@ -40,34 +30,16 @@ KEYS = {
     "search": Key("instead of all that, tune each method on validation with so many seeds", 0, 100),
 }
 
-
-def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-    announce(data := settings["data"])
-    images, on = data.load(), "validation" if settings["search"] else "test"
-    known = usable(len(images.train), on)
-    pool = known if images.unlabelled is images.train else len(images.unlabelled)
-    base = {"data": data, "unlabelled": at_most("unlabelled", settings["unlabelled"], pool)}
-    labels = within("labels", settings["labels"], known)
-    budget = base | {"epochs": settings["epochs"], "filters": settings["filters"]}
-    if settings["search"]:
-        return [search(budget | {"labels": labels[0]}, settings["search"])]
-    sections = [comparison(settings, budget, labels)]
-    if images.shape[0] == 1:
-        sections.insert(
-            0, headline(settings, base | {"labels": min(2000, known, base["unlabelled"])})
-        )
-    return sections
-
-
 EXPERIMENT = Experiment(
     "image-methods",
     "Methods on images",
     __doc__,
-    plan,
-    PRESETS,
-    KEYS,
-    (),
-    WHY_FIXED,
+    parts=[table_s1.headline, figure_6.equal_budget, search],
+    presets=PRESETS,
+    keys=KEYS,
+    manifolds=(),
+    why_fixed="it reads images",
+    reads_images=True,
     extra="neural",
 )
 

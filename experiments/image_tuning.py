@@ -1,11 +1,9 @@
 """How do the settings of Algorithm 2 move its error on images?"""
 
-from collections.abc import Sequence
-
-from analysis.sections.image_sizes import WHY_FIXED, announce, at_most, within
-from analysis.sections.image_tuning import Tuning
+from analysis.common import Row
 from experiments.command import main
-from manifolds.study._plan import Experiment, Key, Row, Section, Settings
+from experiments.wang.images import settings
+from manifolds.study import Experiment, Key
 
 PRESETS: dict[str, Row] = {
     "smoke": {"table_images": 100, "images": (60, 80, 100), "view_images": 100}
@@ -25,38 +23,17 @@ KEYS = {
     "filters": Key("filters of the encoder", 1, 512),
     "seeds": Key("trainings of each cell", 1, 100),
 }
-_LEAST_SIDE = 12  # after shrinking; with less a crop would shift by too large a share
-
-
-def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-    announce(settings["data"])
-    images = settings["data"].load()
-    allowed: Row = {"images": within("images", settings["images"], len(images.train))}
-    allowed["shrink"] = at_most(
-        "shrink", settings["shrink"], min(images.shape[1:]) // _LEAST_SIDE or 1
-    )
-    for key in "table_images", "view_images":
-        allowed[key] = at_most(key, settings[key], len(images.train))
-    each = Tuning({**settings, **allowed})
-    tables = each.table_s1(), each.table_s2(), each.table_s3()
-    return [
-        *tables,
-        each.figure_s1(),
-        each.figure_s2(),
-        each.figure_s4_left(),
-        each.figure_s4_right(),
-    ]
-
 
 EXPERIMENT = Experiment(
     "image-tuning",
     "Settings on images",
     __doc__,
-    plan,
-    PRESETS,
-    KEYS,
-    (),
-    WHY_FIXED,
+    parts=[settings.tables_and_figures],
+    presets=PRESETS,
+    keys=KEYS,
+    manifolds=(),
+    why_fixed="it reads images",
+    reads_images=True,
     extra="neural",
 )
 

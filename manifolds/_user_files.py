@@ -2,9 +2,10 @@
 
 import ast
 import hashlib
+import pickle
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
@@ -54,6 +55,25 @@ class Reference(Source):
     def names(self) -> dict[str, Any]:
         """All that the file defines. It runs once in each process."""
         return vars(_module(self.path, self.source))
+
+
+class UserFunction:
+    """A function that a user's file defines or imports. A worker runs that file, its `home`,
+    before it looks for the function."""
+
+    def __init__(self, home: Reference, function: Callable[..., Any]) -> None:
+        self.home, self.__wrapped__ = home, function
+
+    def __call__(self, *arguments: object, **keywords: object) -> Any:
+        return self.__wrapped__(*arguments, **keywords)
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[Reference, bytes]]:
+        return _after_running, (self.home, pickle.dumps(self.__wrapped__))
+
+
+def _after_running(home: Reference, function: bytes) -> object:
+    home.names()
+    return pickle.loads(function)
 
 
 def hash_of(*parts: bytes) -> str:

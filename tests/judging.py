@@ -6,10 +6,10 @@ from functools import partial
 from rich.console import Console
 
 from experiments import command
-from manifolds.study._report import judge_run
-from manifolds.study._request import plan_records
-from manifolds.study._runner import run_sweeps
-from manifolds.study._workers import run_trials
+from manifolds.study._report.findings import judge_run
+from manifolds.study._run.request import plan_records
+from manifolds.study._run.runner import run_sweeps
+from manifolds.study._run.workers import run_trials
 
 NAMES = [name for name in command.NAMES if not command.load(name).extra]
 

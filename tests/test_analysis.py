@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from analysis.theory.cases import ANCHOR, CASES, GAP
 from analysis.theory.exact import exact_operator, on_unit_sphere
+from analysis.theory.hand_settings import ANCHOR, GAP, HAND_SETTINGS
 from analysis.theory.schedules import DWW_VALUES, DWW_VECTORS, WANG
 from analysis.trials.balls import ball_normalised
 from analysis.trials.knn import excess_risks, nearest
@@ -79,9 +79,9 @@ def test_schedules_are_the_printed_ones():
     assert constant(m) == pytest.approx(constant(ANCHOR), rel=1e-3)
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", HAND_SETTINGS)
 def test_settings_follow_their_stated_rules(name):
-    case, space = CASES[name], get_manifold(name)
+    case, space = HAND_SETTINGS[name], get_manifold(name)
     for fit, seen in ((case.signal, space), (case.whole, space.whole)):
         values = seen.eigenvalues(fit.modes + 1)
         assert fit.t * values[-2] / 4 < 0.25

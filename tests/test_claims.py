@@ -5,10 +5,10 @@ import pytest
 from joblib import cpu_count
 from judging import NAMES, judged, planned
 
-from analysis.theory.cases import CASES
-from manifolds.study._claims import contradicts
+from analysis.theory.hand_settings import HAND_SETTINGS
+from manifolds.study._report.verdicts import contradicts
 
-NAMED, CUT = " ".join(CASES), "m=250,500,1000"
+NAMED, CUT = " ".join(HAND_SETTINGS), "m=250,500,1000"
 MAIN = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")
 # To save time the bounds stop at m = 1000, and the later experiments run on fewer manifolds.
 # The sharp laws are those of `make results`.
@@ -54,7 +54,7 @@ def test_a_sharp_slope_and_an_error_size_hold(lines, experiment):
     assert {line["kind"] for line in sampled if line["verdict"] == "holds"} >= {"sharp", "value"}
 
 
-@pytest.mark.parametrize("manifold", CASES)
+@pytest.mark.parametrize("manifold", HAND_SETTINGS)
 @pytest.mark.parametrize("experiment", MAIN)
 def test_a_slope_and_an_error_size_hold_on_each_manifold(lines, experiment, manifold):
     sampled = [x for x in lines[experiment] if x["manifold"] == manifold and x["section"] != "bias"]

@@ -14,9 +14,8 @@ import toy_study
 from test_runner import TRIALS, stored, until
 
 from experiments import command
-from manifolds.study import _cluster as cluster
-from manifolds.study import _commands as commands
-from manifolds.study._report import judge_run
+from manifolds.study._report.findings import judge_run
+from manifolds.study._run import cluster, commands
 
 # A worker's view of the disk: the folder that the test's files lie in is not there.
 NO_SHARED_DISK = """import sys

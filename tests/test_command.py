@@ -7,9 +7,9 @@ import pytest
 from judging import NAMES
 
 from experiments import command
-from manifolds.study import _commands as commands
-from manifolds.study._request import plan_records
-from manifolds.study._store import Folder
+from manifolds.study._run import commands
+from manifolds.study._run.request import plan_records
+from manifolds.study._store.folder import Folder
 
 
 @pytest.fixture(autouse=True)

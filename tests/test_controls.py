@@ -13,7 +13,7 @@ from analysis.theory.schedules import effective_size
 from analysis.trials import knn
 from analysis.trials import spectral as spectral_trials
 from manifolds.learning import DiffusionMaps
-from manifolds.study._claims import contradicts, judge
+from manifolds.study._report.verdicts import contradicts, judge
 
 BOUND, SAMPLING = "m=250,400,800 repeats=3", "sampling_m=250,500,1000 sampling_repeats=8"
 LARGE = "circle_m=500,1000,2000 large_repeats=3"

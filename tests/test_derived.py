@@ -7,12 +7,12 @@ import shapes
 import wrong_estimators as wrong
 from judging import judged, planned
 
-from analysis.theory.derived import Derived
+from analysis.theory.derived import DerivedSettings
 from analysis.theory.distortion import distortion
 from analysis.theory.exact import on_unit_sphere
 from analysis.trials import spectral as spectral_trials
 from manifolds import Circle, Interval, Product, Sphere, get_manifold
-from manifolds.study._claims import contradicts
+from manifolds.study._report.verdicts import contradicts
 
 FILE = """from numpy import column_stack, cos, pi, sin
 from manifolds import Circle, Parametric, Product
@@ -78,12 +78,14 @@ def test_distortion_on_a_sphere_is_that_of_the_exact_operator(dim):
 
 
 def test_a_bandwidth_does_not_bridge_folds():
-    assert Derived(get_manifold("swiss-roll-1")).wide.t < 4
-    assert np.exp(-((0.6 * np.pi) ** 2) / Derived(shapes.helix()).wide.t) < 1e-4  # between turns
+    assert DerivedSettings(get_manifold("swiss-roll-1")).wide.t < 4
+    assert (
+        np.exp(-((0.6 * np.pi) ** 2) / DerivedSettings(shapes.helix()).wide.t) < 1e-4
+    )  # between turns
 
 
 def test_one_view_of_a_thin_loop_needs_a_bandwidth_that_resolves_it():
-    assert Derived(Product(Interval(), Circle(0.05))).whole.t < 0.05**2
+    assert DerivedSettings(Product(Interval(), Circle(0.05))).whole.t < 0.05**2
 
 
 def test_what_cannot_be_decided_is_left_out_with_its_reason():

@@ -12,7 +12,7 @@ from analysis.images.datasets import open_images
 from experiments import command
 from manifolds import Sphere
 from manifolds.convergence import heat_kernel_error
-from manifolds.study._request import plan_records
+from manifolds.study._run.request import plan_records
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "results/full/README.md", *sorted(ROOT.glob("docs/*.md"))]

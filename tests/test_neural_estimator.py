@@ -5,9 +5,10 @@ from sklearn.exceptions import NotFittedError
 
 torch = pytest.importorskip("torch")
 
+from analysis.trials.neural import subspace_error
+
 from analysis.images.datasets import open_images
 from analysis.images.downstream import knn_error
-from analysis.trials.neural import subspace_error
 from manifolds import ManifoldWarning, get_manifold
 from manifolds.neural import NeuralEigenmaps, RandomCrop
 from manifolds.neural._settings import DEFAULTS

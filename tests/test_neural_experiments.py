@@ -12,19 +12,20 @@ from judging import planned
 
 pytest.importorskip("torch")
 
+from analysis.trials.neural import subspace_error
+
 from analysis.images import datasets
 from analysis.images.datasets import open_images
 from analysis.images.downstream import linear_probe, scored
 from analysis.images.models import REFERENCES, image_model
 from analysis.trials import image_methods as method_trials
 from analysis.trials import neural as neural_trials
-from analysis.trials.neural import subspace_error
 from experiments import command
 from manifolds.neural import NeuralEigenmaps
 from manifolds.neural._finetune import fine_tuned_scores
 from manifolds.study import load_run
-from manifolds.study._claims import judge
-from manifolds.study._request import plan_records
+from manifolds.study._report.verdicts import judge
+from manifolds.study._run.request import plan_records
 
 IMAGES = ("image-cost", "image-methods", "image-tuning")
 

@@ -9,9 +9,9 @@ import pytest
 
 from experiments import command
 from manifolds import _user_files
-from manifolds.study import _commands as commands
 from manifolds.study import load_run
-from manifolds.study._report import judge_run
+from manifolds.study._report.findings import judge_run
+from manifolds.study._run import commands
 
 SHAPES = "from manifolds import Circle, Product  # φ, ψ\n\nring = Circle(2.0)\n"
 ESTIMATORS = """from manifolds.learning import DiffusionMaps

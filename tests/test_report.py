@@ -14,12 +14,12 @@ from matplotlib.figure import Figure
 from manifolds import manifold_names
 from manifolds.convergence import fit_rate
 from manifolds.study import load_run, plot_rate
-from manifolds.study._claims import judge
-from manifolds.study._colours import HUES, shades
-from manifolds.study._formats import render
 from manifolds.study._plan import Claim, Section, Series, Sweep
-from manifolds.study._plots import plain_x
-from manifolds.study._tables import own_table, why_undecided
+from manifolds.study._report.colours import HUES, shades
+from manifolds.study._report.formats import render
+from manifolds.study._report.plots import plain_x
+from manifolds.study._report.tables import own_table, why_undecided
+from manifolds.study._report.verdicts import judge
 
 
 def test_report_redraws_from_the_rows_and_the_plan_alone(toy):

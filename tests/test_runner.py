@@ -15,15 +15,14 @@ import pytest
 import toy_study
 from rich.console import Console
 
-from manifolds.study import _memory as memory
-from manifolds.study import _provenance as provenance
-from manifolds.study import _request as request
 from manifolds.study import load_run
 from manifolds.study._plan import Sweep
-from manifolds.study._runner import run_sweeps
-from manifolds.study._store import Folder
-from manifolds.study._trials import execute, trials_of
-from manifolds.study._workers import run_trials
+from manifolds.study._run import memory, request
+from manifolds.study._run.runner import run_sweeps
+from manifolds.study._run.trials import execute, trials_of
+from manifolds.study._run.workers import run_trials
+from manifolds.study._store import provenance
+from manifolds.study._store.folder import Folder
 
 TRIALS = 18
 

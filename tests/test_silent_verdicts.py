@@ -14,7 +14,7 @@ from manifolds import get_manifold
 from manifolds.convergence import assert_rate, compare_rates, fit_rate
 from manifolds.study import Slope, Value, load_run, plot_rate, run_experiment
 from manifolds.study._plan import UsageError
-from manifolds.study._report import judge_run
+from manifolds.study._report.findings import judge_run
 
 SIZES = np.array([128, 256, 512, 1024, 2048])
 GRID, RATE = {"m": SIZES[:3]}, Slope("error", "m", -0.5, 0.1)

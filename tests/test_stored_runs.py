@@ -15,10 +15,10 @@ import pytest
 
 from experiments import command
 from manifolds.study import load_run
-from manifolds.study._claims import contradicts
-from manifolds.study._report import judge_run
-from manifolds.study._sheets import to_csv
-from manifolds.study._store import folders
+from manifolds.study._report.findings import judge_run
+from manifolds.study._report.verdicts import contradicts
+from manifolds.study._store.folder import folders
+from manifolds.study._store.sheets import to_csv
 
 ROOT = Path(__file__).parents[1]
 FULL = ROOT / "results/full"

@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from manifolds._user_files import Source
-from manifolds.study._plan import UsageError
+from manifolds.study import UsageError
 
 MNIST = "1e35582d42a90940"  # the digest of its images and labels
 _DIGITS_TESTED = 500

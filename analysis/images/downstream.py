@@ -7,8 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
-from manifolds._common import Array
-from manifolds.study._plan import Row
+from analysis.common import Array, Row
 
 NEIGHBOURS = 3  # as in the author's code
 _SQUARED_LENGTH = 40  # of a centred point, so that the probe's penalty is blind to the scale

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from sklearn.decomposition import PCA
 
-from manifolds._common import Array
-from manifolds.study._plan import Row
+from analysis.common import Array, Row
 
 if TYPE_CHECKING:
     from manifolds.neural import NeuralEigenmaps

@@ -7,9 +7,9 @@ They are ceilings, not predictions: each must pass a correct estimator on a curv
 
 import numpy as np
 
-from analysis.theory.cases import GAP, Fit
+from analysis.common import Array
+from analysis.theory.hand_settings import GAP, FitSettings
 from manifolds import Manifold
-from manifolds._common import Array
 from manifolds.convergence._errors import eigenspaces
 
 MARGIN = 1.5  # over an estimate of the mean error, for what that estimate leaves out
@@ -26,7 +26,7 @@ def bias_ceiling(error: str, spectrum: Array, t: float, modes: int, boundary: bo
 
 
 def noise_ceiling(
-    error: str, spectrum: Array, fit: Fit, m: float, space: Manifold, alpha: float = 1.0
+    error: str, spectrum: Array, fit: FitSettings, m: float, space: Manifold, alpha: float = 1.0
 ) -> float:
     """Sampling disturbs the density by white noise of size 1/√m.
 
@@ -57,7 +57,7 @@ def crowding(spectrum: Array, modes: int) -> float:
     return float(max(spectrum[k - 1] / (spectrum[k] - spectrum[k - 1]) for k in stops))
 
 
-def neighbour_count(fit: Fit, m: float, space: Manifold) -> float:
+def neighbour_count(fit: FitSettings, m: float, space: Manifold) -> float:
     """A sample's weight to all others, in units of its weight with itself. That is 1 for the n
     pairs of a view with itself, and the kernel's mean over the fibre for the other pairs."""
     signal, fibre = mean_weights(fit.t, space)

@@ -9,13 +9,22 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from analysis.theory.cases import ANCHOR, CASES, GAP, ROUND, Case, Fit, significant
+from analysis.common import Array
 from analysis.theory.ceilings import FEWEST_NEIGHBOURS, crowding, neighbour_count
 from analysis.theory.distortion import distortion, sparsest
 from analysis.theory.exact import TooManyNodes, exact_operator, resolving_rule
+from analysis.theory.hand_settings import (
+    ANCHOR,
+    CIRCLE_PRODUCTS,
+    GAP,
+    HAND_SETTINGS,
+    SPHERES,
+    FitSettings,
+    HandSettings,
+    significant,
+)
 from manifolds import Manifold, get_manifold
-from manifolds._common import Array
-from manifolds.study._plan import notice
+from manifolds.study import notice
 
 MAX_DIM = 4  # the distortion is a sum over a grid
 _LIFT, _VOLUME = 0.05, 0.1  # the most distortion that a bandwidth may bring
@@ -27,33 +36,33 @@ class Unsuited(Exception):
     """A manifold has no setting for a sweep. The message says why."""
 
 
-class Derived:
-    """The attributes of a `Case`, each worked out when it is first needed."""
+class DerivedSettings:
+    """The attributes of a `HandSettings`, each worked out when it is first needed."""
 
     def __init__(self, space: Manifold) -> None:
         self.space, self.has_nuisance = space, space.signal_dim < space.dim
 
     @cached_property
-    def signal(self) -> Fit:
+    def signal(self) -> FitSettings:
         if not self.has_nuisance:
             raise Unsuited("it has no nuisance factor, so all its views are equal")
         return self.main
 
     @cached_property
-    def whole(self) -> Fit:
+    def whole(self) -> FitSettings:
         return _balanced(self.space.whole, 1)
 
     @cached_property
-    def main(self) -> Fit:
+    def main(self) -> FitSettings:
         return _balanced(self.space, 8 if self.has_nuisance else 1)
 
     @cached_property
-    def wide(self) -> Fit:
+    def wide(self) -> FitSettings:
         """For what takes no eigenvalue from a sample's weight with itself."""
         return _widest(self.space, 3 if self.has_nuisance else 1, lambda fit: _LIFT)
 
     @cached_property
-    def sampling(self) -> Fit:
+    def sampling(self) -> FitSettings:
         """The widest at which P's last eigenvalue is at least ½. Nuisance modes have under 1/n."""
         for t in _ladder(2.4 / self.space.eigenvalues(self.wide.modes)[-1]):
             try:
@@ -61,7 +70,7 @@ class Derived:
             except TooManyNodes as error:
                 raise Unsuited(str(error)) from error
             if (modes := _best_modes(spectrum)) and t * spectrum[modes - 1] / 4 <= 0.5:
-                return Fit(t, self.wide.n, modes)
+                return FitSettings(t, self.wide.n, modes)
         raise Unsuited("at no bandwidth do its first eigenvalues have a gap")
 
     @cached_property
@@ -81,7 +90,7 @@ class Derived:
         return tuple(affordable[::-1][:7:2] if len(affordable) > 6 else affordable[::-1])
 
     @cached_property
-    def split(self) -> Fit:
+    def split(self) -> FitSettings:
         """As `signal`, if the exact operator can be had down to half its bandwidth."""
         try:
             resolving_rule(self.space, self.signal.t / 2)
@@ -90,7 +99,7 @@ class Derived:
         return self.signal
 
     @property
-    def heat(self) -> Fit:
+    def heat(self) -> FitSettings:
         return heat_setting(self.space, self.main, 2.0)[0]
 
     @property
@@ -98,13 +107,18 @@ class Derived:
         return heat_setting(self.space, self.main, 2.0)[1]
 
 
-def case_of(manifold: str) -> Case | Derived:
-    return CASES.get(manifold) or derived(get_manifold(manifold))
+def settings_for(manifold: str) -> HandSettings | DerivedSettings:
+    return HAND_SETTINGS.get(manifold) or derived(get_manifold(manifold))
 
 
 @cache
-def derived(space: Manifold) -> Derived:
-    return Derived(space)
+def derived(space: Manifold) -> DerivedSettings:
+    return DerivedSettings(space)
+
+
+def signal_fit(manifold: str) -> FitSettings:
+    """For the signal factor's spectrum, on the products of circles too."""
+    return CIRCLE_PRODUCTS.get(manifold) or settings_for(manifold).signal
 
 
 def suited(title: str, manifolds: Sequence[str], setting: str, m: int | None = None) -> list[str]:
@@ -112,14 +126,26 @@ def suited(title: str, manifolds: Sequence[str], setting: str, m: int | None = N
     kept = []
     for each in manifolds:
         try:
-            case = case_of(each)
-            fit = getattr(case, setting)
-            if m and isinstance(case, Derived):
-                _check_neighbours(case.space, fit, m)
+            known = settings_for(each)
+            fit = getattr(known, setting)
+            if m and isinstance(known, DerivedSettings):
+                _check_neighbours(known.space, fit, m)
             kept.append(each)
         except Unsuited as reason:
             leave_out(title, each, str(reason))
     return kept
+
+
+def suited_to_bounds(
+    title: str, manifolds: Sequence[str], setting: str, sizes: Sequence[int]
+) -> list[str]:
+    """A schedule passes through its setting at m = ANCHOR, and ends at the largest size."""
+    return suited(title, manifolds, setting, max(ANCHOR, *sizes))
+
+
+def suited_to_sampling(manifolds: Sequence[str], sizes: Sequence[int]) -> list[str]:
+    """With no diagonal in W, every sample needs neighbours: about five at the smallest m."""
+    return suited("Sampling law", manifolds, "sampling", 2 * min(sizes))
 
 
 def splittable(title: str, manifolds: Sequence[str]) -> list[str]:
@@ -128,11 +154,11 @@ def splittable(title: str, manifolds: Sequence[str]) -> list[str]:
 
 
 def hand_set(manifold: str) -> bool:
-    return manifold in CASES or manifold in ROUND
+    return any(manifold in each for each in (HAND_SETTINGS, SPHERES, CIRCLE_PRODUCTS))
 
 
 def samples_for_ceiling(manifold: str, space: Manifold, m: int) -> float:
-    """The ceilings assume a uniform density. A derived case is held to its sparsest part's."""
+    """The ceilings assume a uniform density, so derived settings take the sparsest part's."""
     return m if hand_set(manifold) else m * sparsest(space)
 
 
@@ -140,7 +166,7 @@ def leave_out(title: str, manifold: str, reason: str) -> None:
     notice(f"“{title}” leaves out {manifold}: {reason}.")
 
 
-def heat_setting(space: Manifold, fit: Fit, decay: float) -> tuple[Fit, float]:
+def heat_setting(space: Manifold, fit: FitSettings, decay: float) -> tuple[FitSettings, float]:
     """The time τ at which the last mode of `fit` has λτ = `decay`, so that those modes lead, and
     the fit with every mode that has λτ < 5."""
     spectrum = space.eigenvalues(64)
@@ -148,7 +174,7 @@ def heat_setting(space: Manifold, fit: Fit, decay: float) -> tuple[Fit, float]:
     return fit._replace(modes=int(np.sum(spectrum * time < 5))), time
 
 
-def _check_neighbours(space: Manifold, fit: Fit, m: int) -> None:
+def _check_neighbours(space: Manifold, fit: FitSettings, m: int) -> None:
     space = space.whole if fit.n == 1 else space
     found = neighbour_count(fit, m, space) * sparsest(space)
     if found < FEWEST_NEIGHBOURS:
@@ -158,20 +184,20 @@ def _check_neighbours(space: Manifold, fit: Fit, m: int) -> None:
         )
 
 
-def _balanced(space: Manifold, n: int) -> Fit:
+def _balanced(space: Manifold, n: int) -> FitSettings:
     """A sample's weight with itself lowers an eigenvalue by 1 / neighbours. Were the lift as
     large, the two would cancel at some m, and the error of a right estimator would then rise."""
     return _widest(space, n, lambda fit: min(_LIFT, 0.5 / neighbour_count(fit, ANCHOR, space)))
 
 
-def _widest(space: Manifold, n: int, allowed_lift: Callable[[Fit], float]) -> Fit:
+def _widest(space: Manifold, n: int, allowed_lift: Callable[[FitSettings], float]) -> FitSettings:
     """From t λ_K = 1 down, until curvature, folds and boundaries matter little."""
     if space.signal_dim > MAX_DIM:
         raise Unsuited(f"settings are derived up to {MAX_DIM} dimensions, not {space.signal_dim}")
     if not (modes := _best_modes(space.eigenvalues(_SEARCHED))):
         raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")
     for t in _ladder(1 / space.eigenvalues(modes)[-1]):
-        fit = Fit(t, n, modes)
+        fit = FitSettings(t, n, modes)
         if neighbour_count(fit, ANCHOR, space) < 0.5:
             break
         found = distortion(space, t, modes)

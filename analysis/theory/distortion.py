@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from analysis.common import Array
 from manifolds import Manifold, Product
-from manifolds._common import Array
 from manifolds.geometry._product import WholeProduct
 
 _PROBES = {1: 256, 2: 20, 3: 8, 4: 6}  # the order of the outer quadrature, by dimension

@@ -16,8 +16,8 @@ from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 from scipy.special import i0e, ive
 
+from analysis.common import Array
 from manifolds import Manifold
-from manifolds._common import Array
 from manifolds.geometry._torus import Torus
 
 MAX_NODES = 6000

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from analysis.theory.cases import signal_factor
+from analysis.common import Array
+from analysis.theory.hand_settings import signal_factor
 from manifolds import Circle, Manifold, Sphere
-from manifolds._common import Array
 from manifolds.geometry._swiss_roll import Spiral, arc_length
 
 

@@ -1,15 +1,16 @@
 """What the papers assume, and where a manifold lies outside it.
 
 A claim that is measured there tests an extension of the theorem. It can neither confirm nor refute
-what the paper prints, and it says so.
+what the paper prints, and it says so. Each hypothesis takes the point of a sweep, and gives words
+on how it is broken there, or none.
 """
 
-from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from manifolds import Manifold, Product, Sphere
+from analysis.common import Row
+from manifolds import Manifold, Product, Sphere, get_manifold
 from manifolds.convergence._errors import EQUAL
 from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._rotations import Rotations
@@ -25,17 +26,20 @@ class Setup(NamedTuple):
     modes: int
     alpha: float
 
+    @classmethod
+    def at(cls, point: Row) -> "Setup":
+        """A trial that names no number of modes has the constant and two more at least."""
+        space, one_view = get_manifold(point["manifold"]), point.get("n") == 1
+        return cls(space, one_view, point.get("modes", 3), point.get("alpha", 1.0))
+
     @property
     def has_views(self) -> bool:
         return not self.one_view and self.space.signal_dim < self.space.dim
 
 
-Hypothesis = Callable[[Setup], str]
-"""It gives words on how a setup breaks it, or none."""
-
-
-def no_boundary(setup: Setup) -> str:
+def no_boundary(point: Row) -> str:
     """DWW's Assumption 1, and Wang's equation (1) for both factors."""
+    setup = Setup.at(point)
     if not setup.space.whole.has_boundary:
         return ""
     if setup.has_views and not setup.space.has_boundary:
@@ -43,20 +47,22 @@ def no_boundary(setup: Setup) -> str:
     return "there is a boundary, so the limit is Neumann's and the bias is of order ε"
 
 
-def isometric_product(setup: Setup) -> str:
+def isometric_product(point: Row) -> str:
     """Wang's equation (1)."""
+    setup = Setup.at(point)
     if not (setup.has_views and isinstance(setup.space, Torus)):
         return ""
     return "the torus in R³ is a warped product, so the limit is weighted by the fibre's length"
 
 
-def single_view(setup: Setup) -> str:
+def single_view(point: Row) -> str:
     """DWW sample points, not views."""
-    return "several views are averaged, in Wang's kernel" if setup.has_views else ""
+    return "several views are averaged, in Wang's kernel" if Setup.at(point).has_views else ""
 
 
-def uniform_fibre(setup: Setup) -> str:
+def uniform_fibre(point: Row) -> str:
     """Wang's Theorem 1 and Assumption 2(1)."""
+    setup = Setup.at(point)
     if not (setup.has_views and isinstance(setup.space, Product)):
         return ""
     fibre = setup.space.nuisance.whole
@@ -66,9 +72,10 @@ def uniform_fibre(setup: Setup) -> str:
     return "ψ is not uniform on the fibre, though independent of φ, which Wang's section 6 allows"
 
 
-def simple_eigenvalues(setup: Setup) -> str:
+def simple_eigenvalues(point: Row) -> str:
     """DWW's Theorem 2, whose authors remark that eigenprojections extend it, and the gap of Wang's
     Assumption 2(4)."""
+    setup = Setup.at(point)
     recovered = setup.space.whole if setup.one_view else setup.space
     values = recovered.eigenvalues(setup.modes + 1, setup.alpha)
     if np.all(np.diff(values) > EQUAL * values[1:]):
@@ -76,9 +83,9 @@ def simple_eigenvalues(setup: Setup) -> str:
     return "eigenvalues repeat, so eigenvectors are compared by eigenspace"
 
 
-def positive_ricci(setup: Setup) -> str:
+def positive_ricci(point: Row) -> str:
     """Wang's Assumption 1(5), on the whole manifold."""
-    factors = _factors(setup.space)
+    factors = _factors(get_manifold(point["manifold"]))
     if any(each.dim == 1 for each in factors):
         return "the Ricci curvature is flat in some direction, not positive"
     if any(isinstance(each, Torus) for each in factors):
@@ -91,15 +98,6 @@ def positive_ricci(setup: Setup) -> str:
 DWW_POINTWISE = (no_boundary, single_view, isometric_product)
 DWW_SPECTRAL = (*DWW_POINTWISE, simple_eigenvalues)
 WANG_MODEL = (no_boundary, isometric_product, uniform_fibre)
-WANG_SPECTRAL = (*WANG_MODEL, simple_eigenvalues)
-WANG_KNN = (no_boundary, isometric_product, positive_ricci)
-WANG_LEARNED_KNN = (*WANG_SPECTRAL, positive_ricci)
-
-
-def outside(hypotheses: Collection[Hypothesis], setup: Setup) -> str:
-    """A sentence on all those that the setup breaks, or none."""
-    broken = [words for each in hypotheses if (words := each(setup))]
-    return f"Outside the paper's hypotheses: {'; '.join(broken)}." if broken else ""
 
 
 def _factors(space: Manifold) -> list[Manifold]:

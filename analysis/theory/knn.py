@@ -17,9 +17,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gamma, hyp0f1, ndtr
 
-from analysis.theory.cases import signal_factor
+from analysis.common import Array
+from analysis.theory.hand_settings import signal_factor
 from manifolds import Circle, Interval, Manifold, Sphere
-from manifolds._common import Array
 from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._swiss_roll import Spiral, arc_length
 
@@ -84,6 +84,14 @@ def flat_risk(
 def risk_ceiling(space: Manifold, representation: str, s: int) -> float:
     """On any shape: twice the flat risk, which is too low where a ball is wider than the fibre."""
     return 2 * max(flat_risk(space, each, s)[0] for each in (representation, "Θ₁"))
+
+
+def predicted_floor(space: Manifold, m: int, n: int, t: float) -> float:
+    """Nyström reads the phase off the mn views near a point, so it errs by a normal amount of
+    variance σ² = t · volume / (4 m n (2πt)^(d/2)). The excess risk of γⱼ is then
+    (1 - exp(-j²σ²/2)) / (πj), which is greatest at jσ = 1.585."""
+    sigma = np.sqrt(t * space.whole.volume / (4 * m * n * (2 * np.pi * t) ** (space.dim / 2)))
+    return float(sigma * (1 - np.exp(-(1.585**2) / 2)) / (1.585 * np.pi))
 
 
 def odd_grid(largest: int) -> np.ndarray:

@@ -1,48 +1,75 @@
-"""The papers' bandwidth schedules, and the rates that they prove along them.
-
-Each has ε ∝ (log m / m)^power, and bounds an error by a power of ε.
-"""
+"""A bandwidth that shrinks as m grows, and the bound that a theorem proves along it."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 
-from analysis.theory.cases import ANCHOR, Fit, significant
-from analysis.theory.derived import case_of
+from analysis.common import ERROR_NAMES, Names, Row
+from analysis.theory.hand_settings import ANCHOR, FitSettings, recovered, significant
+from analysis.theory.total_error import total_ceiling
 from manifolds import get_manifold
+from manifolds.study import Rate, Series
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """ε ∝ (log m / m)^(1 / (factor · d + offset)), through the setting `fit` of each manifold."""
+    """ε = √t / 2 ∝ (log m / m)^`exponent`(d), on a manifold of dimension d.
 
-    name: str
-    offset: int
-    fit: Callable[[str], Fit]
-    more_views: bool = False
-    factor: int = 4
+    A theorem leaves the constant free. Here the schedule passes through the setting that `start`
+    gives each manifold, at m = ANCHOR.
+
+    Wang's bandwidth has a second term, (log m / n)^(1 / `views_root`(d)). Given that root, n grows
+    just fast enough for the two terms to stay in proportion, which is faster than log m.
+    """
+
+    _: KW_ONLY
+    exponent: Callable[[int], float]
+    start: Callable[[str], FitSettings]
+    views_root: Callable[[int], int] | None = None
     alpha: float = 1.0
 
     def power(self, manifold: str) -> float:
-        return 1 / (self.factor * get_manifold(manifold).dim + self.offset)
+        return self.exponent(get_manifold(manifold).dim)
 
-    def at(self, manifold: str, m: int) -> Fit:
-        """With `more_views`, n grows just fast enough that the second term of Wang's bandwidth,
-        (log m / n)^(2/(2d+5)), stays proportional to the first. That is faster than log m."""
-        t, n, modes = self.fit(manifold)
+    def at(self, manifold: str, m: int) -> FitSettings:
+        t, n, modes = self.start(manifold)
         shrink = (effective_size(ANCHOR) / effective_size(m)) ** self.power(manifold)
-        if self.more_views:
-            growth = math.log(m) / math.log(ANCHOR) / shrink ** (2 * get_manifold(manifold).dim + 5)
-            n = max(2, round(n * growth))
-        return Fit(significant(t * shrink**2, 6), n, modes)
+        if self.views_root:
+            root = self.views_root(get_manifold(manifold).dim)
+            n = max(2, round(n * (math.log(m) / math.log(ANCHOR) / shrink**root)))
+        return FitSettings(significant(t * shrink**2, 6), n, modes)
+
+    def points(self, manifolds: Names, sizes: Sequence[int]) -> list[Row]:
+        more = {} if self.alpha == 1 else {"alpha": self.alpha}
+        return [self.at(each, m).point(each, m, **more) for each in manifolds for m in sizes]
+
+    def bound(
+        self,
+        manifold: str,
+        error: str,
+        *,
+        power_of_epsilon: float,
+        m: int,
+        ceiling: float | None = None,
+    ) -> Rate:
+        """The column `error` is at most a constant times that power of ε, and at the last m it is
+        under a `ceiling`, by default that of first-order theory.
+
+        At a boundary, which no theorem allows, the bias is of order ε, and no more is claimed.
+        """
+        fit = self.at(manifold, m)
+        if recovered(manifold, fit.n).has_boundary:
+            power_of_epsilon = min(power_of_epsilon, 1.0)
+        return Rate(
+            ERROR_NAMES[error],
+            Series({"manifold": manifold}, "m_over_log_m", error),
+            slope=-power_of_epsilon * self.power(manifold),
+            kind="bound",
+            end={"m": m},
+            size_tolerance=ceiling or total_ceiling(error, manifold, fit, m, self.alpha),
+        )
 
 
 def effective_size(m: int) -> float:
     """m / log m, against which the bounds are straight lines."""
     return m / math.log(m)
-
-
-DWW_VALUES = Schedule("dww", 13, lambda each: case_of(each).whole)
-DWW_VECTORS = Schedule("dww", 8, DWW_VALUES.fit)
-DWW_HEAT = Schedule("dww-views", 13, lambda each: case_of(each).heat)
-WANG = Schedule("wang", 13, lambda each: case_of(each).signal, more_views=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from analysis.common import Array
 from analysis.theory.printed import ALPHAS, COORDINATES, TIME
-from manifolds._common import Array
 from manifolds.learning import DiffusionMaps, LaplacianEigenmaps
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import gamma
 
-from manifolds._common import Array
+from analysis.common import Array
 
 
 def ball_normalised(vectors: Array, points: Array, t: float, dim: int) -> Array:

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.model_selection import ParameterGrid
 
-from analysis.trials.spectral import LABELS, pair_errors, recovered
+from analysis.common import ERROR_NAMES, Row
+from analysis.theory.hand_settings import FitSettings, recovered
+from analysis.trials.spectral import pair_errors
 from manifolds import Manifold, Sample
 from manifolds._user_files import Reference, describe
 from manifolds.convergence import heat_kernel_error
 from manifolds.convergence._measure import fit_to, limit_alpha
 from manifolds.learning import DiffusionMaps
-from manifolds.study._plan import Row
+from manifolds.study import UsageError
 
 BASELINE = "diffusion maps"
 _BANDWIDTHS = 2.0 ** np.arange(-3, 5)  # as multiples of the manifold's own
@@ -97,7 +99,7 @@ def comparison_trial(
     tuning, testing = rng.spawn(2)
     samples = [space.sample(m, n, tuning) for _ in range(tuning_draws)]
     scores, failure = _scores(contender, space, samples, modes)
-    best = {each: min(scores, key=lambda place: scores[place][each]) for each in LABELS}
+    best = {each: min(scores, key=lambda place: scores[place][each]) for each in ERROR_NAMES}
     about = {}
     for measure, place in best.items():
         setting = contender.settings[place]
@@ -105,7 +107,7 @@ def comparison_trial(
         if edges := contender.edges(setting):
             about[measure]["edge"] = ", ".join(edges)
             about[measure]["warning"] = (
-                f"{method} on {manifold}, {LABELS[measure]}, m = {m}: the best setting, "
+                f"{method} on {manifold}, {ERROR_NAMES[measure]}, m = {m}: the best setting, "
                 f"{_shown(setting)}, is at the edge of its grid"
             )
         elif failure:
@@ -121,6 +123,20 @@ def comparison_trial(
     return rows
 
 
+def try_once(method: str, manifold: str, fit: FitSettings, m: int) -> None:
+    """So that an estimator that works at no setting is refused before the sweep."""
+    space, contender = recovered(manifold, fit.n), Contender.named(method, fit.t)
+    sample, failures = space.sample(m, fit.n, rng=0), []
+    for setting in contender.settings:
+        try:
+            contender.errors(setting, space, sample, fit.modes)
+            return
+        except Exception as error:
+            failures.append(describe(error))
+    hint = f". It was given views {sample.views.shape}; --set views=1 gives it points (m, D)"
+    raise UsageError(f"{method} fails on {manifold}: {failures[0]}{hint if fit.n > 1 else ''}")
+
+
 def _scores(
     contender: Contender, space: Manifold, samples: list[Sample], modes: int
 ) -> tuple[dict[int, Row], str]:
@@ -130,7 +146,9 @@ def _scores(
         try:
             with warnings.catch_warnings(action="ignore"):  # most of a grid is meant to be bad
                 found = [contender.errors(setting, space, each, modes) for each in samples]
-            scores[place] = {measure: sum(each[measure] for each in found) for measure in LABELS}
+            scores[place] = {
+                measure: sum(each[measure] for each in found) for measure in ERROR_NAMES
+            }
         except Exception as error:
             if not scores and place == len(contender.settings) - 1:
                 raise

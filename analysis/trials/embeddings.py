@@ -6,13 +6,12 @@ With `dots` a trial gives the rows of the picture, and without it the numbers be
 import numpy as np
 from scipy.spatial import KDTree
 
+from analysis.common import Array, Row
 from analysis.theory import printed
 from analysis.trials.as_printed import fitted, printed_weights
 from analysis.trials.spectral import brief
 from manifolds import Manifold, Sample, get_manifold
-from manifolds._common import Array
 from manifolds.geometry._torus import MAJOR, MINOR, Torus
-from manifolds.study._plan import Row
 
 SAMPLES, NEIGHBOURS = 400, 60  # the paper's m; the views in a neighbourhood of Figure 3
 _PROBES, _VOTERS = 2000, 3

@@ -1,17 +1,15 @@
-"""Trials that set a printed formula beside its correction, on the same fit."""
+"""The trial that sets printed formulas beside their corrections, on the same fit."""
 
 import numpy as np
-from scipy.linalg import eigvals
-from scipy.spatial.distance import cdist
 
+from analysis.common import Row
 from analysis.theory import printed
-from analysis.theory.cases import GAP
+from analysis.theory.hand_settings import GAP
 from analysis.trials.as_printed import printed_weights
 from analysis.trials.spectral import with_constant
 from manifolds import get_manifold
 from manifolds.convergence import eigenspace_error
 from manifolds.learning import DiffusionMaps
-from manifolds.study._plan import Row
 
 
 def formula_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: float) -> list[Row]:
@@ -38,17 +36,4 @@ def formula_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: fl
         "printed_extension": np.abs(extended * walk / (1 - walk) - plain.embedding_).max() / size,
         "extension": np.abs(extended - plain.embedding_).max() / size,
     }
-    return [row]
-
-
-def sign_trial(rng: np.random.Generator, manifold: str, m: int, t: float) -> list[Row]:
-    """μ₁ / λ₁ from the kernel exp(± z² / t), with α = 1. No estimator takes the plus sign, so
-    both are written out."""
-    space = get_manifold(manifold)
-    points, row = space.sample(m, rng=rng).views[:, 0], {}
-    for name, sign in (("plus", 1), ("minus", -1)):
-        weights = np.exp(sign * cdist(points, points, "sqeuclidean") / t)
-        weights /= weights.sum(axis=0)
-        walk = np.sort(eigvals(weights / weights.sum(axis=1, keepdims=True)).real)
-        row[name] = 4 * (1 - walk[-2]) / t / space.eigenvalues(2)[1]
     return [row]

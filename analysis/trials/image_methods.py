@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from analysis.common import Array, Row
 from analysis.images.datasets import DataSet
 from analysis.images.downstream import knn_scores, linear_probe, scored
 from analysis.images.models import OUTPUTS, PLAIN, image_model, plain_representation, trial_seed
 from analysis.theory.printed import TABLE_S1
-from manifolds._common import Array
-from manifolds.study._plan import Row
 
 OURS, ABLATION = "graph (ours)", "ours, no kernel term"
 AUTHOR, SIMCLR_ON_GRAPH = "author's recipe", "SimCLR, our pairs"

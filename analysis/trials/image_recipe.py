@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from analysis.common import Row
 from analysis.images.datasets import DataSet
 from analysis.images.downstream import knn_error
 from analysis.images.models import (
@@ -17,7 +18,6 @@ from analysis.images.models import (
     trial_seed,
 )
 from manifolds.learning import LaplacianEigenmaps
-from manifolds.study._plan import Row
 
 FIGURE_5: Row = {"bandwidth": 0.2, "invariance": 0.0, "orthogonality": 500.0, "batch_size": 20}
 ALGORITHM_1, ALGORITHM_2 = "Algorithm 1", "Algorithm 2"

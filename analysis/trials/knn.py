@@ -4,23 +4,13 @@ import warnings
 
 import numpy as np
 
-from analysis.theory.knn import LIPSCHITZ, Family, flat_risk, odd_grid, phase
-from manifolds import Manifold, ManifoldWarning, get_manifold
-from manifolds._common import Array
+from analysis.common import Array, Row
+from analysis.theory.knn import Family, flat_risk, odd_grid, phase
+from manifolds import Manifold, ManifoldWarning
 from manifolds._compiling import compiled
-from manifolds.study._plan import Row
 
-REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
 QUERIES = 512
 LABELLINGS = 8  # the risk is averaged over these before the worst j and the best k are taken
-
-
-def knn_trial(rng: np.random.Generator, manifold: str, s: int) -> list[Row]:
-    """One row for each representation, all on the same s labelled points."""
-    space = get_manifold(manifold)
-    sample = space.sample(s + QUERIES, rng=rng)
-    points = representations(space, sample.signal, sample.views[:, 0])
-    return worst_risks(rng, space, sample.signal, points, LIPSCHITZ)
 
 
 def worst_risks(
@@ -49,17 +39,6 @@ def worst_risks(
             {"representation": name, "risk": risk[best, worst], "k": ks[best], "j": j[worst]}
         )
     return rows
-
-
-def representations(space: Manifold, signal: Array, raw: Array) -> dict[str, Array]:
-    """The raw points, Θ₁ = (η₁, …, η_N) and Θ₂ = (exp(-l λₖ) ηₖ), from the true eigenfunctions.
-
-    N covers two levels, since on one Θ₂ would be a multiple of Θ₁. The time l is 1 / λ₁.
-    """
-    count = 1 + 4 * space.signal_dim
-    values, functions = space.eigenvalues(count)[1:], space.eigenfunctions(signal, count)[:, 1:]
-    weighted = functions * np.exp(-values / values[0])
-    return dict(zip(REPRESENTATIONS, (raw, functions, weighted), strict=True))
 
 
 def nearest(points: Array, queries: Array, k: int) -> np.ndarray:

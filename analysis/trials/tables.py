@@ -9,11 +9,10 @@ Both embed the same s + 100 samples.
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from analysis.common import Array, Row
 from analysis.theory import printed
 from analysis.trials.as_printed import fitted, printed_weights
 from manifolds import get_manifold
-from manifolds._common import Array
-from manifolds.study._plan import Row
 
 PROTOCOLS = ("script", "text")
 _LABELLINGS = 32  # averaging over labellings keeps the expected error, and lowers its variance

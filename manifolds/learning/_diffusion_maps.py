@@ -21,7 +21,7 @@ from manifolds.learning._heat import heat_kernel_rows
 from manifolds.learning._kernel.gaussian import check_size
 from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
 from manifolds.learning._normalisation import ByDensity, Normalisation
-from manifolds.learning._pipeline import FitSettings, solve
+from manifolds.learning._pipeline import SolveSettings, solve
 from manifolds.learning._solvers.choice import SOLVERS, gaussian_methods, precomputed_method
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._views import Views, as_views, named_part
@@ -139,7 +139,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         else:
             views, signs = as_views(X, "X").take(slice(None)), None  # a copy
             methods = self._methods(views)
-        settings = FitSettings(
+        settings = SolveSettings(
             self.n_components, self._normalisation(), self.self_loops, self.debias, self.tol
         )
         solution = solve(methods, settings)

@@ -16,7 +16,7 @@ from manifolds.learning._volume import Volume, mass
 
 
 @dataclass(frozen=True)
-class FitSettings:
+class SolveSettings:
     """`count` is the number of modes after the constant. The rest are as in `DiffusionMaps`."""
 
     count: int
@@ -42,7 +42,7 @@ class Solution:
     shortfall: float
 
 
-def solve(methods: list[Method], settings: FitSettings) -> Solution:
+def solve(methods: list[Method], settings: SolveSettings) -> Solution:
     """By the first method that meets the tolerance, or else the closest, with a warning."""
     best = _closest(methods, settings)
     kernel, resolution = best.method.kernel, settings.resolution
@@ -59,7 +59,7 @@ def solve(methods: list[Method], settings: FitSettings) -> Solution:
     return best
 
 
-def _closest(methods: list[Method], settings: FitSettings) -> Solution:
+def _closest(methods: list[Method], settings: SolveSettings) -> Solution:
     best = None
     refusals: dict[str, str] = {}  # a solver that refuses one kernel would refuse a finer one
     for method in methods:
@@ -78,7 +78,7 @@ def _closest(methods: list[Method], settings: FitSettings) -> Solution:
     return best
 
 
-def _fit_with_solver(method: Method[Form], settings: FitSettings) -> Solution:
+def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     kernel, count, resolution = method.kernel, settings.count, settings.resolution
     t, least_weight = kernel.bandwidth, resolution * kernel.full_weight
     wide_kernel = kernel.doubled() if settings.debias else None

@@ -1,22 +1,65 @@
-"""Any experiment's machinery: sweep, store, rate plots and report."""
+"""State a result, run it and judge it. The built-in results are written in these same names.
+
+A `Result` is tested by `Section`s. Each has a `Sweep` of trials, and `Claim`s and `Panel`s about
+`Series` in their rows; a `Rate` gives both at once. `run_experiment` is a shorter way for one grid.
+"""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from manifolds.study._plan import (
+    Claim,
+    Curve,
+    Experiment,
+    Key,
+    Panel,
+    Rate,
+    Result,
+    Section,
+    Series,
+    Sweep,
+    UsageError,
+    notice,
+)
 
 if TYPE_CHECKING:
-    from manifolds.study._plots import plot_rate
-    from manifolds.study._script import Slope, Value, run_experiment
-    from manifolds.study._store import load_run
+    from manifolds.study._report.own_axes import plot_rate, plot_section
+    from manifolds.study._run.script import Slope, Value, run_experiment
+    from manifolds.study._store.loading import load_run
 
-__all__ = ["Slope", "Value", "load_run", "plot_rate", "run_experiment"]
+__all__ = [
+    "Claim",
+    "Curve",
+    "Experiment",
+    "Key",
+    "Panel",
+    "Rate",
+    "Result",
+    "Section",
+    "Series",
+    "Slope",
+    "Sweep",
+    "UsageError",
+    "Value",
+    "load_run",
+    "notice",
+    "plot_rate",
+    "plot_section",
+    "run_experiment",
+]
+
+# Imported when first used, so that a worker starts without pandas and Matplotlib.
+_LATE = {
+    **dict.fromkeys(("plot_rate", "plot_section"), "_report.own_axes"),
+    **dict.fromkeys(("Slope", "Value", "run_experiment"), "_run.script"),
+    "load_run": "_store.loading",
+}
 
 
-def __getattr__(name: str) -> Any:
-    """Imported when first used, so that a worker starts without pandas and Matplotlib."""
-    if name not in __all__:
+def __getattr__(name: str) -> object:
+    if name not in _LATE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = {"plot_rate": "_plots", "load_run": "_store"}.get(name, "_script")
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    return vars(import_module(f"{__name__}.{_LATE[name]}"))[name]
 
 
 def __dir__() -> list[str]:

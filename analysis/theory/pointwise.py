@@ -1,0 +1,86 @@
+"""One test function for the graph Laplacian, on a unit circle or sphere with density
+f ∝ 1 + a z.
+
+The function is g = z + z²/2, where z is the height. Its limit has a closed form:
+
+    -(1/w) div(w ∇g) = -Δg + (2 - 2α) · drift,    drift = -∇log f · ∇g
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.common import Array
+from analysis.theory.ceilings import MARGIN
+from analysis.theory.exact import exact_walk
+from analysis.theory.hand_settings import signal_factor
+from manifolds import Circle, Manifold, Sphere, get_manifold
+
+ONE_VIEW = ("circle", "nonuniform-circle", "sphere", "nonuniform-sphere")
+PRODUCTS = ("flat-torus", "nonuniform-signal")
+VIEWS = 3  # on the products
+ALPHAS = {0.0: "α = 0", 0.5: "α = ½", 1.0: "α = 1"}
+# Where the schedules pass at m = ANCHOR: near where the predicted noise and bias are equal.
+SCHEDULE_T = 0.25
+
+
+class Terms(NamedTuple):
+    """g, |∇g|², -Δg and the drift, at some points."""
+
+    g: Array
+    steepness: Array
+    laplacian: Array
+    drift: Array
+
+    def limit(self, alpha: float) -> Array:
+        return self.laplacian + (2 - 2 * alpha) * self.drift
+
+
+def terms_at(space: Manifold, signal: Array) -> Terms:
+    factor = signal_factor(space)
+    assert isinstance(factor, Circle | Sphere) and factor.radius == 1
+    z = np.cos(signal[:, 0]) if isinstance(factor, Circle) else signal[:, -1]
+    across = 1 - z**2  # |∇z|²
+    drift = -factor.tilt / (1 + factor.tilt * z) * across * (1 + z)
+    return Terms(z + z**2 / 2, across * (1 + z) ** 2, factor.dim * z * (1 + z) - across, drift)
+
+
+def exact_laplacian(space: Manifold, signal: Array, t: float, alpha: float) -> Array:
+    walk = exact_walk(space, t, alpha)
+    mean = walk.step(signal, terms_at(space, walk.nodes).g[:, None])[:, 0]
+    return 4 * (terms_at(space, signal).g - mean) / t
+
+
+def predicted_noise(space: Manifold, m: int, t: float, alpha: float) -> float:
+    """To first order, and with no fitted constant.
+
+    The error at x is ∇g · ∇ of the sampling noise in the density, smoothed by the kernel. At
+    the frequency where P has the eigenvalue p, that smoothing is p (1 - αp): the density
+    estimate takes part of the noise away again. Its square integrates to three Gaussians.
+    """
+    points, volumes = space.quadrature(32)
+    energy, power = volumes @ terms_at(space, points).steepness, space.dim / 2 + 1
+    kept = 1 - 2 * alpha * (2 / 3) ** power + alpha**2 * (1 / 2) ** power
+    return float(np.sqrt(4 * energy * kept / (m * t * (2 * np.pi * t) ** (space.dim / 2))))
+
+
+def bias_ceiling(manifold: str, t: float) -> float:
+    """As for an eigenvalue, t λ / 4, with the λ of g's second harmonic."""
+    return t * 2 * (get_manifold(manifold).signal_dim + 1) / 4
+
+
+def sup_ceiling(manifold: str, m: int, t: float, alpha: float) -> float:
+    """The largest of the noise at all samples is allowed four times its root mean square."""
+    space = get_manifold(manifold)
+    factor = signal_factor(space)
+    peak = np.abs(terms_at(space, space.quadrature(32)[0]).limit(alpha)).max()
+    return bias_ceiling(manifold, t) + 4 * MARGIN * predicted_noise(factor, m, t, alpha) / peak
+
+
+def views_of(manifold: str) -> int:
+    return VIEWS if manifold in PRODUCTS else 1
+
+
+def is_tilted(manifold: str) -> bool:
+    """Whether its density varies."""
+    return manifold.startswith("nonuniform")

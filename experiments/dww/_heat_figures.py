@@ -1,0 +1,131 @@
+"""Two figures for Theorem 3 that carry no claim: its truncation term, and the kernel itself."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.common import FIT_KEYS, Names, Row, Settings
+from analysis.theory.derived import leave_out, settings_for, suited_to_bounds
+from analysis.theory.hand_settings import HAND_SETTINGS
+from analysis.trials.heat import fitted, mode_counts
+from analysis.trials.spectral import brief, few_modes_on_purpose
+from manifolds import get_manifold
+from manifolds.convergence import heat_kernel_error
+from manifolds.study import Curve, Panel, Section, Series, Sweep
+
+TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
+_ROWS = 200
+# Of a picture, by the signal's dimension and its number of coordinates.
+_AXES = {(1, 1): ("φ", "φ′"), (2, 2): ("u₁", "u₂"), (2, 3): ("", "")}
+
+
+def truncation(settings: Settings, manifolds: Names) -> Section:
+    title, m, points, panels = "Error over modes and time", max(settings["m"]), [], []
+    for each in suited_to_bounds(title, manifolds, "main", settings["m"]):
+        space, known, where = get_manifold(each), settings_for(each), {"manifold": each}
+        time, counts = known.heat_time, mode_counts(space)
+        # Short times would need thousands of modes of a surface's reference.
+        fewer = {} if each in HAND_SETTINGS or space.signal_dim == 1 else {"shortest": 0.5}
+        points.append(known.heat._replace(modes=counts[-1]).point(each, m, time=time, **fewer))
+        by_modes = [
+            Curve(f"τ = {tau:.3g}", Series(where | {"tau": tau}, "K", "heat"), fit=False)
+            for tau in [time * x for x in TIME_FACTORS if x >= fewer.get("shortest", 0)][::2]
+        ]
+        by_modes[0] = replace(by_modes[0], references={"bound": -1.0})
+        by_time = [
+            Curve(f"K = {count}", Series(where | {"K": count}, "tau", "heat"), fit=False)
+            for count in counts
+        ]
+        panels += [
+            Panel(each, each, "modes K", "relative sup error", by_modes),
+            Panel(each, each, "time τ", "relative sup error", by_time),
+        ]
+    statement = (
+        f"At m = {m}. The theorem's truncation term is (τ + 1) exp(−cτ) / K. The true one falls "
+        "faster than any power of K once λτ passes 1, and the error then flattens at that of the "
+        "estimated modes, so no slope is fitted. A shorter time needs more modes."
+    )
+    sweep = Sweep(
+        "truncation", truncation_trial, points, settings["map_repeats"], same_sample=FIT_KEYS
+    )
+    return Section("truncation", title, "DWW Theorem 3", statement, sweep, panels)
+
+
+def truncation_trial(
+    rng: np.random.Generator,
+    manifold: str,
+    m: int,
+    n: int,
+    t: float,
+    modes: int,
+    time: float,
+    shortest: float = 0.0,
+) -> list[Row]:
+    """The sup error of one fit over the number of modes K and the time τ, on some of its rows."""
+    space, sample, model = fitted(rng, manifold, m, n, t, modes)
+    rows, results = np.arange(min(m, _ROWS)), []
+    for tau in (time * factor for factor in TIME_FACTORS if factor >= shortest):
+        truth = space.heat_kernel(sample.signal[rows], sample.signal, tau)
+        for count in mode_counts(space):
+            with few_modes_on_purpose():
+                estimate = model.heat_kernel(tau, space.signal_dim, n_modes=count, rows=rows)
+            results.append({"K": count, "tau": tau, "heat": heat_kernel_error(estimate, truth)})
+    return results
+
+
+def picture(settings: Settings, manifolds: Names) -> Section:
+    title, m = "The kernel, its estimate and their difference", max(settings["m"])
+    points, panels = [], []
+    for each in suited_to_bounds(title, manifolds, "main", settings["m"]):
+        space, known = get_manifold(each), settings_for(each)
+        shape = space.signal_dim, space.sample(1, rng=0).signal.shape[1]
+        if not (axes := _AXES.get(shape)):
+            leave_out(title, each, "only a curve or a surface can be drawn")
+            continue
+        points.append(known.heat.point(each, m, time=known.heat_time))
+        pixels = [Curve("", Series({"manifold": each}, "x", "y"))]
+        panels += [
+            Panel(
+                f"{each}, true", each, *axes, pixels, "picture", colour_by="true", scale_by="true"
+            ),
+            Panel(
+                "estimate", each, *axes, pixels, "picture", colour_by="estimate", scale_by="true"
+            ),
+            Panel("estimate − true", each, *axes, pixels, "picture", colour_by="difference"),
+        ]
+    statement = (
+        f"One draw of m = {m} samples. Where the signal factor is a curve, the picture is "
+        "H(φ, φ′). On a surface it is the heat from one sample, over the parameters or, for the "
+        "sphere, on an equal-area map whose rim is the antipode. The difference has its own "
+        "colour scale."
+    )
+    sweep = Sweep("picture", picture_trial, points, 1, same_sample=FIT_KEYS)
+    return Section("picture", title, "DWW equation (11)", statement, sweep, panels, columns=3)
+
+
+def picture_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+) -> list[Row]:
+    """Pixels: on a curve H(φ, φ') at 40 spread samples; on a surface H(source, ·) as a map."""
+    space, sample, model = fitted(rng, manifold, m, n, t, modes)
+    signal = sample.signal
+    if space.signal_dim == 1:
+        rows = np.argsort(signal[:, 0])[np.unique(np.linspace(0, m - 1, 40).astype(int))]
+        columns = rows
+        x, y = np.meshgrid(signal[rows, 0], signal[rows, 0])
+    elif signal.shape[1] == 2:
+        off_centre = np.abs(signal - np.median(signal, axis=0)) / np.ptp(signal, axis=0)
+        rows, columns = (
+            off_centre.sum(axis=1, keepdims=True).argmin(axis=0),
+            np.arange(min(m, 2000)),
+        )
+        x, y = signal[columns].T
+    else:
+        rows, columns = signal[:, :1].argmax(axis=0), np.arange(min(m, 2000))
+        toward, x, y = signal[columns].T
+        x, y = np.sqrt(2 / (1 + toward)) * (x, y)  # Lambert's azimuthal projection
+    truth = space.heat_kernel(signal[rows], signal[columns], time)
+    estimate = model.heat_kernel(time, space.signal_dim, rows=rows)[:, columns]
+    pixels = np.column_stack([each.ravel() for each in (x, y, truth, estimate, estimate - truth)])
+    names = ("x", "y", "true", "estimate", "difference")
+    return [brief(dict(zip(names, pixel, strict=True))) for pixel in pixels]

@@ -1,0 +1,1 @@
+"""Wang's experiments on images. They need PyTorch, and read `settings["data"]`."""

@@ -1,0 +1,182 @@
+"""Wang (arXiv 2211.00460), Theorem S1: the limit of the walk for each α.
+
+For the signal's density f and w = f^(1-α), as t → 0, the walk with unlimited samples has
+
+    (I - P) g / t  →  (L(g w) - g L(w)) / w,
+
+where L is the Laplacian of the signal factor. So only α = 1 removes the density. The left side
+needs a factor 4, as in Theorem 3. With one view this is DWW's Theorem 1 and Remark 3.
+"""
+
+import math
+
+import numpy as np
+
+from analysis.common import FIT_KEYS, Names, Row, Settings, among
+from analysis.theory.ceilings import neighbour_count
+from analysis.theory.derived import settings_for, suited
+from analysis.theory.distortion import distortion
+from analysis.theory.hand_settings import ANCHOR, FitSettings, significant
+from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
+from analysis.theory.pointwise import ALPHAS, ONE_VIEW, PRODUCTS, is_tilted, views_of
+from analysis.theory.schedules import effective_size
+from analysis.trials.pointwise import graph_laplacian, operator_trial
+from manifolds import Manifold, get_manifold
+from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.study import Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
+
+_NAMED = (*ONE_VIEW, *PRODUCTS)
+
+
+def drift_coefficient(alpha: float) -> float:
+    """The limit is -Δg plus this times the drift, -∇log f · ∇g."""
+    return 2 - 2 * alpha
+
+
+def limit(settings: Settings, manifolds: Names) -> Section:
+    title, chosen, claims, panels = "The limit operator", among(_NAMED, manifolds), [], []
+    for each in chosen:
+        for alpha, label in ALPHAS.items():
+            dww = "DWW Theorem 1" if alpha == 1 else "DWW Remark 3"
+            source = "Wang Theorem S1" if each in PRODUCTS else dww
+            name, where = (
+                f"{title}: {label}, coefficient of the",
+                {"manifold": each, "alpha": alpha},
+            )
+            scale, drift = Series(where, "alpha", "scale"), Series(where, "alpha", "drift")
+            claims.append(Claim(f"{name} Laplacian", scale, 1.0, tolerance=0.1, source=source))
+            if is_tilted(each):  # the tolerance is a quarter of the step from one α to the next
+                predicted = drift_coefficient(alpha)
+                claims.append(Claim(f"{name} drift", drift, predicted, 0.25, source=source))
+        if is_tilted(each):
+            labels = {
+                "scale": "Laplacian",
+                "true_scale": "theory",
+                "drift": "drift",
+                "true_drift": "",
+            }
+            curves = [
+                Curve(label, Series({"manifold": each}, "alpha", y), fit=False, guide="true" in y)
+                for y, label in labels.items()
+            ]
+            panels.append(Panel(each, each, "α", "coefficient", curves, "linear"))
+    statement = (
+        "4 (I − P) g / t tends to −Δg + (2 − 2α) · drift, where the drift is −∇log f · ∇g for the "
+        "density f. Both coefficients are fitted over the samples, for g = z + z²/2. A uniform "
+        "density has no drift, so every α gives the Laplacian. Otherwise only α = 1 does."
+    )
+    # The bias of a mode is t (λ - 2) / 8, and g has λ ≤ 6, so at t = 0.1 it is under 5%.
+    points = [{"manifold": x, "m": max(settings["m"]), "n": views_of(x), "t": 0.1} for x in chosen]
+    sweep = Sweep("operator", operator_trial, points, settings["repeats"], same_sample=FIT_KEYS)
+    return Section("limit", title, "Wang Theorem S1", statement, sweep, panels, claims, columns=3)
+
+
+def density(settings: Settings, manifolds: Names) -> Section:
+    title, points, claims, panels = "Only α = 1 removes the density", [], [], []
+    for each in among(manifolds, ("nonuniform-circle", "nonuniform-signal")):
+        space, where = get_manifold(each), {"manifold": each}
+        truths = {alpha: float(space.eigenvalues(3, alpha)[2]) for alpha in ALPHAS}
+        tolerance = round((truths[0.5] - truths[1.0]) / 2, 2)  # half the least gap between limits
+        for alpha, truth in truths.items():
+            fit = {"m": max(settings["m"]), "n": views_of(each), "t": 0.1, "alpha": alpha}
+            points.append(where | fit)
+            series = Series(where | {"alpha": alpha}, "alpha", "estimate")
+            name = f"{title}: {ALPHAS[alpha]}, μ₂ is"
+            claims.append(Claim(f"{name} its own limit's", series, round(truth, 3), tolerance))
+            if alpha != 1:
+                name += " Laplace-Beltrami's"
+                note = "A deliberate control: with α < 1 the density must stay in the spectrum."
+                claims.append(
+                    Claim(name, series, truths[1.0], tolerance, note=note, expected="fails")
+                )
+        labels = {"estimate": "estimate", "own": "limit", "beltrami": "Laplace-Beltrami"}
+        curves = [
+            Curve(label, Series(where, "alpha", y), fit=False, guide=y != "estimate")
+            for y, label in labels.items()
+        ]
+        panels.append(Panel(each, each, "α", "eigenvalue μ₂", curves, "linear"))
+    statement = (
+        "The same in the spectrum, on a unit circle with density ∝ 1 + ½ cos φ, alone and as a "
+        "signal factor. The density splits the first pair of eigenvalues, unless α = 1."
+    )
+    sweep = Sweep("density", density_trial, points, settings["repeats"], same_sample=FIT_KEYS)
+    return Section("density", title, "Wang Theorem S1", statement, sweep, panels, claims)
+
+
+def on_eigenfunctions(settings: Settings, manifolds: Names) -> Section:
+    """On any other manifold, whose own eigenfunctions serve as the test functions."""
+    title, largest, points, rates, claims = "On its eigenfunctions", max(settings["m"]), [], [], []
+    for each in suited(title, [x for x in manifolds if x not in _NAMED], "wide", ANCHOR // 2):
+        space, fit = get_manifold(each), settings_for(each).wide
+        exponent = -1 / (space.dim + 8)  # of m / log m in ε, which balances DWW's two terms
+        for m in settings["m"]:
+            shrink = (effective_size(m) / effective_size(largest)) ** (2 * exponent)
+            t = significant(fit.t * shrink, 6)
+            points.append({"manifold": each, "m": m, "n": fit.n, "t": t, "modes": fit.modes})
+        slope = exponent * (1 if space.has_boundary else 2)
+        for alpha in ALPHAS:
+            where, label = {"manifold": each, "alpha": alpha}, f"α = {alpha:g}"
+            rates.append(Rate(label, Series(where, "m_over_log_m", "l2"), slope, kind="bound"))
+            scale = Series(where | {"m": largest}, "m", "scale")
+            name = f"{title}: {label}, coefficient of the limit"
+            claims.append(Claim(name, scale, 1.0, tolerance=_allowed(space, fit, largest)))
+    statement = (
+        "For the first eigenfunctions φ of each α's limit, 4 (I − P) φ / t tends to λφ. Along "
+        "ε ∝ (log m / m)^(1/(d+8)) the root mean square error falls at least like ε². The "
+        "coefficient of λφ, fitted over the samples, is 1."
+    )
+    repeats = math.ceil(settings["repeats"] / 2)
+    sweep = Sweep("own", own_operator_trial, points, repeats, same_sample=FIT_KEYS)
+    section = Section.of_rates(
+        "own", title, "DWW Theorem 1; Wang Theorem S1", statement, sweep, rates
+    )
+    section.claims.extend(claims)
+    return section
+
+
+def density_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, alpha: float
+) -> list[Row]:
+    """The second eigenvalue on a circle, which the density moves most."""
+    space = get_manifold(manifold)
+    model = DiffusionMaps(2, bandwidth=t, alpha=alpha, self_loops=False)
+    estimate = model.fit(space.sample(m, n, rng).views).eigenvalues_[2]
+    truths = {"own": space.eigenvalues(3, alpha)[2], "beltrami": space.eigenvalues(3)[2]}
+    return [{"estimate": estimate, **truths}]
+
+
+def own_operator_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> list[Row]:
+    """On any manifold, with the eigenfunctions of each α's limit as the test functions."""
+    space = get_manifold(manifold)
+    sample, rows = space.sample(m, n, rng), []
+    weights = integrated_kernel(sample.views, t)
+    np.fill_diagonal(weights, 0.0)
+    for alpha in ALPHAS:
+        functions = space.eigenfunctions(sample.signal, modes, alpha)
+        limit = functions * space.eigenvalues(modes, alpha)
+        estimate = np.column_stack([graph_laplacian(weights, g, t, alpha) for g in functions.T])
+        errors = {
+            "l2": np.linalg.norm(estimate - limit) / np.linalg.norm(limit),
+            "scale": np.vdot(estimate, limit) / np.vdot(limit, limit),
+        }
+        rows.append({"alpha": alpha, "m_over_log_m": effective_size(m), **errors})
+    return rows
+
+
+def _allowed(space: Manifold, fit: FitSettings, m: int) -> float:
+    """Twice each bias: the flat one t λ / 8, the distortion, and 1 / neighbours from the sample."""
+    _, bend, volume, blur = distortion(space, fit.t, fit.modes)
+    flat = fit.t * space.eigenvalues(fit.modes)[-1] / 8
+    return round(2 * (flat + bend + volume + 2 * blur + 1 / neighbour_count(fit, m, space)), 2)
+
+
+RESULT = Result(
+    "Wang, Theorem S1",
+    "For each α the walk tends to a weighted Laplacian, and only α = 1 removes the density.",
+    parts=[limit, density, on_eigenfunctions],
+    hypotheses=[no_boundary, isometric_product, uniform_fibre],
+    caveat="with the missing factor 4",
+    proves_rate=False,
+)

@@ -1,0 +1,31 @@
+"""Worker processes, for trials and for figures."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+
+from joblib import Parallel, parallel_config
+
+
+def pool(jobs: int, most: int | None = None) -> Parallel:
+    """Results come one by one as they end, so that each can be stored at once. At `most` so many
+    tasks are in flight."""
+    # Where psutil is installed, loky replaces a worker that has grown, and loses nothing by it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+    with parallel_config("loky", initializer=serve, initargs=(os.getpid(),)):
+        ahead = most if most and most < jobs else 2 * jobs
+        return Parallel(jobs, batch_size=1, pre_dispatch=ahead, return_as="generator_unordered")
+
+
+def serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

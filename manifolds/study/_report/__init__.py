@@ -1,0 +1,1 @@
+"""From stored rows to verdicts, figures, tables and pages."""

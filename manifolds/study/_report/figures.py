@@ -1,0 +1,121 @@
+"""A section's figure, at print width, with colour-blind-safe colours and no need for TeX."""
+
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from PIL import Image
+
+from manifolds.study._plan import Panel, Section
+from manifolds.study._plan.panels import shows_means
+from manifolds.study._report.panels import draw_panel, has_rates
+
+WIDTH = 6.5  # inches: the text width of a letter page
+_STYLE: Any = {
+    "font.family": "DejaVu Serif",
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.titley": 1.0,
+    "axes.titlelocation": "left",
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "0.92",
+    "lines.linewidth": 1.0,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "pdf.fonttype": 42,  # journals refuse Type 3
+    "text.parse_math": False,
+}
+
+
+def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
+    """The figure as "pdf" and as "png". Equal rows give equal bytes.
+
+    Margins are set in inches, since an automatic layout would double the time of a report.
+    """
+    columns = min(section.columns, len(section.panels))
+    lines = -(-len(section.panels) // columns)
+    width = WIDTH / section.columns
+    if shows_means(section.panels[0]):
+        with_strips = any(map(has_rates, section.panels))
+        left, right, bottom = 0.6, 0.22 if with_strips else 0.16, 0.4
+        top = 0.27 + 0.125 * max(_legend_lines(each, width) for each in section.panels)
+        top = 0.75 if section.one_legend else top
+        height = min((2.5 if with_strips else 2.1) + top, 9.0 / lines)
+    else:
+        left, right, bottom, top = 0.43, 0.64, 0.38, 0.27
+        height = width - left - right + top + bottom + 0.08
+    with matplotlib.style.context(["default", _STYLE]):
+        figure = Figure(figsize=(width * columns, height * lines), dpi=200)
+        for place, panel in enumerate(section.panels):
+            line, column = divmod(place, columns)
+            corner = (column + left / width) / columns, 1 - (line + 1 - bottom / height) / lines
+            extent = (1 - (left + right) / width) / columns, (1 - (top + bottom) / height) / lines
+            ax = figure.add_axes((*corner, *extent))
+            ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
+            ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
+            handles = draw_panel(ax, panel, rows, section.panels[0] if section.one_legend else None)
+            if not shows_means(panel):
+                ax.set_title(panel.title, fontsize=_title_size(panel, width + 0.2))
+            elif not handles:
+                ax.set_title(f"{panel.title}: no rows")
+            elif not section.one_legend:
+                _legend(ax, panel, handles, width)
+            else:
+                ax.set_title(panel.title)
+                if place == 0:
+                    figure.legend(handles=handles, loc="upper center", ncols=4, labelspacing=0.25)
+        return _files(figure)
+
+
+def _files(figure: Figure) -> dict[str, bytes]:
+    """With 256 colours a PNG looks the same at a third of the size, in the report too."""
+    png, pdf, canvas = BytesIO(), BytesIO(), FigureCanvasAgg(figure)
+    canvas.draw()
+    pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3])
+    palette = pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+    palette.save(png, "png", dpi=(figure.dpi, figure.dpi))
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+def _legend_columns(panel: Panel, width: float) -> int:
+    longest = max((len(each.label) + 5 * each.fit for each in panel.curves), default=0)
+    return 1 if width < 3 or longest > 20 else 2
+
+
+def _title_size(panel: Panel, width: float) -> float:
+    """Less for a long name, at about 0.56 of the size a character."""
+    return min(9.0, 72 * (width - 0.55) / (0.56 * max(len(panel.title), 1)))
+
+
+def _legend_lines(panel: Panel, width: float) -> int:
+    entries = sum(bool(curve.label) + len(curve.references) for curve in panel.curves)
+    return -(-entries // _legend_columns(panel, width))
+
+
+def _legend(ax: Axes, panel: Panel, handles: list[Line2D], width: float) -> None:
+    """Above the axes it cannot cover a curve, and its title serves as the panel's."""
+    ax.legend(
+        handles=handles,
+        title=panel.title,
+        title_fontsize=_title_size(panel, width),
+        alignment="left",
+        loc="lower left",
+        bbox_to_anchor=(-0.02, 1),
+        ncols=_legend_columns(panel, width),
+        borderaxespad=0,
+        columnspacing=1.0,
+        handlelength=1.6,
+        handletextpad=0.4,
+        labelspacing=0.25,
+    )

@@ -1,0 +1,71 @@
+"""A table as CSV, Markdown and LaTeX, in each of which text stays text."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from manifolds.study._store.sheets import to_csv
+
+_PAGE, _GAP = 469, 8  # in points: the 6.5 inches of a figure, and the space between columns
+_LONG = 30  # lines, past which a table may break across pages
+# pdfLaTeX reads few characters beyond ASCII.
+_LATEX = str.maketrans(
+    {"Θ": r"$\Theta$", "τ": r"$\tau$", "₁": "$_1$", "₂": "$_2$", "²": "$^2$", "×": r"$\times$"}
+    | {"−": "$-$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$", "₃": "$_3$", "³": "$^3$"}
+    | {"α": r"$\alpha$", "β": r"$\beta$", "δ": r"$\delta$", "ε": r"$\varepsilon$"}
+    | {"κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "σ": r"$\sigma$", "φ": r"$\phi$"}
+    | {"ψ": r"$\psi$", "Δ": r"$\Delta$", "ₛ": "$_s$", "½": "1/2", "¼": "1/4"}
+    # Its default fonts have other signs at these, and a row that starts with [ reads as a length.
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
+)
+
+
+def markdown(text: str) -> str:
+    """On one line, with nothing that Markdown would act on."""
+    return re.sub(r"([\\|*_<&`\[\]$~#])", r"\\\1", re.sub(r"\s*\n\s*", " ", text))
+
+
+def heading_anchor(title: str) -> str:
+    """The anchor that GitHub gives a Markdown heading."""
+    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+
+
+def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
+    """Contents by file suffix: the numbers of `table` for programs, and `text` for readers."""
+    lines = [text.columns, ["---"] * text.shape[1], *text.to_numpy()]
+    cells = (map(markdown, line) for line in lines)
+    return {
+        "csv": to_csv(table),
+        "md": "".join(f"| {' | '.join(line)} |\n" for line in cells),
+        "tex": _latex(text),
+    }
+
+
+def _latex(text: pd.DataFrame) -> str:
+    cells = {"escape": "latex", "formatter": lambda escaped: escaped.translate(_LATEX)}
+    styled = text.style.hide().format(**cells).format_index(**cells, axis="columns")
+    kind = "longtable" if len(text) > _LONG else None
+    body = styled.to_latex(hrules=True, environment=kind, column_format=_columns(text))
+    return rf"{{\small\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}%" + f"\n{body}}}\n"
+
+
+def _columns(text: pd.DataFrame) -> str:
+    """If the table is wider than a figure, the columns of prose share what the others leave."""
+    columns = [[name, *text[name]] for name in text]
+    full = np.array([max(map(_width, cells)) for cells in columns])
+    least = full.copy()
+    for place, cells in enumerate(columns):
+        if any(re.search(r"[a-z]{3}.* .*[a-z]{3}", cell) for cell in cells):
+            least[place] = max(map(_width, " ".join(cells).split()))
+    room = _PAGE - _GAP * len(columns) - least.sum()
+    widths = least + (full - least) * np.clip(room / max((full - least).sum(), 1), 0, 1)
+    return "".join(
+        rf">{{\raggedright\arraybackslash}}p{{{width:.0f}pt}}" if width < most else "l"
+        for width, most in zip(widths, full, strict=True)
+    )
+
+
+def _width(cell: str) -> float:
+    """About that of Computer Modern at 9 pt, in which signs and Greek letters are wide."""
+    return sum(4.5 if letter.isascii() else 7.5 for letter in cell)
