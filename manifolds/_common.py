@@ -21,7 +21,26 @@ EXTRAS = {"cluster": ("Dask", "distributed"), "neural": ("PyTorch", "torch")}
 
 
 class ManifoldWarning(UserWarning):
-    """A result was computed, but there is a reason to distrust it."""
+    """A result was computed, but there is a reason to distrust it.
+
+    Parameters
+    ----------
+    message : str
+        The reason, and what to change.
+
+    Examples
+    --------
+    To stop at such a result:
+
+    >>> import warnings
+    >>> from manifolds import ManifoldWarning
+    >>> from manifolds.learning import DiffusionMaps
+    >>> two_pairs = [[0.0], [1.0], [100.0], [101.0]]
+    >>> with warnings.catch_warnings(action="error", category=ManifoldWarning):
+    ...     DiffusionMaps(1, bandwidth=1.0).fit(two_pairs)
+    Traceback (most recent call last):
+    manifolds._common.ManifoldWarning: the graph falls into 2 components ...
+    """
 
 
 class OutOfReach(ValueError):

@@ -79,7 +79,6 @@ def eigenvectors(settings: Settings, manifolds: Names) -> Section:
 
 
 def in_views(settings: Settings, manifolds: Names) -> Section:
-    """The second term alone."""
     title, m, most, points, rates = "Bound in n", settings["samples"], max(settings["n"]), [], []
     for each in [*among(manifolds, MANIFOLDS), *derived.splittable(title, _others(manifolds))]:
         space, (t, anchor, modes) = get_manifold(each), derived.signal_fit(each)
@@ -116,7 +115,6 @@ def in_views(settings: Settings, manifolds: Names) -> Section:
 
 
 def which_spectrum(settings: Settings, manifolds: Names) -> Section:
-    """With the other spectrum as a control."""
     title, m = "Which spectrum is recovered", 2 * settings["samples"]
     points, claims, panels = [], [], []
     own = derived.suited(title, derived.suited(title, _others(manifolds), "signal", m), "whole", m)

@@ -12,10 +12,26 @@ EQUAL = 1e-6  # eigenvalues closer than this, relatively, share an eigenspace
 
 
 def eigenvalue_error(estimate: ArrayLike, truth: ArrayLike) -> float:
-    """max |μₖ - λₖ| / λₖ over the nonzero λₖ, for two ascending arrays (K,).
+    """The largest relative error of an eigenvalue.
 
     It takes the largest because the mean over the copies of a repeated eigenvalue converges
     faster than any one of them.
+
+    Parameters
+    ----------
+    estimate, truth : array (K,)
+        Both ascending.
+
+    Returns
+    -------
+    float
+        max |μₖ - λₖ| / λₖ over the nonzero λₖ.
+
+    Examples
+    --------
+    >>> from manifolds.convergence import eigenvalue_error
+    >>> eigenvalue_error([0, 1, 3], [0, 1, 4])
+    0.25
     """
     estimate, truth = _matching(estimate, truth, ndim=1)
     nonzero = truth > 1e-12 * truth.max()
@@ -32,13 +48,37 @@ def eigenspace_error(
     norm: str = "sup",
     gap: float = EQUAL,
 ) -> float:
-    """The largest relative error of an eigenspace, for eigenfunctions (m, K) at m points.
+    """The largest relative error of an eigenspace.
 
     Within each eigenspace the estimate is turned onto the truth by an orthogonal matrix, with no
     rescaling, which would hide a wrong normalisation. The error at a point is the length of the
-    difference there; "sup" takes its maximum and "l2" its root mean square, each divided by the
-    same norm of the truth. True `eigenvalues` within the relative `gap` share an eigenspace.
-    Pass more than K of them, and a K that cuts through an eigenspace is refused.
+    difference there.
+
+    Parameters
+    ----------
+    estimate, truth : array (m, K)
+        K eigenfunctions at m points.
+    eigenvalues : array
+        The true ones. Pass more than K, and a K that cuts through an eigenspace is refused.
+    norm : {"sup", "l2"}, default "sup"
+        The maximum over the points, or the root mean square.
+    gap : float, default 1e-6
+        Eigenvalues within this relative distance share an eigenspace.
+
+    Returns
+    -------
+    float
+        That norm of the error, over the same norm of the truth.
+
+    Examples
+    --------
+    A swap within an eigenspace is no error, and a wrong scale is.
+
+    >>> from manifolds import Circle
+    >>> from manifolds.convergence import eigenspace_error
+    >>> truth, spectrum = Circle().eigenfunctions([0, 1, 2, 3], 3), Circle().eigenvalues(4)
+    >>> round(eigenspace_error(1.1 * truth[:, [0, 2, 1]], truth, spectrum), 6)
+    0.1
     """
     check_choice("norm", norm, ("sup", "l2"))
     estimate, truth = _matching(estimate, truth, ndim=2)
@@ -52,7 +92,24 @@ def eigenspace_error(
 
 
 def heat_kernel_error(estimate: ArrayLike, truth: ArrayLike) -> float:
-    """max |estimate - truth| / max |truth|, over all entries of two matrices."""
+    """The largest error of a heat kernel, relative to its peak.
+
+    Parameters
+    ----------
+    estimate, truth : array (m, m')
+        The two kernels, between the same points.
+
+    Returns
+    -------
+    float
+        max |estimate - truth| / max |truth|.
+
+    Examples
+    --------
+    >>> from manifolds.convergence import heat_kernel_error
+    >>> heat_kernel_error([[2.0, 1.5]], [[2.0, 1.0]])
+    0.25
+    """
     estimate, truth = _matching(estimate, truth, ndim=2)
     miss = estimate - truth
     return float(max(miss.max(), -miss.min()) / max(truth.max(), -truth.min()))
@@ -69,7 +126,7 @@ def eigenspaces(eigenvalues: ArrayLike, count: int, gap: float = EQUAL) -> list[
     if count not in edges:
         complete = [edge for edge in edges[1:-1] if edge > 1]
         hint = f"; whole eigenspaces end at {complete} modes, the constant included"
-        raise ValueError(f"{count} modes cut through an eigenspace" + hint * bool(complete))
+        raise ValueError(f"{count} modes cut through an eigenspace{hint if complete else ''}")
     return [slice(start, stop) for start, stop in pairwise(edges) if stop <= count]
 
 

@@ -35,12 +35,44 @@ def measure_errors(
     seed: int = 0,
     jobs: int = 1,
 ) -> Array:
-    """Errors (sizes, repeats) of an estimator against the manifold's limit at the estimator's α.
+    """Fit an estimator to samples of growing size, and take its errors against the limit at its α.
 
-    `estimator` is copied for each fit. To let its bandwidth shrink with m, pass a function from m
-    to an estimator. `measure` is "eigenvalues", "eigenvectors-sup", "eigenvectors-l2" (both by
-    eigenspace, see `gap` in `eigenspace_error`) or "heat-kernel", which needs `time`. A sample
-    depends on `seed`, its size and its repeat alone, so estimators see the same points.
+    Parameters
+    ----------
+    manifold : Manifold
+        What is sampled.
+    estimator : estimator or callable
+        It is copied for each fit. To let its bandwidth shrink with m, pass a function from m to an
+        estimator.
+    sizes : iterable of int
+        The numbers m of samples.
+    repeats : int
+        Independent samples of each size.
+    measure : {"eigenvalues", "eigenvectors-sup", "eigenvectors-l2", "heat-kernel"}
+        By default the first. Eigenvectors are compared by eigenspace.
+    n_views : int, default 1
+        The views of each sample.
+    time : float, optional
+        That of the heat kernel, which needs it.
+    gap : float, default 1e-6
+        As in `eigenspace_error`.
+    seed : int, default 0
+        A sample depends on this, its size and its repeat alone, so estimators see the same points.
+    jobs : int, default 1
+        Worker processes.
+
+    Returns
+    -------
+    ndarray (sizes, repeats)
+        The relative errors, as `fit_rate` and `assert_rate` take them.
+
+    Examples
+    --------
+    >>> from manifolds import Circle
+    >>> from manifolds.convergence import measure_errors
+    >>> from manifolds.learning import DiffusionMaps
+    >>> measure_errors(Circle(), DiffusionMaps(bandwidth=0.2), [50, 100, 200], repeats=4).shape
+    (3, 4)
     """
     check_choice("measure", measure, MEASURES)
     sizes = [check_count("sizes", m, least=2) for m in sizes]

@@ -16,9 +16,23 @@ _RESAMPLES = 2000
 
 @dataclass(frozen=True)
 class RateFit:
-    """mean error ≈ exp(intercept) · size^slope, with a 95% interval (`low`, `high`) for the slope.
+    """What `fit_rate` finds: mean error ≈ exp(intercept) · size^slope.
 
-    `sizes` ascend, and `means` are the mean errors at them.
+    Parameters
+    ----------
+    slope, intercept : float
+        Of the line on log-log axes.
+    low, high : float
+        The slope's 95% interval.
+    sizes, means : ndarray
+        The sizes, ascending, and the mean error at each.
+
+    Examples
+    --------
+    >>> from manifolds.convergence import fit_rate
+    >>> fit = fit_rate([1, 4, 16], [1.0, 0.5, 0.25])
+    >>> round(fit.slope, 3), fit.means
+    (-0.5, array([1.  , 0.5 , 0.25]))
     """
 
     slope: float
@@ -30,17 +44,46 @@ class RateFit:
 
     @property
     def local_slopes(self) -> Array:
-        """The slope between each size and the next."""
+        """The slope between each size and the next, which shows a drift that one line hides.
+
+        Returns
+        -------
+        ndarray (sizes - 1,)
+            In the order of `sizes`.
+
+        Examples
+        --------
+        >>> from manifolds.convergence import fit_rate
+        >>> fit_rate([1, 4, 16], [1.0, 0.25, 0.125]).local_slopes
+        array([-1. , -0.5])
+        """
         return np.diff(np.log(self.means)) / np.diff(np.log(self.sizes))
 
 
 def fit_rate(sizes: ArrayLike, errors: Errors) -> RateFit:
     """Least squares of log mean error on log size, with a bootstrap interval over repeats.
 
-    `errors` is (sizes, repeats), and whole columns are resampled, so a repeat may share its seed
-    across sizes. It may also be a list with a different number of independent repeats for each
-    size, or 1-D for exact values, whose interval has no width. The interval covers the noise of
-    the repeats, not a departure from a straight line.
+    The interval covers the noise of the repeats, not a departure from a straight line.
+
+    Parameters
+    ----------
+    sizes : array
+        Three or more different, positive numbers.
+    errors : array (sizes, repeats) or (sizes,), or a list of arrays
+        Of a 2-D array whole columns are resampled, so a repeat may share its seed across sizes. A
+        list may have a different number of independent repeats for each size. A 1-D array holds
+        exact values, whose interval has no width.
+
+    Returns
+    -------
+    RateFit
+        The slope, with its 95% interval.
+
+    Examples
+    --------
+    >>> from manifolds.convergence import fit_rate
+    >>> round(fit_rate([100, 400, 1600], [[0.39, 0.41], [0.19, 0.21], [0.1, 0.1]]).slope, 3)
+    -0.5
     """
     sizes, groups = by_size(sizes, errors)
     means = np.array([group.mean() for group in groups])
@@ -59,11 +102,25 @@ def slope_interval(sizes: Array, groups: list[Array]) -> tuple[float, float, flo
 
 @dataclass(frozen=True)
 class RateComparison:
-    """A method against a baseline. Each figure has a paired 95% interval (low, high).
+    """What `compare_rates` finds of a method against a baseline.
 
-    A negative `slope_difference` means that the method's error falls faster. A ratio under 1
-    means that its mean error is the smaller: `ratios` (sizes,) and `ratio_intervals` (sizes, 2)
-    go with the ascending `sizes`, and `ratio` is their geometric mean.
+    Parameters
+    ----------
+    slope_difference : float
+        Negative if the method's error falls faster.
+    ratio : float
+        The geometric mean of `ratios`. It is under 1 if the method's error is the smaller.
+    slope_interval, ratio_interval : (float, float)
+        Their paired 95% intervals.
+    sizes, ratios, ratio_intervals : ndarray
+        The sizes, ascending; the ratio of the mean errors at each; and its interval (sizes, 2).
+
+    Examples
+    --------
+    >>> from manifolds.convergence import compare_rates
+    >>> found = compare_rates([1, 4, 16], [1.0, 0.25, 0.0625], baseline=[1.0, 0.5, 0.25])
+    >>> found.ratios
+    array([1.  , 0.5 , 0.25])
     """
 
     slope_difference: float
@@ -76,9 +133,28 @@ class RateComparison:
 
 
 def compare_rates(sizes: ArrayLike, errors: Errors, baseline: Errors) -> RateComparison:
-    """Compare two methods whose errors, as for `fit_rate`, come from the same samples.
+    """Compare two methods whose errors come from the same samples.
 
     The bootstrap draws the same repeats of both, so the noise that they share cancels.
+
+    Parameters
+    ----------
+    sizes : array
+        As in `fit_rate`.
+    errors, baseline : array, or a list of arrays
+        The two methods' errors, as in `fit_rate`. They must pair up, sample for sample.
+
+    Returns
+    -------
+    RateComparison
+        The difference in slope and the ratio of errors, with paired intervals.
+
+    Examples
+    --------
+    >>> from manifolds.convergence import compare_rates
+    >>> found = compare_rates([1, 4, 16], [1.0, 0.25, 0.0625], baseline=[1.0, 0.5, 0.25])
+    >>> round(found.slope_difference, 3), round(found.ratio, 3)
+    (-0.5, 0.5)
     """
     (x, groups), (_, others) = by_size(sizes, errors), by_size(sizes, baseline)
     if (counts := [len(each) for each in groups]) != [len(each) for each in others]:

@@ -35,13 +35,40 @@ def assert_rate(
     kind: str = "sharp",
     max_error: float | None = None,
 ) -> RateFit:
-    """Assert that errors follow size^slope, and return the fit.
+    """Assert that errors follow size^slope.
 
-    It passes only if the whole 95% interval of `fit_rate` lies within `tolerance` of `slope` or,
-    for kind="bound", shows a faster decay. The curve must bear that line out: it may bend, but it
-    must not stall towards the converged end, or jump on the way. That end is the largest size for
-    a negative slope, and the smallest for a positive one. A wrong constant keeps the slope, so
-    also give `max_error`: the most that the mean error may be there.
+    It passes only if the whole 95% interval of `fit_rate` is allowed. The curve must bear that line
+    out: it may bend, but it must not stall towards the converged end, or jump on the way. That end
+    is the largest size for a negative slope, and the smallest for a positive one.
+
+    Parameters
+    ----------
+    sizes, errors : array
+        As in `fit_rate`.
+    slope, tolerance : float
+        The predicted power, and by how much the fitted one may differ.
+    kind : {"sharp", "bound"}, default "sharp"
+        A "bound" also allows any faster decay.
+    max_error : float, optional
+        The most that the mean error may be at the converged end. Give it, since a wrong constant
+        keeps the slope.
+
+    Returns
+    -------
+    RateFit
+        The fit, if it passes.
+
+    Raises
+    ------
+    AssertionError
+        With the reason, and a table of the local slopes.
+
+    Examples
+    --------
+    >>> from manifolds.convergence import assert_rate
+    >>> fit = assert_rate([100, 400, 1600], [0.4, 0.2, 0.1], -0.5, tolerance=0.1, max_error=0.15)
+    >>> round(fit.slope, 3)
+    -0.5
     """
     __tracebackhide__ = True  # pytest then reports the caller's line
     check_choice("kind", kind, ("sharp", "bound"))
@@ -51,10 +78,11 @@ def assert_rate(
     fit = fit_rate(sizes, errors)
     problems = []
     if (outcome := verdict(fit.low, fit.high, allowed)) != "holds":
+        remedy = "; more repeats would decide it" if outcome == "inconclusive" else ""
         problems.append(
             f"{outcome}: the slope is {fit.slope:.3f} (95% interval {fit.low:.3f} to "
             f"{fit.high:.3f}), and the {kind} rate {slope:g} allows {allowed[0]:.3f} to "
-            f"{allowed[1]:.3f}" + "; more repeats would decide it" * (outcome == "inconclusive")
+            f"{allowed[1]:.3f}{remedy}"
         )
     if outcome != "fails" and (found := departure(*by_size(sizes, errors), kind, slope, tolerance)):
         problems.append(f"{found.verdict}: {found.reason}")

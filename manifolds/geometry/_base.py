@@ -17,7 +17,24 @@ NEGLIGIBLE = 25.0  # a series drops its terms below exp(-25), about 1e-11
 
 @dataclass(frozen=True)
 class Sample:
-    """m samples of n views: `views` (m, n, D), `signal` (m, p) and `nuisance` (m, n, q)."""
+    """m samples of n views, as `Manifold.sample` draws them.
+
+    Parameters
+    ----------
+    views : ndarray (m, n, D)
+        The points in space, which are all that an estimator sees.
+    signal : ndarray (m, p)
+        Each sample's point on the signal factor.
+    nuisance : ndarray (m, n, q)
+        Each view's point on the fibre.
+
+    Examples
+    --------
+    >>> from manifolds import get_manifold
+    >>> sample = get_manifold("torus").sample(100, n_views=3, rng=0)
+    >>> sample.views.shape, sample.signal.shape, sample.nuisance.shape
+    ((100, 3, 3), (100, 1), (100, 3, 1))
+    """
 
     views: Array
     signal: Array
@@ -30,37 +47,127 @@ class Manifold(ABC):
     The weight w = f^(2 - 2α), scaled to mean 1, is that of the graph Laplacian's limit, so
     α = 1 gives Laplace-Beltrami. Boundaries are Neumann. Points are rows of p coordinates, as
     in `Sample.signal`, and every method but `sample` concerns the signal factor alone.
+
+    For one of your own, use `Parametric`, `ClosedForm` or `Product`.
+
+    Examples
+    --------
+    >>> from manifolds import Manifold, get_manifold
+    >>> isinstance(get_manifold("torus"), Manifold)
+    True
     """
 
     @property
     @abstractmethod
     def dim(self) -> int:
-        """d, the dimension of the whole manifold."""
+        """The dimension of the whole manifold.
+
+        Returns
+        -------
+        int
+            d.
+
+        Examples
+        --------
+        >>> from manifolds import Circle, Product, Sphere
+        >>> Product(Sphere(), Circle()).dim
+        3
+        """
 
     @property
     @abstractmethod
     def volume(self) -> float:
-        """The Riemannian volume of the signal factor."""
+        """The Riemannian volume of the signal factor.
+
+        Returns
+        -------
+        float
+            A length for a curve, and an area for a surface.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> round(Circle(radius=0.5).volume, 4)
+        3.1416
+        """
 
     @property
     def signal_dim(self) -> int:
-        """d_s, the dimension of the signal factor."""
+        """The dimension of the signal factor.
+
+        Returns
+        -------
+        int
+            d_s, which is d where there is no nuisance.
+
+        Examples
+        --------
+        >>> from manifolds import Circle, Product, Sphere
+        >>> Product(Sphere(), Circle()).signal_dim
+        2
+        """
         return self.dim
 
     @property
     def has_boundary(self) -> bool:
-        """Whether the signal factor has one."""
+        """Whether the signal factor has a boundary.
+
+        Returns
+        -------
+        bool
+            For the fibre too, ask `whole`.
+
+        Examples
+        --------
+        >>> from manifolds import Circle, Interval, Product
+        >>> cylinder = Product(Circle(), Interval())
+        >>> cylinder.has_boundary, cylinder.whole.has_boundary
+        (False, True)
+        """
         return False
 
     @property
     def whole(self) -> "Manifold":
-        """The same space with no nuisance factor. Its points are signal, then nuisance columns."""
+        """The same space with no nuisance factor, which is what one view recovers.
+
+        Returns
+        -------
+        Manifold
+            Its points are the signal's columns, and then the nuisance's.
+
+        Examples
+        --------
+        >>> from manifolds import Circle, Product, Sphere
+        >>> Product(Sphere(), Circle()).whole.eigenvalues(6)
+        array([0., 1., 1., 2., 2., 2.])
+        """
         return self
 
     def sample(
         self, m: int, n_views: int = 1, rng: int | np.random.Generator | None = None
     ) -> Sample:
-        """Draw m signals, and for each of them `n_views` independent nuisance values."""
+        """Draw signals from the density, and for each some independent values of the nuisance.
+
+        Parameters
+        ----------
+        m : int
+            The number of samples.
+        n_views : int, default 1
+            The views of each. With no nuisance factor they are all equal.
+        rng : int or numpy.random.Generator, optional
+            A seed, or the generator to draw from.
+
+        Returns
+        -------
+        Sample
+            The views, with the coordinates that gave them.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> Circle().sample(100, rng=0).views.shape
+        (100, 1, 2)
+        """
         m, n = check_count("m", m), check_count("n_views", n_views)
         rng = np.random.default_rng(rng)
         signal = self._draw(m, rng)
@@ -69,28 +176,143 @@ class Manifold(ABC):
         return Sample(views.reshape(m, n, -1), signal, nuisance.reshape(m, n, nuisance.shape[1]))
 
     def eigenvalues(self, count: int, alpha: float = 1.0) -> Array:
-        """The first `count` eigenvalues, repeated by multiplicity, 0 first."""
+        """The first eigenvalues of the signal factor.
+
+        Parameters
+        ----------
+        count : int
+            The number of modes, with the constant; at most 16,384.
+        alpha : float, default 1.0
+            From 0 to 1: the normalisation whose limit is meant.
+
+        Returns
+        -------
+        ndarray (count,)
+            Ascending from 0, each repeated by its multiplicity.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> Circle().eigenvalues(5)
+        array([0., 1., 1., 4., 4.])
+        """
         return self._checked_spectrum(count, alpha).values.copy()
 
     def eigenfunctions(self, points: ArrayLike, count: int, alpha: float = 1.0) -> Array:
-        """The first `count` eigenfunctions (m, count), orthonormal under w · dvol."""
+        """The first eigenfunctions of the signal factor, at some points.
+
+        Parameters
+        ----------
+        points : array (m, p)
+            On the signal factor, as in `Sample.signal`.
+        count : int
+            The number of modes, with the constant; at most 16,384.
+        alpha : float, default 1.0
+            From 0 to 1: the normalisation whose limit is meant.
+
+        Returns
+        -------
+        ndarray (m, count)
+            In the order of `eigenvalues`, and orthonormal under w · dvol.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> Circle().eigenfunctions([0.0], 3).round(3)
+        array([[0.399, 0.564, 0.   ]])
+        """
         return self._checked_spectrum(count, alpha).functions(self._checked_points(points))
 
     def heat_kernel(self, x: ArrayLike, y: ArrayLike, time: float, alpha: float = 1.0) -> Array:
-        """Σₖ exp(-λₖ time) φₖ(x) φₖ(y), of shape (len(x), len(y)) and mass 1 under w · dvol."""
+        """Σₖ exp(-λₖ time) φₖ(x) φₖ(y), over all the modes.
+
+        Parameters
+        ----------
+        x, y : array (m, p) and (m', p)
+            Points on the signal factor, as in `Sample.signal`.
+        time : float
+            Positive. One so short that it needs over 16,384 modes is refused.
+        alpha : float, default 1.0
+            From 0 to 1: the normalisation whose limit is meant.
+
+        Returns
+        -------
+        ndarray (m, m')
+            As a function of y, each row has mass 1 under w · dvol.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> Circle().heat_kernel([0.0], [0.0, 3.14], time=0.5).round(3)
+        array([[0.399, 0.006]])
+        """
         time, alpha = check_positive("time", time), check_between("alpha", alpha, 0, 1)
         return self._heat_kernel(self._checked_points(x), self._checked_points(y), time, alpha)
 
     def embed(self, points: ArrayLike) -> Array:
-        """An isometric embedding of the signal factor; `whole.embed` gives the views."""
+        """An isometric embedding of the signal factor; `whole.embed` gives the views.
+
+        Parameters
+        ----------
+        points : array (m, p)
+            On the signal factor, as in `Sample.signal`.
+
+        Returns
+        -------
+        ndarray (m, D)
+            Their places in space.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> Circle(radius=2.0).embed([0.0])
+        array([[2., 0.]])
+        """
         return self._embed(self._checked_points(points))
 
     def density(self, points: ArrayLike) -> Array:
-        """The sampling density f (m,), with respect to dvol."""
+        """The density f from which signals are drawn.
+
+        Parameters
+        ----------
+        points : array (m, p)
+            On the signal factor, as in `Sample.signal`.
+
+        Returns
+        -------
+        ndarray (m,)
+            Per unit of volume, so that it integrates to 1.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> Circle(tilt=0.5).density([0.0, 3.1416]).round(3)
+        array([0.239, 0.08 ])
+        """
         return self._density(self._checked_points(points))
 
     def quadrature(self, order: int) -> tuple[Array, Array]:
-        """Points (N, p) and weights (N,) for ∫ · dvol, with about `order` nodes per dimension."""
+        """A rule for integrals over the signal factor.
+
+        Parameters
+        ----------
+        order : int
+            About the number of nodes along each dimension; at least 2.
+
+        Returns
+        -------
+        points : ndarray (N, p)
+            The nodes.
+        weights : ndarray (N,)
+            They sum to the volume.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> points, weights = Circle(tilt=0.5).quadrature(16)
+        >>> print(round(weights @ Circle(tilt=0.5).density(points), 6))
+        1.0
+        """
         return self._quadrature(check_count("order", order, least=2))
 
     @property

@@ -28,14 +28,36 @@ class _Integrals(NamedTuple):
 
 
 def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4) -> None:
-    """Raise an AssertionError that names each promise that a manifold breaks.
+    """Test a manifold's formulas against its embedding and its sampler.
 
-    The embedding must be one to one, and the sampler follow the density. The first `count`
-    eigenfunctions must be orthonormal, satisfy their equation and its boundary condition, and
-    leave out no lower mode. The heat kernel must have mass 1, be a semigroup and damp each mode.
-    All this is checked to the relative `tolerance`, for α = 1 and, if the density matters, α = 0.
+    The embedding must be one to one, and the sampler follow the density. The eigenfunctions must be
+    orthonormal, satisfy their equation and its boundary condition, and leave out no lower mode. The
+    heat kernel must have mass 1, be a semigroup and damp each mode. All this is checked for α = 1
+    and, if the density matters, for α = 0.
 
-    A nuisance factor is checked through `whole`, or above four dimensions on its own.
+    Parameters
+    ----------
+    manifold : Manifold
+        A nuisance factor is checked through `whole`, or above four dimensions on its own.
+    count : int, default 12
+        The number of modes to check.
+    tolerance : float, default 1e-4
+        The relative error that is allowed.
+
+    Returns
+    -------
+    None
+        If all is well.
+
+    Raises
+    ------
+    AssertionError
+        It names each promise that the manifold breaks.
+
+    Examples
+    --------
+    >>> from manifolds import Circle, check_manifold
+    >>> check_manifold(Circle(tilt=0.5))
     """
     if not isinstance(manifold, Manifold):
         raise TypeError(f"manifold must be a manifold, such as Circle(); got {manifold!r}")

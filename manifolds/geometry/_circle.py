@@ -15,6 +15,19 @@ class Circle(Manifold):
     """A circle in R² with density ∝ 1 + tilt · cos φ. Points are angles φ in radians.
 
     Laplace-Beltrami eigenvalues: (k / radius)², twice for k ≥ 1.
+
+    Parameters
+    ----------
+    radius : float, default 1.0
+        Positive.
+    tilt : float, default 0.0
+        From -0.95 to 0.95. With 0 the sampling is uniform.
+
+    Examples
+    --------
+    >>> from manifolds import Circle
+    >>> Circle(radius=0.5).eigenvalues(3)
+    array([0., 4., 4.])
     """
 
     radius: float = 1.0

@@ -16,11 +16,29 @@ MAX_DIM = 4  # the volume is a sum over a grid
 
 
 class ClosedForm(Charted):
-    """Subclass it with `bounds`, `position` and `level`. The metric, the volume, a uniform
-    sampler and the heat kernel follow, and `check_manifold` tests the formulas.
+    """A manifold whose eigenfunctions you know. Subclass it with `bounds`, `position` and `level`.
 
-    The box must cover the manifold once, and its faces may be glued in any way. Set
+    The metric, the volume, a uniform sampler and the heat kernel follow, and `check_manifold` tests
+    the formulas. The box must cover the manifold once, and its faces may be glued in any way. Set
     `has_boundary = True` if some are not glued; the eigenfunctions must then be Neumann's.
+
+    Attributes
+    ----------
+    bounds : sequence of (float, float)
+        (low, high) for each of up to four parameters.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from manifolds import ClosedForm
+    >>> class Segment(ClosedForm):
+    ...     bounds, has_boundary = [(0, np.pi)], True
+    ...     def position(self, u):
+    ...         return u
+    ...     def level(self, k, u):
+    ...         return k**2, np.cos(k * u) * np.sqrt((2 if k else 1) / np.pi)
+    >>> Segment().eigenvalues(4)
+    array([0., 1., 4., 9.])
     """
 
     bounds: Sequence[tuple[float, float]]
@@ -28,12 +46,65 @@ class ClosedForm(Charted):
 
     @abstractmethod
     def position(self, u: Array) -> ArrayLike:
-        """The embedding, from parameters (m, d) to points (m, D)."""
+        """The embedding.
+
+        Parameters
+        ----------
+        u : ndarray (m, d)
+            Parameters within `bounds`.
+
+        Returns
+        -------
+        array (m, D)
+            Their points in space.
+
+        Examples
+        --------
+        The volume follows from it.
+
+        >>> import numpy as np
+        >>> from manifolds import ClosedForm
+        >>> class Segment(ClosedForm):
+        ...     bounds, has_boundary = [(0, np.pi)], True
+        ...     def position(self, u):
+        ...         return u
+        ...     def level(self, k, u):
+        ...         return k**2, np.cos(k * u) * np.sqrt((2 if k else 1) / np.pi)
+        >>> round(Segment().volume, 4)
+        3.1416
+        """
 
     @abstractmethod
     def level(self, k: int, u: Array) -> tuple[float, ArrayLike]:
-        """The k-th distinct eigenvalue of -Δ, counted from 0, and orthonormal eigenfunctions
-        for it, as columns (m, multiplicity)."""
+        """One eigenspace of -Δ.
+
+        Parameters
+        ----------
+        k : int
+            Its place among the distinct eigenvalues, counted from 0.
+        u : ndarray (m, d)
+            Parameters within `bounds`.
+
+        Returns
+        -------
+        eigenvalue : float
+            That of the eigenspace.
+        functions : array (m, multiplicity)
+            An orthonormal basis of it, at `u`.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from manifolds import ClosedForm
+        >>> class Segment(ClosedForm):
+        ...     bounds, has_boundary = [(0, np.pi)], True
+        ...     def position(self, u):
+        ...         return u
+        ...     def level(self, k, u):
+        ...         return k**2, np.cos(k * u) * np.sqrt((2 if k else 1) / np.pi)
+        >>> Segment().eigenfunctions([0.0], 2).round(3)
+        array([[0.564, 0.798]])
+        """
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"

@@ -13,7 +13,20 @@ from manifolds.geometry._spectrum import Spectrum
 
 @dataclass(frozen=True)
 class Interval(Manifold):
-    """[0, length] in R, sampled uniformly. Eigenvalues: (kπ / length)²."""
+    """[0, length] in R, sampled uniformly. Eigenvalues: (kπ / length)².
+
+    Parameters
+    ----------
+    length : float, default 1.0
+        Positive.
+
+    Examples
+    --------
+    >>> import math
+    >>> from manifolds import Interval
+    >>> Interval(math.pi).eigenvalues(4)
+    array([0., 1., 4., 9.])
+    """
 
     length: float = 1.0
 

@@ -41,12 +41,42 @@ _MANIFOLDS: dict[str, Manifold] = {
 
 
 def manifold_names() -> list[str]:
-    """The names that `get_manifold` accepts."""
+    """The names of the built-in manifolds.
+
+    Returns
+    -------
+    list of str
+        Those that `get_manifold` and `--manifold` accept.
+
+    Examples
+    --------
+    >>> from manifolds import manifold_names
+    >>> manifold_names()[:3]
+    ['torus', 'swiss-roll-1', 'swiss-roll-2']
+    """
     return list(_MANIFOLDS)
 
 
 def get_manifold(name: str) -> Manifold:
-    """A built-in manifold. `flat-torus-5-2` is (S¹)⁵ with two of its circles as the signal."""
+    """A built-in manifold, or in a trial the one that `--manifold` named.
+
+    Parameters
+    ----------
+    name : str
+        One of `manifold_names`. "flat-torus-5-2" is (S¹)⁵ with two of its circles as the signal.
+
+    Returns
+    -------
+    Manifold
+        The same object at each call.
+
+    Examples
+    --------
+    >>> from manifolds import get_manifold
+    >>> space = get_manifold("flat-torus-5-2")
+    >>> space.dim, space.signal_dim
+    (5, 2)
+    """
     if isinstance(name, Reference):
         return name.load()
     check_choice("manifold", name, _MANIFOLDS)

@@ -19,15 +19,32 @@ _STEPS = 12  # modes are solved in multiples of this, so that nearby counts shar
 
 
 class Parametric(Charted):
-    """The image of a box under `embed`, which maps parameters (k, d) to points (k, D), for d of
-    1 or 2. Its points are the parameters.
-
-    `bounds` lists (low, high) for each side, and `periodic` whether its ends meet. Any other end
-    is a Neumann boundary or, where `embed` shrinks it to a point, a pole. `density` maps
-    parameters to positive numbers (k,), in proportion to the samples per unit of volume; by
-    default it is uniform. Both formulas must be smooth, and `embed` one to one.
+    """A curve or a surface that is the image of a box. Its points are the parameters.
 
     The spectrum is a Galerkin solve, refined until it converges; see `accuracy`.
+
+    Parameters
+    ----------
+    embed : callable
+        Maps parameters (k, d) to points (k, D), for d of 1 or 2. It must be smooth and one to one.
+    bounds : sequence of (float, float)
+        (low, high) for each parameter.
+    periodic : sequence of bool, optional
+        For each parameter, whether its ends meet. Any other end is a Neumann boundary or, where
+        `embed` shrinks it to a point, a pole.
+    density : callable, optional
+        Maps parameters to smooth, positive numbers (k,), in proportion to the samples per unit of
+        volume. By default it is uniform.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from manifolds import Parametric
+    >>> def ellipse(u):
+    ...     return np.hstack([np.cos(u), 0.7 * np.sin(u)])
+    >>> oval = Parametric(ellipse, bounds=[(0, 2 * np.pi)], periodic=[True])
+    >>> oval.eigenvalues(3).round(3)
+    array([0.   , 1.363, 1.363])
     """
 
     def __init__(
@@ -67,9 +84,28 @@ class Parametric(Charted):
         return not (self._poles | self._patch.periodic[:, None]).all()
 
     def accuracy(self, count: int, alpha: float = 1.0) -> float:
-        """The largest relative change of the first `count` eigenvalues in the last refinement.
+        """How far the solved eigenvalues can be trusted.
 
-        The solve aims at 1e-9, and refuses above 1e-6. Eigenfunctions have about its square root.
+        Parameters
+        ----------
+        count, alpha
+            As in `eigenvalues`.
+
+        Returns
+        -------
+        float
+            Their largest relative change in the last refinement. The solve aims at 1e-9, and refuses
+            above 1e-6. Eigenfunctions have about its square root.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from manifolds import Parametric
+        >>> def ellipse(u):
+        ...     return np.hstack([np.cos(u), 0.7 * np.sin(u)])
+        >>> oval = Parametric(ellipse, bounds=[(0, 2 * np.pi)], periodic=[True])
+        >>> print(oval.accuracy(5) < 1e-8)
+        True
         """
         return self._checked_spectrum(count, alpha).accuracy
 

@@ -14,8 +14,19 @@ from manifolds.geometry._spectrum import Spectrum, separate
 class Product(Manifold):
     """signal × nuisance. The views of a sample share its signal and differ in their nuisance.
 
-    Its spectrum is the signal factor's, and that of `whole` the product's. Each factor enters
-    as its own `whole`, so products nest.
+    Its spectrum is the signal factor's, and that of `whole` the product's.
+
+    Parameters
+    ----------
+    signal, nuisance : Manifold
+        The two factors. Each enters as its own `whole`, so products nest.
+
+    Examples
+    --------
+    >>> from manifolds import Circle, Product
+    >>> tube = Product(signal=Circle(), nuisance=Circle(radius=0.5))
+    >>> tube.eigenvalues(3), tube.sample(10, n_views=4, rng=0).views.shape
+    (array([0., 1., 1.]), (10, 4, 4))
     """
 
     signal: Manifold

@@ -21,6 +21,21 @@ class Sphere(Manifold):
     """S^dim in R^(dim+1) with density ∝ 1 + tilt · z. Points are unit vectors, z coming last.
 
     Laplace-Beltrami eigenvalues: l (l + dim - 1) / radius².
+
+    Parameters
+    ----------
+    dim : int, default 2
+        From 1 to 100.
+    radius : float, default 1.0
+        Positive.
+    tilt : float, default 0.0
+        From -0.95 to 0.95. With 0 the sampling is uniform.
+
+    Examples
+    --------
+    >>> from manifolds import Sphere
+    >>> Sphere().eigenvalues(5)
+    array([0., 2., 2., 2., 6.])
     """
 
     dim: int = 2

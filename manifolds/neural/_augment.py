@@ -14,10 +14,24 @@ _LUMA = (0.299, 0.587, 0.114)  # ITU-R BT.601
 
 @dataclass(frozen=True)
 class RandomCrop:
-    """Rotate by up to `degrees`, enlarge by 1 to `margin` pixels and crop to the first size.
+    """An `augment` that rotates, enlarges and crops each image of a batch (B, C, H, W) in [0, 1].
 
-    The default margin is a seventh of the height, which on MNIST is Wang's 29 to 32 pixels. The
-    three steps are one bilinear resampling, and what comes in from outside is black.
+    The three steps are one bilinear resampling, and what comes in from outside is black.
+
+    Parameters
+    ----------
+    degrees : float, default 10.0
+        The largest rotation.
+    margin : int, optional
+        An image is enlarged by 1 to so many pixels, and cropped to its first size. The default is a
+        seventh of the height, which on MNIST is Wang's 29 to 32 pixels.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from manifolds.neural import RandomCrop
+    >>> RandomCrop(degrees=5)(torch.rand(8, 1, 28, 28)).shape
+    torch.Size([8, 1, 28, 28])
     """
 
     degrees: float = 10.0
@@ -48,8 +62,22 @@ class RandomCrop:
 
 @dataclass(frozen=True)
 class ColourJitter:
-    """Scale the brightness, contrast and saturation of RGB images, each by a factor of 1 ± its
-    setting, and turn their colours about the grey axis by up to `hue` of a full turn."""
+    """An `augment` that changes the colours of each RGB image of a batch (B, 3, H, W) in [0, 1].
+
+    Parameters
+    ----------
+    brightness, contrast, saturation : float, default 0.4
+        Each is scaled by a factor of 1 ± its setting, which is at most 1.
+    hue : float, default 0.1
+        Colours turn about the grey axis by up to this share of a full turn, which is at most ½.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from manifolds.neural import ColourJitter
+    >>> ColourJitter(hue=0.2)(torch.rand(8, 3, 32, 32)).shape
+    torch.Size([8, 3, 32, 32])
+    """
 
     brightness: float = 0.4
     contrast: float = 0.4

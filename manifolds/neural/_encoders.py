@@ -15,10 +15,33 @@ def conv_net(
     filters: int = 40,
     hidden: int = 0,
 ) -> nn.Module:
-    """Wang's encoder for images of `shape` (C, H, W): `blocks` of 3 × 3 convolution, ReLU and
-    2 × 2 pooling, and then a dense layer. It pads only a map under 4 pixels a side.
+    """Wang's encoder for images: blocks of 3 × 3 convolution, ReLU and 2 × 2 pooling, and then a
+    dense layer. It pads only a map under 4 pixels a side.
 
-    `hidden` units make it ours: a dense layer more, and batch normalisation before each ReLU.
+    Parameters
+    ----------
+    shape : (int, int, int)
+        The channels, the height and the width of an image.
+    n_components : int
+        The number of outputs.
+    blocks : int, default 2
+        The number of blocks.
+    filters : int, default 40
+        The channels of each.
+    hidden : int, default 0
+        Units that make it ours: a dense layer more, and batch normalisation before each ReLU.
+
+    Returns
+    -------
+    torch.nn.Module
+        Untrained, for the `encoder` of `NeuralEigenmaps`.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from manifolds.neural import conv_net
+    >>> conv_net((1, 28, 28), n_components=40)(torch.rand(8, 1, 28, 28)).shape
+    torch.Size([8, 40])
     """
     channels, height, width = shape
     layers: list[nn.Module] = []
@@ -28,7 +51,7 @@ def conv_net(
         layers += [nn.Conv2d(channels, check_count("filters", filters), 3, padding=int(small))]
         # Pooling commutes with the ReLU, which after it has a quarter of the work.
         layers += [nn.MaxPool2d(2, ceil_mode=small)]
-        layers += [*[nn.BatchNorm2d(filters)] * bool(hidden), nn.ReLU()]
+        layers += [nn.BatchNorm2d(filters), nn.ReLU()] if hidden else [nn.ReLU()]
         channels = filters
         height, width = ((side + 1 if small else side - 2) // 2 for side in (height, width))
     features = channels * height * width
@@ -44,7 +67,27 @@ def conv_net(
 
 
 def resnet20(n_components: int, channels: int = 3) -> nn.Module:
-    """The ResNet-20 of He, Zhang, Ren and Sun (arXiv 1512.03385), for images of any size."""
+    """The ResNet-20 of He, Zhang, Ren and Sun (arXiv 1512.03385), for images of any size.
+
+    Parameters
+    ----------
+    n_components : int
+        The number of outputs.
+    channels : int, default 3
+        Those of an image.
+
+    Returns
+    -------
+    torch.nn.Module
+        Untrained, for the `encoder` of `NeuralEigenmaps`.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from manifolds.neural import resnet20
+    >>> resnet20(n_components=10)(torch.rand(2, 3, 32, 32)).shape
+    torch.Size([2, 10])
+    """
     widths = [16] * 4 + [32] * 3 + [64] * 3
     network = nn.Sequential(
         _convolution(channels, 16),

@@ -32,32 +32,57 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
 
     Parameters
     ----------
-    n_components : the outputs N of the default encoder. The constant function takes one of them.
-    encoder : any module from a batch to (B, N); a copy is trained. By default it is a perceptron,
-        or for images (C, H, W) `conv_net`: the paper's for "author", else with 16 filters and 256
-        hidden units.
-    augment : a function from a batch of samples to a random view of each, called on the device.
-    recipe : "printed" is the paper's loss, and "author" that of his public code, with its final
-        ReLU and plain first view. "graph" draws the pairs in proportion to W. The baselines are
-        "simclr", "barlow-twins", "moco" and "nnclr".
-    bandwidth : t in exp(-|x - y|² / t), or "auto". "author" divides |x - y|² by D.
-    kernel_weight, invariance, orthogonality : the factors 1, λ₁ and λ₂ of the three terms. For
-        "graph" the first two give the odds that a pair is an edge; for "barlow-twins" the last is
-        the factor of the off-diagonal.
-    n_neighbors : for "graph" with `augment`, the number of edges from each sample. Given to a
-        baseline, it makes that draw its pairs from the same graph.
-    temperature : of "simclr", "moco" and "nnclr".
-    batch_size, epochs, learning_rate : of Adam. With 0 epochs the encoder stays untrained.
-    seed : on one machine and number of threads, equal seeds give equal weights on the CPU.
-    device : by default a GPU if there is one.
-    progress : show a bar on standard error.
+    n_components : int, default 40
+        The outputs N of the default encoder. The constant function takes one of them.
+    encoder : torch.nn.Module, optional
+        From a batch to (B, N); a copy is trained. By default it is a perceptron, or for images
+        (C, H, W) `conv_net`: the paper's for "author", else with 16 filters and 256 hidden units.
+    augment : callable, optional
+        From a batch of samples to a random view of each, called on the device.
+    recipe : str, default "printed"
+        "printed" is the paper's loss, and "author" that of his public code, with its final ReLU and
+        plain first view. "graph" draws the pairs in proportion to W. The baselines are "simclr",
+        "barlow-twins", "moco" and "nnclr".
+    bandwidth : float or "auto", optional
+        t in exp(-|x - y|² / t). "author" divides |x - y|² by D.
+    kernel_weight, invariance, orthogonality : float, optional
+        The factors 1, λ₁ and λ₂ of the three terms. For "graph" the first two give the odds that a
+        pair is an edge; for "barlow-twins" the last is the factor of the off-diagonal.
+    n_neighbors : int, optional
+        For "graph" with `augment`, the number of edges from each sample. Given to a baseline, it
+        makes that draw its pairs from the same graph.
+    temperature : float, optional
+        Of "simclr", "moco" and "nnclr".
+    batch_size, epochs : int, optional
+        With 0 epochs the encoder stays untrained.
+    learning_rate : float, optional
+        Adam's.
+    seed : int, default 0
+        On one machine and number of threads, equal seeds give equal weights on the CPU.
+    device : str, optional
+        By default a GPU if there is one.
+    progress : bool, default False
+        Show a bar on standard error.
 
     Attributes
     ----------
-    encoder_ : the trained module.
-    settings_ : those that were used.
-    losses_ : each epoch's mean loss.
-    rank_ : the number of directions in which the outputs vary. Under a quarter of N, `fit` warns.
+    encoder_ : torch.nn.Module
+        The trained module.
+    settings_ : dict
+        Those that were used.
+    losses_ : list of float
+        Each epoch's mean loss.
+    rank_ : int
+        The number of directions in which the outputs vary. Under a quarter of N, `fit` warns.
+
+    Examples
+    --------
+    >>> from manifolds import get_manifold
+    >>> from manifolds.neural import NeuralEigenmaps
+    >>> views = get_manifold("flat-torus").sample(200, n_views=4, rng=0).views
+    >>> model = NeuralEigenmaps(3, bandwidth=0.2, epochs=5).fit(views)
+    >>> model.transform(views).shape
+    (200, 3)
     """
 
     def __init__(
@@ -100,10 +125,31 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def fit(
         self, X: ArrayLike, y: object = None, *, callback: Callable[[Self], object] | None = None
     ) -> Self:
-        """Fit to samples (m, ...) of any shape or, with no `augment`, to views (m, n, D).
+        """Train the encoder. Training that reaches a NaN raises FloatingPointError.
 
-        Bytes are pixels, and are divided by 255. `callback` gets this model after each epoch.
-        Training that reaches a NaN raises FloatingPointError.
+        Parameters
+        ----------
+        X : array (m, ...) or (m, n, D)
+            Samples of any shape or, with no `augment`, their views. Bytes are pixels, and are
+            divided by 255.
+        y : ignored
+            It is there for scikit-learn's pipelines.
+        callback : callable, optional
+            Gets this model after each epoch.
+
+        Returns
+        -------
+        NeuralEigenmaps
+            This estimator, fitted.
+
+        Examples
+        --------
+        >>> from manifolds import get_manifold
+        >>> from manifolds.neural import NeuralEigenmaps
+        >>> views = get_manifold("flat-torus").sample(200, n_views=4, rng=0).views
+        >>> model = NeuralEigenmaps(3, bandwidth=0.2, epochs=5).fit(views)
+        >>> len(model.losses_)
+        5
         """
         self._check_parameters()
         samples = Samples.read(X, self.augment, self._device(), views=self.augment is None)
@@ -137,7 +183,27 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         return self
 
     def transform(self, X: ArrayLike) -> Array:
-        """The outputs (m, N), with no augmentation. Of views (m, n, D), the mean over the views."""
+        """Encode samples, with no augmentation.
+
+        Parameters
+        ----------
+        X : array (m, ...) or (m, n, D)
+            Samples of the fitted shape, or their views.
+
+        Returns
+        -------
+        ndarray (m, N)
+            The outputs; of views, their mean.
+
+        Examples
+        --------
+        >>> from manifolds import get_manifold
+        >>> from manifolds.neural import NeuralEigenmaps
+        >>> views = get_manifold("flat-torus").sample(200, n_views=4, rng=0).views
+        >>> model = NeuralEigenmaps(3, bandwidth=0.2, epochs=5).fit(views)
+        >>> model.transform(views[:10, 0]).shape
+        (10, 3)
+        """
         samples = self._samples(X)
         if self.encoder is None and len(self._shape) == 1 and samples.device.type == "cpu":
             # In single precision a point's last digits would depend on the others in its batch.
@@ -145,7 +211,30 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         return outputs(self.encoder_, samples)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the weights and settings. `encoder` and `augment` are code, and are not stored."""
+        """Write the weights and the settings. `encoder` and `augment` are code, and are not stored.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file, which is replaced whole or not at all.
+
+        Returns
+        -------
+        None
+            `load` reads it, in this version and in every later one.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> from manifolds import get_manifold
+        >>> from manifolds.neural import NeuralEigenmaps
+        >>> views = get_manifold("flat-torus").sample(200, n_views=4, rng=0).views
+        >>> model = NeuralEigenmaps(3, bandwidth=0.2, epochs=5).fit(views)
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     model.save(file := pathlib.Path(folder, "encoder.pt"))
+        ...     file.exists()
+        True
+        """
         check_is_fitted(self, "encoder_")
         plain = {k: v for k, v in self.get_params().items() if k not in ("encoder", "augment")}
         fitted = self.settings_, self.losses_, self.rank_, self._shape
@@ -156,8 +245,34 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], **parameters: Any) -> Self:
-        """What `save` wrote. Give the same kind of `encoder` if the model had its own; other
-        `parameters`, such as `augment` and `device`, are set too. No code in the file is run."""
+        """Read what `save` wrote. No code in the file is run.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file.
+        **parameters
+            Are set on the model, as `augment` and `device` may be. Give the same kind of `encoder`
+            if the model had its own.
+
+        Returns
+        -------
+        NeuralEigenmaps
+            Fitted.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> from manifolds import get_manifold
+        >>> from manifolds.neural import NeuralEigenmaps
+        >>> views = get_manifold("flat-torus").sample(200, n_views=4, rng=0).views
+        >>> model = NeuralEigenmaps(3, bandwidth=0.2, epochs=5).fit(views)
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     model.save(file := pathlib.Path(folder, "encoder.pt"))
+        ...     again = NeuralEigenmaps.load(file)
+        >>> print((again.transform(views) == model.transform(views)).all())
+        True
+        """
         content, weights = read_model(path)
         model = cls(**content["parameters"] | parameters)
         model._check_parameters()
