@@ -7,7 +7,7 @@ ARGS ?=
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt
 
-.PHONY: results neural test lint wheel bench
+.PHONY: docs results neural test lint wheel bench
 
 results: $(VENV)/.installed
 	$(VENV)/bin/manifold-lab run $(ARGS)
@@ -34,11 +34,15 @@ wheel: $(VENV)/.installed
 	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build/wheel .
 	$(PYTHON) -m venv build/venv
 	build/venv/bin/python -m pip install --quiet --no-compile --constraint constraints.txt build/wheel/*.whl
-	cd build/venv/lib/*/site-packages && find manifolds analysis experiments -type f -exec chmod a-w {} +
+	cd build/venv/lib/*/site-packages && ! ls -d analysis experiments 2>/dev/null | grep .
+	cd build/venv/lib/*/site-packages && find manifolds -type f -exec chmod a-w {} +
 	mkdir build/empty
 	cd build/empty && ../venv/bin/manifold-lab list
-	cd build/empty && ../venv/bin/manifold-lab run errata assumptions --preset smoke --jobs 1
+	cd build/empty && ../venv/bin/manifold-lab run --theorem errata-quarter --theorem wang-1 --preset smoke --jobs 1
 	rm -rf build
+
+docs: $(VENV)/.installed
+	$(VENV)/bin/python docs/claims.py
 
 bench: $(VENV)/.installed $(VENV)/peers/.installed
 	$(VENV)/bin/python benchmarks/run.py $(VENV)/peers/bin/python $(ARGS)

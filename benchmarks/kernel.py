@@ -54,5 +54,5 @@ if __name__ == "__main__":
     for name, half in ((name, half) for name in PEERS for half in (False, True)):
         seconds, reference = best_time(partial(blocked, PEERS[name], views, t, half))
         np.testing.assert_allclose(weights, reference, rtol=1e-11)
-        found[name + ", half" * half] = seconds
+        found[f"{name}, half" if half else name] = seconds
     print(json.dumps(found))

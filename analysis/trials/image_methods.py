@@ -67,7 +67,7 @@ def draw(rng: np.random.Generator, data: DataSet, unlabelled: int, labels: int, 
 
 
 def usable(count: int, on: str) -> int:
-    return count - count // 6 * (on == "validation")
+    return count - count // 6 if on == "validation" else count
 
 
 def comparison_trial(

@@ -94,8 +94,8 @@ class Parametric(Charted):
         Returns
         -------
         float
-            Their largest relative change in the last refinement. The solve aims at 1e-9, and refuses
-            above 1e-6. Eigenfunctions have about its square root.
+            Their largest relative change in the last refinement. The solve aims at 1e-9, and
+            refuses above 1e-6. Eigenfunctions have about its square root.
 
         Examples
         --------

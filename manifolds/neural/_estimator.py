@@ -177,7 +177,7 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
                 del self.encoder_
                 raise
         steps = settings["epochs"] * (len(samples) // settings["batch_size"])
-        size = recipes.output_size(self.recipe, settings) * (steps >= SETTLED)
+        size = recipes.output_size(self.recipe, settings) if steps >= SETTLED else 0.0
         self.rank_ = directions(outputs(network, some), size)
         warn_of_training(self.losses_, self.rank_, min(width, len(some)) - 1)
         return self

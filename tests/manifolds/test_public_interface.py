@@ -7,10 +7,11 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from terminal import ROOT
 
 import manifolds
 
-TEXT = Path(__file__).with_name("public_interface.txt").read_text("utf-8")
+TEXT = (ROOT / "tests/public_interface.txt").read_text("utf-8")
 PROMISED = {package: lines for package, *lines in map(str.splitlines, TEXT.split("\n\n"))}
 
 

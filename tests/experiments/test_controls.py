@@ -10,8 +10,8 @@ from judging import NAMES, judged, planned
 from scipy.spatial.distance import cdist
 
 from analysis.theory.schedules import effective_size
-from analysis.trials import knn
-from analysis.trials import spectral as spectral_trials
+from experiments.dww import proposition_5
+from experiments.wang import theorem_2
 from manifolds.learning import DiffusionMaps
 from manifolds.study._report.verdicts import contradicts, judge
 
@@ -44,7 +44,7 @@ def test_a_wrong_estimator_fails_where_the_right_one_does_not(tmp_path, monkeypa
     users = [
         module
         for name, module in sys.modules.items()
-        if name.startswith("analysis.") and hasattr(module, "DiffusionMaps")
+        if name.startswith(("analysis.", "experiments.")) and hasattr(module, "DiffusionMaps")
     ]
 
     def lines(estimator):
@@ -65,15 +65,15 @@ def test_ball_counts_that_ignore_the_density_fail(tmp_path, monkeypatch):
 
     record = planned("eigenvectors", "torus", section="normalisation")
     assert judged(tmp_path / "right", [record])[0].lines[0]["verdict"] == "holds"
-    monkeypatch.setattr(spectral_trials, "ball_normalised", one_count_for_all)
+    monkeypatch.setattr(proposition_5, "ball_normalised", one_count_for_all)
     assert judged(tmp_path / "wrong", [record])[0].lines[0]["verdict"] == "fails"
 
 
 def test_true_eigenfunctions_with_the_nuisance_beside_them_fail(tmp_path, monkeypatch):
     def leaky(space, signal, raw):
-        return dict.fromkeys(knn.REPRESENTATIONS, raw)
+        return dict.fromkeys(theorem_2.REPRESENTATIONS, raw)
 
-    monkeypatch.setattr(knn, "representations", leaky)
+    monkeypatch.setattr(theorem_2, "representations", leaky)
     (found,) = judged(
         tmp_path, [planned("knn-risk", "flat-torus-3-1", "s=250,1000,4000 repeats=3")]
     )

@@ -1,13 +1,12 @@
 """docs/extending.md, followed as a newcomer would."""
 
 import re
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from terminal import shell
+from terminal import ROOT, shell
 
-PAGE = (Path(__file__).parents[1] / "docs/extending.md").read_text("utf-8")
+PAGE = (ROOT / "docs/extending.md").read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -17,9 +16,7 @@ def followed(tmp_path_factory):
     (folder / "analysis.py").write_text("raise SystemExit('an unrelated file')")
     for block in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         (folder / block.split()[1]).write_text(block, "utf-8")
-    # The run with an estimator is read for its comparison alone, so its other sweeps are cut short.
-    page = PAGE.replace("--out results/mine", "--out results/mine --set sampling_m=125,250,500")
-    return folder, [shell(folder, x) for x in re.findall(r"```sh\n(.*?)```", page, re.DOTALL)]
+    return folder, [shell(folder, x) for x in re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)]
 
 
 def test_the_manifold_gets_verdicts(followed):

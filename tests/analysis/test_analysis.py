@@ -6,9 +6,10 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 from analysis.theory.exact import exact_operator, on_unit_sphere
 from analysis.theory.hand_settings import ANCHOR, GAP, HAND_SETTINGS
-from analysis.theory.schedules import DWW_VALUES, DWW_VECTORS, WANG
 from analysis.trials.balls import ball_normalised
 from analysis.trials.knn import excess_risks, nearest
+from experiments.dww.theorem_2 import FOR_EIGENVALUES, FOR_EIGENVECTORS
+from experiments.wang import theorem_3
 from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.convergence import eigenspace_error
 from manifolds.convergence._errors import eigenspaces
@@ -68,12 +69,12 @@ def test_neighbours_and_risks_match_scikit_learn():
 def test_schedules_are_the_printed_ones():
     m, d = 10**9, 3
     ratio = (np.log(m) / m) / (np.log(ANCHOR) / ANCHOR)
-    for schedule, power in ((DWW_VALUES, 4 * d + 13), (DWW_VECTORS, 4 * d + 8)):
+    for schedule, power in ((FOR_EIGENVALUES, 4 * d + 13), (FOR_EIGENVECTORS, 4 * d + 8)):
         start, end = schedule.at("sphere-circle", ANCHOR), schedule.at("sphere-circle", m)
         assert np.sqrt(end.t / start.t) == pytest.approx(ratio ** (1 / power), rel=1e-5)
 
     def constant(m):
-        t, n, _ = WANG.at("sphere-circle", m)
+        t, n, _ = theorem_3.SCHEDULE.at("sphere-circle", m)
         return t / ((np.log(m) / m) ** (2 / (4 * d + 13)) + (np.log(m) / n) ** (2 / (2 * d + 5)))
 
     assert constant(m) == pytest.approx(constant(ANCHOR), rel=1e-3)

@@ -9,8 +9,9 @@ from analysis.theory import printed
 from analysis.theory.exact import exact_operator, exact_walk, on_unit_sphere, with_all_views
 from analysis.theory.geodesic import geodesic_gaussian
 from analysis.theory.knn import Family
+from analysis.theory.pointwise import ALPHAS, terms_at
 from analysis.trials.embeddings import explained_share
-from analysis.trials.pointwise import ALPHAS, graph_laplacian, terms_at
+from analysis.trials.pointwise import graph_laplacian
 from analysis.trials.tables import bayes_error, expected_error, voting
 from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.learning import DiffusionMaps, integrated_kernel

@@ -15,8 +15,7 @@ import pytest
 import toy_study
 from rich.console import Console
 
-from manifolds.study import load_run
-from manifolds.study._plan import Sweep
+from manifolds.study import Sweep, load_run
 from manifolds.study._run import memory, request
 from manifolds.study._run.runner import run_sweeps
 from manifolds.study._run.trials import execute, trials_of
@@ -181,7 +180,7 @@ def draw(rng, m, t):
 
 def test_methods_share_a_sample_and_a_nan_is_a_crash():
     points = [{"m": 5, "t": 1}, {"m": 5, "t": 2}, {"m": 6, "t": 1}, {"m": 5, "t": 0}]
-    outcomes = [execute(t) for t in trials_of(Sweep("", points, [1] * 4, ["t"], draw), seed=0)]
+    outcomes = [execute(t) for t in trials_of(Sweep("", draw, points, 1, ["t"]), seed=0)]
     assert outcomes[0].rows == outcomes[1].rows != outcomes[2].rows
     assert len({outcome.key for outcome in outcomes}) == 4
     assert "value=nan" in outcomes[3].crash
@@ -200,18 +199,18 @@ def test_large_trials_take_turns(monkeypatch, tmp_path):
     monkeypatch.setattr(memory, "total_memory", lambda: 8e9)
     most = {}
     for m in (1000, 15_000):
-        sweep = Sweep("s", [{"m": m, "folder": str(tmp_path)}], [8], trial=overlapping)
+        sweep = Sweep("s", overlapping, [{"m": m, "folder": str(tmp_path)}], 8)
         outcomes = run_trials(list(trials_of(sweep, 0)), jobs=2)
         most[m] = max(each.rows[0]["running"] for each in outcomes)
     assert most[15_000] == 1 <= most[1000] <= 2
     assert [memory.at_once(next(trials_of(sweep, 0)), jobs) for jobs in (1, 64)] == [1, 1]
-    small = Sweep("s", [{"m": 1000}], [1], trial=overlapping)
+    small = Sweep("s", overlapping, [{"m": 1000}], 1)
     assert memory.at_once(next(trials_of(small, 0)), 8) == 8
 
 
 def test_a_slow_sweep_starts_first(tmp_path):
-    (record,) = request.plan_records({0: toy_study.load("toy")}, "quick", 0)
-    sweep = Sweep("slow", [{"manifold": "a", "m": 7}], [3], trial=toy_study.trial, slow=True)
+    (record,) = request.plan_records(request.Selection({0: toy_study.scripts()[0]}), "quick", 0)
+    sweep = Sweep("slow", toy_study.trial, [{"manifold": "a", "m": 7}], 3, slow=True)
     record.sections.append(replace(record.sections[0], name="slow", sweep=sweep))
     order = []
 

@@ -1,9 +1,11 @@
-"""Commands, as typed with this environment active."""
+"""The clone, and commands as typed with its environment active."""
 
 import os
 import subprocess
 import sys
 from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
 
 
 def shell(folder, command):

@@ -2,19 +2,17 @@
 
 import re
 import runpy
-from pathlib import Path
 
 import matplotlib
 import pytest
-from terminal import shell
+from terminal import ROOT, shell
 
 from analysis.images.datasets import open_images
-from experiments import command
+from experiments import catalogue
 from manifolds import Sphere
 from manifolds.convergence import heat_kernel_error
 from manifolds.study._run.request import plan_records
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "results/full/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -55,12 +53,16 @@ def test_the_neural_example(tmp_path, monkeypatch):
 
 def test_every_section_that_the_manual_cites_exists():
     pytest.importorskip("torch")
-    chosen = dict(enumerate(map(command.load, command.NAMES)))
-    records = plan_records(chosen, "smoke", 0, data=lambda: open_images(None))
+    records = plan_records(catalogue.everything(), "smoke", 0, data=lambda: open_images(None))
     sections = {f"{each.name}/{part.name}" for each in records for part in each.sections}
     text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
-    cited = set(re.findall(rf"`((?:{'|'.join(command.NAMES)})/[\w-]+)`", text))
+    cited = set(re.findall(rf"`((?:{'|'.join(catalogue.SCRIPTS)})/[\w-]+)`", text))
     assert len(cited) > 40 and cited <= sections
+
+
+def test_the_page_of_claims_is_what_the_results_give():
+    written = runpy.run_path(str(ROOT / "docs/claims.py"))["page"]()
+    assert (ROOT / "docs/claims.md").read_text("utf-8") == written, "run `make docs`"
 
 
 def test_a_figure_from_a_stored_run(monkeypatch):

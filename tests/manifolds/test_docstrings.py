@@ -5,9 +5,9 @@ import inspect
 import re
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
+from terminal import ROOT
 
 PACKAGES = ["manifolds", "manifolds.convergence", "manifolds.learning", "manifolds.study"]
 PACKAGES += ["manifolds.neural"] if find_spec("torch") else []
@@ -54,7 +54,7 @@ def test_it_describes_each_argument_and_what_it_returns(name):
 
 @pytest.mark.parametrize("name", THINGS)
 def test_its_example_runs(name, monkeypatch):
-    monkeypatch.chdir(Path(__file__).parents[1])  # some read the published run
+    monkeypatch.chdir(ROOT)  # some read the published run
     example = doctest.DocTestParser().get_doctest(
         parts(THINGS[name])["Examples"], {}, name, name, 0
     )

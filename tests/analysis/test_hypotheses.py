@@ -6,8 +6,8 @@ from judging import judged, planned
 from scipy.integrate import quad
 from scipy.special import ellipe
 
-from analysis.theory import ellipse
-from analysis.theory.hypotheses import WANG_LEARNED_KNN, Setup, outside, positive_ricci
+from analysis.theory import ellipse, hypotheses
+from analysis.theory.hypotheses import no_boundary, positive_ricci
 from experiments import command
 from manifolds import Circle, Interval, Product, Sphere
 
@@ -41,10 +41,11 @@ def test_every_claim_names_just_what_is_broken(experiment, section, manifold, br
     assert all({word for word in WORDS if word in note} == broken for note in notes)
 
 
-def test_a_fibres_boundary_counts_and_two_spheres_have_positive_curvature():
-    cylinder = Setup(Product(Circle(), Interval()), one_view=False, modes=3, alpha=1.0)
-    assert "the fibre has a boundary" in outside(WANG_LEARNED_KNN, cylinder)
-    assert not positive_ricci(cylinder._replace(space=Product(Sphere(), Sphere())))
+def test_a_fibres_boundary_counts_and_two_spheres_have_positive_curvature(monkeypatch):
+    shapes = {"cylinder": Product(Circle(), Interval()), "spheres": Product(Sphere(), Sphere())}
+    monkeypatch.setattr(hypotheses, "get_manifold", shapes.get)
+    assert no_boundary({"manifold": "cylinder"}) == "the fibre has a boundary"
+    assert positive_ricci({"manifold": "cylinder"}) and not positive_ricci({"manifold": "spheres"})
 
 
 def test_the_ellipses_formulas_against_quadrature_and_differences():

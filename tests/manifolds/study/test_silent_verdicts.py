@@ -12,8 +12,7 @@ from matplotlib.figure import Figure
 from analysis.trials.comparison import Contender
 from manifolds import get_manifold
 from manifolds.convergence import assert_rate, compare_rates, fit_rate
-from manifolds.study import Slope, Value, load_run, plot_rate, run_experiment
-from manifolds.study._plan import UsageError
+from manifolds.study import Slope, UsageError, Value, load_run, plot_rate, run_experiment
 from manifolds.study._report.findings import judge_run
 
 SIZES = np.array([128, 256, 512, 1024, 2048])

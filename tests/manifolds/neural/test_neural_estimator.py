@@ -5,10 +5,9 @@ from sklearn.exceptions import NotFittedError
 
 torch = pytest.importorskip("torch")
 
-from analysis.trials.neural import subspace_error
-
 from analysis.images.datasets import open_images
 from analysis.images.downstream import knn_error
+from experiments.wang.algorithm_2 import subspace_error
 from manifolds import ManifoldWarning, get_manifold
 from manifolds.neural import NeuralEigenmaps, RandomCrop
 from manifolds.neural._settings import DEFAULTS

@@ -13,13 +13,13 @@ from matplotlib.figure import Figure
 
 from manifolds import manifold_names
 from manifolds.convergence import fit_rate
-from manifolds.study import load_run, plot_rate
-from manifolds.study._plan import Claim, Section, Series, Sweep
+from manifolds.study import Claim, Section, Series, Sweep, load_run, plot_rate
 from manifolds.study._report.colours import HUES, shades
 from manifolds.study._report.formats import render
 from manifolds.study._report.plots import plain_x
 from manifolds.study._report.tables import own_table, why_undecided
 from manifolds.study._report.verdicts import judge
+from manifolds.study._store.record import section_data, section_from
 
 
 def test_report_redraws_from_the_rows_and_the_plan_alone(toy):
@@ -99,18 +99,18 @@ def test_a_loaded_run_is_drawn_on_the_callers_axes(toy):
 @pytest.mark.parametrize(("kind", "tolerance"), [("sharp", 0.16), ("bound", 0.11)])
 def test_a_tolerance_too_wide_to_fail_is_refused(kind, tolerance):
     with pytest.raises(ValueError, match="could not fail"):
-        Claim("loose", "circle", kind, -0.3, tolerance, Series({}, "m", "error"))
+        Claim("loose", Series({}, "m", "error"), -0.3, tolerance, kind=kind)
 
 
 def test_a_measurement_has_no_verdict_and_a_table_shows_standard_errors():
     series = Series({"m": 100}, "m", "error")
     rows = pd.DataFrame({"sweep": "s", "m": 100, "repeat": [0, 1], "error": [0.1, 0.3]})
     claims, table = (
-        [Claim.measurement("size", "circle", series)],
+        [Claim.measurement("size", series)],
         [{"printed": 0.2, "ours": series}],
     )
-    section = Section("s", "", "", "", Sweep("s", [{"m": 100}], [2]), [], claims, table=table)
-    assert Section.from_data(json.loads(json.dumps(section.to_data()))).table == table
+    section = Section("s", "", "", "", Sweep("s", None, [{"m": 100}], 2), [], claims, table=table)
+    assert section_from(json.loads(json.dumps(section_data(section)))).table == table
     ((line,), _) = judge(SimpleNamespace(name="toy", judged=True, sections=[section]), rows)
     assert (line["measured"], line["verdict"], line["expected"]) == (0.2, "", "")
     assert own_table(section, rows)[1].to_dict("records") == [

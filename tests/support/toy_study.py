@@ -6,8 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from experiments import command
-from manifolds.study._plan import Claim, Curve, Experiment, Key, Panel, Section, Series, Sweep
+from experiments import catalogue, command
+from manifolds.study import Claim, Curve, Experiment, Key, Panel, Section, Series, Sweep
 
 HOSTILE = "<b>50% a_b & c|d</b>"
 
@@ -32,12 +32,12 @@ def trial(rng, manifold, m):
 
 def plan(settings, manifolds):
     points = [{"manifold": HOSTILE, "m": m} for m in settings["m"]]
-    sweep = Sweep("toy", points, [settings["repeats"]] * len(points), trial=trial)
+    sweep = Sweep("toy", trial, points, settings["repeats"])
     series = Series({"manifold": HOSTILE}, "m", "error")
     first = Series({"m": settings["m"][0]}, "m", "error")
     claims = [
-        Claim("slope", HOSTILE, "sharp", -settings["rate"], 0.1, series),
-        Claim("size", HOSTILE, "value", 0.0, 0.2, first),
+        Claim("slope", series, -settings["rate"], 0.1, kind="sharp"),
+        Claim("size", first, 0.0, 0.2, manifold=HOSTILE),
     ]
     panel = Panel(
         HOSTILE, HOSTILE, "m", "error", [Curve("error", series, references={"theory": -0.5})]
@@ -47,13 +47,15 @@ def plan(settings, manifolds):
 
 SETTINGS = {"m": (100, 200, 400), "repeats": 6, "rate": 0.5}
 KEYS = {key: Key(key, 0, 1000) for key in SETTINGS}
-NAMES = ("toy", "twin")
 
 
-def load(name):
-    return Experiment(name, name, "", plan, {"smoke": SETTINGS, "quick": SETTINGS}, KEYS, [HOSTILE])
+def scripts():
+    presets = {"smoke": SETTINGS, "quick": SETTINGS}
+    return [
+        Experiment(name, name, "", [plan], presets, KEYS, [HOSTILE]) for name in ("toy", "twin")
+    ]
 
 
 if __name__ == "__main__":
-    command.NAMES, command.load = NAMES, load
+    catalogue.scripts, catalogue.results = scripts, list
     sys.exit(command.invoke(sys.argv[1:]))

@@ -5,20 +5,24 @@ from functools import partial
 
 from rich.console import Console
 
-from experiments import command
+from experiments import catalogue
 from manifolds.study._report.findings import judge_run
 from manifolds.study._run.request import plan_records
 from manifolds.study._run.runner import run_sweeps
 from manifolds.study._run.workers import run_trials
 
-NAMES = [name for name in command.NAMES if not command.load(name).extra]
+NAMES = [each.name for each in catalogue.scripts() if not each.extra]
+
+
+def selected(*names):
+    return catalogue.select(names, [], with_extras=True)
 
 
 def planned(name, manifolds="", settings="", section=None):
     """An experiment's plan, less the figures that carry no claim."""
-    chosen = {command.NAMES.index(name): command.load(name)}
-    (record,) = plan_records(chosen, "quick", 0, shlex.split(manifolds), settings.split())
+    (record,) = plan_records(selected(name), "quick", 0, shlex.split(manifolds), settings.split())
     record.sections[:] = [s for s in record.sections if s.claims and section in (None, s.name)]
+    record.results.clear()  # they would name the sections that are gone
     return record
 
 

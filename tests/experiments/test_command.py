@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from judging import NAMES
+from judging import NAMES, selected
 
-from experiments import command
+from experiments import catalogue, command
 from manifolds.study._run import commands
 from manifolds.study._run.request import plan_records
 from manifolds.study._store.folder import Folder
@@ -23,6 +23,12 @@ def empty_folder(tmp_path, monkeypatch):
         ("rnu", "choose from list, run, report"),
         ("run eigenvalue", "choose from eigenvalues, eigenvectors, knn-risk, heat-kernel"),
         ("list heat", "choose from eigenvalues"),
+        ("run --theorem wang-9", "choose from beyond-bandwidth"),
+        ("run wang-3", "use --theorem wang-3"),
+        ("run knn-risk --theorem wang-3", "tested in eigenvalues, eigenvectors, views only"),
+        ("run --theorem nowhere.py", "there is no file"),
+        ("run --theorem wang-1 --manifold circle", "It has nothing to test on circle"),
+        ("run --theorem wang-2 --set m=100,200,400", "choose from s, repeats"),
         ("run --preset quik", "choose from smoke, quick, full"),
         ("run --prest quick", "choose from --preset, --out"),
         ("run --manifold tours", "choose from torus, swiss-roll-1"),
@@ -54,7 +60,9 @@ def test_a_mistake_gets_one_line_and_writes_nothing(capsys, words, message):
 
 def test_list_shows_experiments_and_their_settings(capsys):
     assert command.invoke(["list"]) == 0
-    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(command.NAMES)
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == [
+        each.name for each in catalogue.everything().experiments.values()
+    ]
     assert command.invoke(["list", "knn-risk"]) == 0
     assert "s=250,1000,4000,16000" in capsys.readouterr().out
 
@@ -72,9 +80,9 @@ def test_by_default_only_the_experiments_that_suit_a_manifold_run(capsys, monkey
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_experiment_plans_for_each_of_its_manifolds_alone(name):
-    experiment = command.load(name)
+    (experiment,) = selected(name).experiments.values()
     for manifold in experiment.manifolds:
-        (record,) = plan_records({0: experiment}, "smoke", 0, [manifold])
+        (record,) = plan_records(selected(name), "smoke", 0, [manifold])
         claims = [claim for section in record.sections for claim in section.claims]
         assert {claim.manifold for claim in claims} == {manifold}
         assert len({claim.name for claim in claims}) == len(claims)
@@ -83,7 +91,8 @@ def test_each_experiment_plans_for_each_of_its_manifolds_alone(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_each_script_runs_by_itself(monkeypatch, name):
     script = Path(command.__file__).with_name(f"{name.replace('-', '_')}.py")
-    manifold = command.load(name).manifolds[0]
+    (experiment,) = selected(name).experiments.values()
+    manifold = experiment.manifolds[0]
     options = ["--preset", "smoke", "--manifold", manifold, "--jobs", "1"]
     monkeypatch.setattr(sys, "argv", [str(script), *options])
     with pytest.raises(SystemExit) as stop:

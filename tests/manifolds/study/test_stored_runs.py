@@ -8,19 +8,18 @@ import re
 import shutil
 import subprocess
 from io import StringIO
-from pathlib import Path
 
 import pandas as pd
 import pytest
+from terminal import ROOT
 
-from experiments import command
+from experiments import catalogue, command
 from manifolds.study import load_run
 from manifolds.study._report.findings import judge_run
 from manifolds.study._report.verdicts import contradicts
 from manifolds.study._store.folder import folders
 from manifolds.study._store.sheets import to_csv
 
-ROOT = Path(__file__).parents[1]
 FULL = ROOT / "results/full"
 
 
@@ -44,7 +43,7 @@ def test_the_published_claims_follow_from_the_published_rows():
 def test_the_published_run_is_whole_small_and_from_clean_commits():
     manifest = json.loads((FULL / "manifest.json").read_text("utf-8"))
     records = [folder.read_record() for folder in folders(FULL)]
-    assert {record.name for record in records} == set(command.NAMES)
+    assert {record.name for record in records} == set(catalogue.SCRIPTS)
     assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
     commits = {x.environment["commit"] for x in records}
     assert manifest["commit"] in commits and all(re.fullmatch("[0-9a-f]{40}", x) for x in commits)

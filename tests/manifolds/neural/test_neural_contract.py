@@ -1,19 +1,19 @@
 """`NeuralEigenmaps` as a scikit-learn transformer, and its saved files."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from terminal import ROOT
 
 pytest.importorskip("torch")
 
 from manifolds import Circle
 from manifolds.neural import NeuralEigenmaps
 
-STORED = Path(__file__).with_name("stored") / "encoder-format-1"
+STORED = ROOT / "tests/stored/encoder-format-1"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
 FRAME = pd.DataFrame(Circle().sample(100, rng=0).views[:, 0], columns=["x", "y"])
 

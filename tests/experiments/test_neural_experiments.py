@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from image_files import write_imagenet, write_mnist, write_stl
-from judging import planned
+from judging import planned, selected
 
 pytest.importorskip("torch")
 
@@ -19,7 +19,6 @@ from analysis.images.datasets import open_images
 from analysis.images.downstream import linear_probe, scored
 from analysis.images.models import REFERENCES, image_model
 from analysis.trials import image_methods as method_trials
-from analysis.trials import neural as neural_trials
 from experiments import command
 from manifolds.neural import NeuralEigenmaps
 from manifolds.neural._finetune import fine_tuned_scores
@@ -41,7 +40,7 @@ def on_mnist(monkeypatch, name, *settings):
     images = datasets.Images(train, labels, train, labels, train)
     monkeypatch.setattr(datasets.DataSet, "load", lambda _: images)
     (data := datasets.DataSet("mnist")).digest = ""
-    (record,) = plan_records({0: command.load(name)}, "full", 0, (), settings, data=lambda: data)
+    (record,) = plan_records(selected(name), "full", 0, (), settings, data=lambda: data)
     return record
 
 
@@ -64,9 +63,9 @@ def test_all_four_run_on_the_digits_and_say_so():
 
 
 def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
-    experiment = command.load("image-methods")
+    experiment = image_methods.EXPERIMENT
     once = {"smoke": experiment.presets["smoke"] | {"repeats": 1}}
-    monkeypatch.setattr(command, "load", lambda _: replace(experiment, presets=once))
+    monkeypatch.setattr(image_methods, "EXPERIMENT", replace(experiment, presets=once))
     write_imagenet(tmp_path, train=20, test=6)
     words = "run image-methods --preset smoke --jobs 1 --set labels=10,98,99 --data ."
     assert command.invoke(words.split()) == 0
@@ -81,7 +80,7 @@ def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("ignore:the encoder has collapsed")  # these images differ in one way
 def test_stl10_trains_on_its_unlabelled_images(tmp_path):
     write_stl(tmp_path)
-    chosen, sizes = {0: command.load("image-methods")}, ["labels=10,98,99"]
+    chosen, sizes = selected("image-methods"), ["labels=10,98,99"]
     (record,) = plan_records(chosen, "smoke", 0, (), sizes, data=lambda: open_images(tmp_path))
     (section,) = record.sections
     ours = section.sweep.points[0]
@@ -182,7 +181,7 @@ def test_a_baseline_on_the_graph_gets_pairs_of_different_images():
         assert (gaps.min() > 0.5) == differ and gaps.max() < 5.5
 
 
-@pytest.mark.parametrize("method", neural_trials.RECIPES)
+@pytest.mark.parametrize("method", algorithm_2.RECIPES)
 def test_the_kernel_term_is_what_finds_the_spirals_modes(method):
     """One trial of each, for half of its epochs."""
     (section,) = planned("neural-manifolds", "swiss-roll-1", "epochs=200").sections
@@ -190,7 +189,7 @@ def test_the_kernel_term_is_what_finds_the_spirals_modes(method):
     last = section.sweep.trial(np.random.default_rng(0), **point)[-1]
     for claim in (x for x in section.claims if x.expected and x.series.where["method"] == method):
         assert (last[claim.series.y] < claim.tolerance) == (claim.expected == "holds")
-    assert (last["algorithm_1"] > 0.5) == (method == neural_trials.ABLATION)
+    assert (last["algorithm_1"] > 0.5) == (method == algorithm_2.ABLATION)
 
 
 def test_the_subspace_error_is_the_root_of_the_missing_share():
