@@ -60,9 +60,9 @@ def page() -> str:
             "|---|---|---|---|",
         ]
         for each in results:
-            link = f"[{each.result.title}](../{each.file.relative_to(catalogue.ROOT.parent).as_posix()})"
+            file = each.file.relative_to(catalogue.ROOT.parent).as_posix()
             cells = (
-                link,
+                f"[{each.result.title}](../{file})",
                 f"`{each.name}`",
                 markdown(each.result.says),
                 ", ".join(tested_in.get(each.name, [])),

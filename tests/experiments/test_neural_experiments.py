@@ -12,14 +12,14 @@ from judging import planned, selected
 
 pytest.importorskip("torch")
 
-from analysis.trials.neural import subspace_error
-
 from analysis.images import datasets
 from analysis.images.datasets import open_images
 from analysis.images.downstream import linear_probe, scored
 from analysis.images.models import REFERENCES, image_model
 from analysis.trials import image_methods as method_trials
-from experiments import command
+from experiments import command, image_methods
+from experiments.wang import algorithm_2
+from experiments.wang.algorithm_2 import subspace_error
 from manifolds.neural import NeuralEigenmaps
 from manifolds.neural._finetune import fine_tuned_scores
 from manifolds.study import load_run
