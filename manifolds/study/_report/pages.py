@@ -13,7 +13,8 @@ from manifolds._common import write_file
 from manifolds.study._plan import Row, Section
 from manifolds.study._processes import pool
 from manifolds.study._report import tables
-from manifolds.study._report.answers import GROUPS, answers, unclaimed
+from manifolds.study._report.answers import GROUPS, answers
+from manifolds.study._report.evidence import unclaimed
 from manifolds.study._report.findings import Findings, judge_run, standing, tally
 from manifolds.study._report.formats import heading_anchor, markdown, render
 from manifolds.study._report.verdicts import COLUMNS
