@@ -68,8 +68,9 @@ def test_the_page_of_claims_is_what_the_results_give():
 def test_a_figure_from_a_stored_run(monkeypatch):
     monkeypatch.chdir(ROOT)
     matplotlib.use("Agg")
-    line = run_examples("docs/results-format.md")["ax"].lines[0]
-    assert list(line.get_xdata()) == [250, 500, 1000, 2000, 4000]
+    names = run_examples("docs/results-format.md")
+    assert list(names["right"].lines[0].get_xdata()) == [250, 500, 1000, 2000, 4000]
+    assert names["left"].get_title() == "torus" and names["left"].has_data()
 
 
 def test_the_readmes_figure_is_drawn_from_the_published_rows():

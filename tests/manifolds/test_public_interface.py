@@ -16,7 +16,7 @@ PROMISED = {package: lines for package, *lines in map(str.splitlines, TEXT.split
 
 
 def described(name, thing):
-    if not callable(thing) or thing is manifolds.ManifoldWarning:
+    if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
         return name
     signature = inspect.signature(thing)
     plain = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
