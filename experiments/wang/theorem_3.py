@@ -195,5 +195,5 @@ RESULT = Result(
     "its eigenvectors too.",
     parts=[eigenvalues, eigenvectors, in_views, which_spectrum],
     hypotheses=[no_boundary, isometric_product, uniform_fibre, simple_eigenvalues],
-    caveat="with the missing factor 4",
+    caveat="with the factor 4 put back",
 )

@@ -177,6 +177,6 @@ RESULT = Result(
     "For each α the walk tends to a weighted Laplacian, and only α = 1 removes the density.",
     parts=[limit, density, on_eigenfunctions],
     hypotheses=[no_boundary, isometric_product, uniform_fibre],
-    caveat="with the missing factor 4",
+    caveat="with the factor 4 put back",
     proves_rate=False,
 )

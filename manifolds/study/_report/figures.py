@@ -64,6 +64,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
             ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
             handles = draw_panel(ax, panel, rows, section.panels[0] if section.one_legend else None)
+            ax.grid(bool(handles))
             if not shows_means(panel):
                 ax.set_title(panel.title, fontsize=_title_size(panel, width + 0.2))
             elif not handles:

@@ -83,7 +83,6 @@ def _draw_curves(
     plain_x(ax, ticks, log=panel.kind == "log-log")
     if panel.kind != "linear":
         plain_log_y(ax)
-    ax.grid(True)
     if local_slopes and fitted and has_rates(panel):
         draw_local_slopes(ax, fitted, references)
     return handles + guides

@@ -1,0 +1,135 @@
+"""--theorem FILE.py, and the one answer that the report gives for a result."""
+
+import re
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from terminal import shell
+
+from experiments import command
+
+FILE = """
+from manifolds.study import Claim, Key, Rate, Result, Section, Series, Sweep
+
+def trial(rng, manifold, m):
+    power = {"circle": -0.5, "sphere": -1.0}[manifold]
+    return {"error": rng.lognormal(0, 1e-4) * m**power}
+
+def sweep(manifolds):
+    return Sweep("s", trial, [{"manifold": x, "m": m} for x in manifolds for m in (10, 20, 40)], 4)
+
+def bound(settings, manifolds):
+    rates = [
+        Rate("error", Series({"manifold": x}, "m", "error"), -settings["rate"], kind="bound")
+        for x in manifolds
+    ]
+    return Section.of_rates("bound", "A bound", "Nobody", "It falls.", sweep(manifolds), rates)
+
+def size(settings, manifolds):
+    small = Claim("Small", Series({"manifold": "circle", "m": 40}, "m", "error"), 0.0, 0.5)
+    return Section("size", "A size", "Nobody", "It is small.", sweep(manifolds), claims=[small])
+
+def is_a_curve(point):
+    return "" if point["manifold"] == "circle" else "it is a surface"
+
+RESULT = Result(
+    "Nobody's <theorem>",
+    "Errors fall.",
+    [size, bound],
+    hypotheses=[is_a_curve],
+    presets={"quick": {"rate": 0.25}},
+    keys={"rate": Key("the power of 1/m", 0, 2)},
+    manifolds=["circle", "sphere"],
+)
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "meta_path", sys.meta_path.copy())
+
+    def run(words="", text=FILE):
+        Path("mine.py").write_text(text, "utf-8")
+        return command.invoke(f"run --theorem mine.py --out out --jobs 1 {words}".split())
+
+    return run
+
+
+def page():
+    return Path("out/report.html").read_text("utf-8")
+
+
+def answer():
+    """The words in each cell of the first row of the table of theorems."""
+    row = re.search(r'<tr><th scope="row">.*?</tr>', page(), re.DOTALL)[0]
+    cells = re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", row, re.DOTALL)
+    return [" ".join(re.sub(r"<.*?>", " ", cell).split()) for cell in cells]
+
+
+def test_its_row_gives_the_verdict_the_exponents_the_looseness_and_the_hypotheses(run):
+    assert run() == 0
+    assert answer() == [
+        "Nobody&#39;s &lt;theorem&gt;",
+        "Errors fall.",
+        "holds",
+        "−0.250 error, against samples m",
+        "−0.500 to −1.000",
+        "2 to 4 times as steep",
+        "on 1 of 2 it is a surface",
+    ]
+    notes = pd.read_csv("out/claims.csv", keep_default_na=False).groupby("manifold").note.max()
+    assert notes.to_dict() == {
+        "circle": "",
+        "sphere": "Outside the paper's hypotheses: it is a surface.",
+    }
+
+
+def test_its_row_leads_to_the_lead_figure_and_then_the_claims_and_counts_come_last(run):
+    run()
+    marks = ['href="#result-mine"', 'id="result-mine"', "<img", 'class="claims"', "It is small."]
+    places = [page().index(each) for each in [*marks, 'id="counts"']]
+    assert places == sorted(places)
+
+
+def test_one_failed_claim_contradicts_it(run):
+    assert run("--set rate=1") == 1
+    assert answer()[2] == "contradicted by 1 of 3 claims"
+
+
+def test_workers_find_its_trials_and_an_edit_sets_them_aside(run):
+    run()
+    shell(".", "manifold-lab run --theorem mine.py --jobs 2")
+    rows = Path("out/mine/trials.csv").read_bytes()
+    assert Path("results/quick-mine/mine/trials.csv").read_bytes() == rows
+    run(text=FILE.replace("1e-4", "2e-4"))
+    assert Path("out/superseded/mine-1/trials.csv").read_bytes() == rows
+    assert Path("out/mine/trials.csv").read_bytes() != rows
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[size, bound]", "[]", "makes no claim"),
+        ("[size, bound]", "[lambda *_: []]", "makes no claim"),
+        (
+            "[size, bound]",
+            "[lambda _, x: Section('a', 'A', '', '', sweep(x))]",
+            "the result mine makes no claim",
+        ),
+        ("[size, bound]", "[lambda *_: None]", "must return a Section"),
+        ('"s", trial', '"s", lambda rng, **point: trial(rng, **point)', "at the top level"),
+        ('Section("size"', 'Section("bound"', "two sections are named bound"),
+        ('Section("size"', 'Section("../size"', "a section cannot be named"),
+        ("sweep(manifolds), claims", 'sweep(["circle"]), claims', "two different sweeps"),
+        ('"m": 40}, "m"', '"m": 41}, "m"', "its sweep has no point"),
+        ('settings["rate"]', 'settings["speed"]', "mine.py, line 13"),
+        ("RESULT =", "THEOREM =", "choose from THEOREM"),
+    ],
+)
+def test_a_mistake_in_it_gets_one_line_and_writes_nothing(run, capsys, old, new, message):
+    assert old in FILE and run(text=FILE.replace(old, new)) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line and not Path("out").exists()
