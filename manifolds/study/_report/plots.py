@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
@@ -16,6 +16,8 @@ from manifolds.convergence._rates import RateFit, mean_interval
 
 _DIGIT = 0.062  # inches, at 7 pt
 STRIP = 0.28  # the share of a panel's height that shows the local slopes
+# Where ticks stand in a decade, densest first, with the most decades that each may span.
+_STEPS = (((1, 2, 3, 5), 1.0), ((1, 2, 5), 2.3), ((1, 3), 2.3))
 
 
 class Fitted(NamedTuple):
@@ -150,11 +152,19 @@ class _PlainLogLocator(LogLocator):
         return self.tick_values(*sorted(self.axis.get_view_interval()))
 
     def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
+        assert isinstance(self.axis, Axis)
         decades = np.log10(vmax / vmin)
+        # Matplotlib counts a label as three times as wide as high, which is less than five digits.
+        room = self.axis.get_tick_space() * (0.8 if isinstance(self.axis, XAxis) else 2)
         if decades < 0.55:
-            return MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3).tick_values(vmin, vmax)
-        steps = (1,) if decades > 2.3 else (1, 2, 5) if decades > 1 else (1, 2, 3, 5)
-        return LogLocator(subs=steps, numticks=8).tick_values(vmin, vmax)
+            bins = int(np.clip(room - 1, 2, 4))
+            locator = MaxNLocator(bins, steps=[1, 2, 5, 10], min_n_ticks=max(bins - 1, 2))
+            return locator.tick_values(vmin, vmax)
+        for steps, widest_span in _STEPS:
+            closest = np.diff(np.log10([*steps, 10])).min()
+            if decades <= min(widest_span, closest * room):
+                return LogLocator(subs=steps, numticks=8).tick_values(vmin, vmax)
+        return LogLocator(numticks=int(np.clip(room, 3, 8))).tick_values(vmin, vmax)
 
 
 def _plain(value: float, _: object = None) -> str:

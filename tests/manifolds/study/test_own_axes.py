@@ -75,11 +75,13 @@ def test_local_slopes_show_the_drift_that_one_slope_hides():
     assert ax.lines[0].get_window_extent().y0 > strip.get_window_extent().y1
 
 
-@pytest.mark.parametrize("ratio", [1.02, 1.3, 2, 3.5, 6, 9.9, 40, 1e4])
-@pytest.mark.parametrize("start", [0.0031, 0.7, 130])
-def test_ticks_are_plain_and_apart_over_any_span(start, ratio):
+@pytest.mark.parametrize("ratio", [1.02, 1.3, 2, 3.5, 6, 9.9, 32, 1e4])
+@pytest.mark.parametrize(("start", "inches"), [(0.0031, 2.6), (0.7, 4), (130, 6.5)])
+def test_ticks_are_plain_and_apart_over_any_span(start, inches, ratio):
     sizes = np.geomspace(1000, 1000 * ratio, 4)
-    ax = plot_rate(sizes, start * 1000 / sizes, ax=Figure(figsize=(4, 3)).subplots())
+    ax = plot_rate(
+        sizes, start * 1000 / sizes, ax=Figure(figsize=(inches, 0.75 * inches)).subplots()
+    )
     for axis in ax.xaxis, ax.yaxis:
         labels = shown_labels(axis)
         values = [float(each.get_text().replace("−", "-")) for each in labels]
