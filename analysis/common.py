@@ -11,6 +11,7 @@ __all__ = [
     "ERROR_NAMES",
     "FIT_KEYS",
     "MAX_SAMPLES",
+    "QUERIES",
     "Array",
     "Names",
     "Row",
@@ -31,6 +32,8 @@ FIT_KEYS = ("t", "modes", "time", "alpha")
 """The settings that shape a fit and not its sample. Bandwidths are compared on the same points."""
 ERROR_NAMES = {"values": "eigenvalues", "sup": "sup norm", "l2": "L² norm", "heat": "heat kernel"}
 """The columns that hold a relative error, and their names in a figure."""
+QUERIES = 100
+"""Samples at which an error is taken: few enough to be cheap, and as many at every m."""
 
 
 def among(manifolds: Names, group: Iterable[str]) -> list[str]:

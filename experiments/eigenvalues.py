@@ -5,7 +5,7 @@ from functools import partial
 from analysis.theory.hand_settings import HAND_SETTINGS
 from experiments._comparison import comparison
 from experiments._spectral_presets import KEYS, PRESETS
-from experiments.beyond import bias_law, sampling_law
+from experiments.beyond import bias_law, diagonal, sampling_law
 from experiments.command import main
 from experiments.dww import theorem_2 as dww_2
 from experiments.wang import error_terms
@@ -21,8 +21,12 @@ EXPERIMENT = Experiment(
         error_terms.eigenvalue_map,
         dww_2.eigenvalues,
         wang_3.eigenvalues,
+        dww_2.EACH_TRIAL.eigenvalues,
+        wang_3.EACH_TRIAL.eigenvalues,
         bias_law.eigenvalues,
-        sampling_law.eigenvalues,
+        sampling_law.SIGNAL.eigenvalues,
+        sampling_law.WHOLE.eigenvalues,
+        diagonal.eigenvalues,
     ],
     presets=PRESETS,
     keys=KEYS,

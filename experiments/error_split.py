@@ -2,12 +2,13 @@
 
 from analysis.common import MAX_SAMPLES, Row
 from analysis.theory.hand_settings import HAND_SETTINGS, SPHERES
+from experiments import _spectral_presets as spectral
 from experiments.command import main
 from experiments.dww import remark_5, theorem_2, theorem_4
 from experiments.wang import error_terms
 from manifolds.study import Experiment, Key
 
-PRESETS: dict[str, Row] = {
+_OWN: dict[str, Row] = {
     "smoke": {"m": (250, 350, 500), "tail_m": (100, 120, 140), "samples": 250, "repeats": 2},
     "quick": {"m": (250, 600, 1500), "tail_m": (100, 200, 400), "samples": 500, "repeats": 6},
     "full": {
@@ -17,11 +18,13 @@ PRESETS: dict[str, Row] = {
         "repeats": 8,
     },
 }
+PRESETS = {name: spectral.PRESETS[name] | own for name, own in _OWN.items()}
 KEYS = {
     "m": Key("numbers of samples", 100, MAX_SAMPLES),
     "tail_m": Key("numbers of samples for the 95th percentile", 100, MAX_SAMPLES),
     "samples": Key("the m at which the error is split", 100, 6000),
     "repeats": Key("repeats", 2, 1000),
+    **{name: spectral.KEYS[name] for name in ("remainder_m", "remainder_repeats")},
 }
 
 EXPERIMENT = Experiment(
@@ -33,6 +36,8 @@ EXPERIMENT = Experiment(
         remark_5.best_bandwidth,
         theorem_4.eigenvalues,
         theorem_4.eigenvectors,
+        theorem_4.EACH_TRIAL.eigenvalues,
+        theorem_4.EACH_TRIAL.eigenvectors,
         theorem_2.more_modes,
         theorem_2.high_probability,
     ],

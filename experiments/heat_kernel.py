@@ -5,7 +5,7 @@ from functools import partial
 from analysis.theory.hand_settings import HAND_SETTINGS
 from experiments._comparison import comparison
 from experiments._spectral_presets import KEYS, PRESETS
-from experiments.beyond import sampling_law
+from experiments.beyond import bias_law, sampling_law
 from experiments.command import main
 from experiments.dww import section_2, theorem_3
 from manifolds.study import Experiment
@@ -18,13 +18,17 @@ EXPERIMENT = Experiment(
         partial(comparison, ["heat"]),
         theorem_3.from_many_views,
         theorem_3.from_one_view,
-        sampling_law.heat_kernel,
+        theorem_3.EACH_TRIAL.heat_kernel,
+        theorem_3.EACH_TRIAL_OF_VIEWS.heat_kernel,
+        bias_law.volume,
+        sampling_law.SIGNAL.heat_kernel,
+        sampling_law.WHOLE.heat_kernel,
         theorem_3.truncation,
         section_2.baseline,
         theorem_3.picture,
     ],
     presets=PRESETS,
-    keys={name: key for name, key in KEYS.items() if name != "t_factor"},
+    keys=KEYS,
     manifolds=list(HAND_SETTINGS),
     compares=True,
 )

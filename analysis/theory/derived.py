@@ -12,7 +12,7 @@ import numpy as np
 from analysis.common import Array
 from analysis.theory.ceilings import FEWEST_NEIGHBOURS, crowding, neighbour_count
 from analysis.theory.distortion import distortion, sparsest
-from analysis.theory.exact import TooManyNodes, exact_operator, resolving_rule
+from analysis.theory.exact import exact_operator
 from analysis.theory.hand_settings import (
     ANCHOR,
     CIRCLE_PRODUCTS,
@@ -24,6 +24,7 @@ from analysis.theory.hand_settings import (
     significant,
 )
 from manifolds import Manifold, get_manifold
+from manifolds.convergence._exact.quadrature import TooManyNodes, resolving_rule
 from manifolds.study import notice
 
 MAX_DIM = 4  # the distortion is a sum over a grid

@@ -9,7 +9,7 @@ product of a walk on the signal and one on the tuple of nuisance values. On the 
 rotation about the axis makes every fibre integral independent of where it starts.
 """
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.linalg import eigh
@@ -18,15 +18,8 @@ from scipy.special import i0e, ive
 
 from analysis.common import Array
 from manifolds import Manifold
+from manifolds.convergence._exact.quadrature import MAX_NODES, TooManyNodes, resolving_rule
 from manifolds.geometry._torus import Torus
-
-MAX_NODES = 6000
-_PROBES = 32
-
-
-class TooManyNodes(ValueError):
-    def __init__(self, t: float, most: int) -> None:
-        super().__init__(f"at t = {t:g} the exact operator needs over {most} nodes")
 
 
 class Walk:
@@ -47,7 +40,8 @@ class Walk:
         return steps @ values / steps.sum(axis=1, keepdims=True)
 
     def _kernel(self, points: Array) -> Array:
-        return _kernel(self.manifold, self.t, points, self.nodes)
+        embed = self.manifold.embed
+        return _kernel(self.manifold, self.t, embed(points), embed(self.nodes))
 
 
 class ExactOperator:
@@ -81,26 +75,6 @@ def exact_walk(manifold: Manifold, t: float, alpha: float) -> Walk:
     return _on_quadrature(manifold, t, alpha)
 
 
-def resolving_rule(manifold: Manifold, t: float, most: int = MAX_NODES) -> tuple[Array, Array]:
-    """Nodes and their masses, refined until the kernel's integrals change by under 1e-6. The error
-    falls like a Gaussian in the order, so that of the last rule is about 1e-9."""
-    dim, probes = manifold.signal_dim, manifold.sample(_PROBES, rng=0).signal
-    order, coarse = (
-        max(int(manifold.volume ** (1 / dim) / np.sqrt(t)), 48 // dim**2, 6),
-        np.zeros(()),
-    )
-    while order**dim < 8 * most:  # a sphere has fewer nodes than a cube
-        nodes, volumes = manifold.quadrature(order)
-        if len(nodes) > most:
-            break
-        mass = volumes * manifold.density(nodes)
-        fine = _kernel(manifold, t, probes, nodes) @ mass
-        if np.all(np.abs(coarse - fine) < 1e-6 * fine):
-            return nodes, mass
-        order, coarse = order + max(2, order // 5), fine
-    raise TooManyNodes(t, most)
-
-
 def on_unit_sphere(dim: int, t: float, degree: int) -> float:
     """The exact operator's eigenvalue for the harmonics of one degree, under uniform sampling."""
     order = (dim - 1) / 2
@@ -115,12 +89,12 @@ def with_all_views(manifold: Manifold, signal: Array, t: float, count: int) -> E
 
 
 def _on_quadrature(manifold: Manifold, t: float, alpha: float) -> Walk:
-    return Walk(manifold, t, alpha, *resolving_rule(manifold, t))
+    rule = resolving_rule(manifold, t, kernel=partial(_kernel, manifold, t))
+    return Walk(manifold, t, alpha, *rule)
 
 
-def _kernel(manifold: Manifold, t: float, points: Array, nodes: Array) -> Array:
-    """Averaged over both fibres, up to a constant."""
-    x, y = manifold.embed(points), manifold.embed(nodes)
+def _kernel(manifold: Manifold, t: float, x: Array, y: Array) -> Array:
+    """Between embedded signals, averaged over both fibres, up to a constant."""
     kernel = np.exp(-cdist(x, y, "sqeuclidean") / t)
     if isinstance(manifold, Torus):  # the first coordinate is the fibre's radius ρ
         kernel *= i0e(2 * np.outer(x[:, 0], y[:, 0]) / t)

@@ -5,6 +5,7 @@ For spectra it keeps ε² λ_K = t λ_K / 4 under 1/4, so that the bias has its 
 the spiral is to be recovered t is at most 2 there, since its turns short-circuit above t ≈ 4.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,11 +38,12 @@ class HandSettings:
     """For the whole manifold's spectrum, from one view."""
     sampling: FitSettings
     """For the sampling law. With α = 1 its m^(-1/2) term is of order t λ_K, so t λ_K is near 1
-    or more; at a small t the 1/m term would lead at these sizes."""
+    or more; at a small t the 1/m term would lead at these sizes. A sample has 16 neighbours or
+    more from m = 500."""
+    sampling_whole: FitSettings
+    """The same, from one view."""
     heat: FitSettings
     heat_time: float
-    prototype_heat_error: float
-    """The relative sup error at `heat`, as an independent NumPy prototype measured it."""
     bias_from: float
     """The least of the bandwidths, doubling from here, at which the exact operator is solved."""
 
@@ -63,37 +65,37 @@ HAND_SETTINGS = {
     "torus": HandSettings(
         signal=FitSettings(t=4.0, n=8, modes=5),
         whole=FitSettings(t=8.0, n=1, modes=5),
-        sampling=FitSettings(t=8.0, n=3, modes=5),
+        sampling=FitSettings(t=16.0, n=3, modes=5),
+        sampling_whole=FitSettings(t=32.0, n=1, modes=5),
         heat=FitSettings(t=2.0, n=8, modes=9),
         heat_time=25.0,
-        prototype_heat_error=0.03,
         bias_from=0.25,
     ),
     "swiss-roll-1": HandSettings(
         signal=FitSettings(t=2.0, n=8, modes=5),
         whole=FitSettings(t=2.0, n=1, modes=5),
         sampling=FitSettings(t=32.0, n=3, modes=5),
+        sampling_whole=FitSettings(t=32.0, n=1, modes=5),
         heat=FitSettings(t=2.0, n=3, modes=9),
         heat_time=200.0,
-        prototype_heat_error=0.04,
         bias_from=0.0625,
     ),
     "swiss-roll-2": HandSettings(
         signal=FitSettings(t=1.0, n=8, modes=3),
         whole=FitSettings(t=2.0, n=1, modes=5),
-        sampling=FitSettings(t=2.0, n=6, modes=5),
-        heat=FitSettings(t=0.125, n=8, modes=9),
-        heat_time=2.5,
-        prototype_heat_error=0.09,
+        sampling=FitSettings(t=4.0, n=4, modes=3),
+        sampling_whole=FitSettings(t=48.0, n=1, modes=5),
+        heat=FitSettings(t=0.5, n=8, modes=5),
+        heat_time=5.0,
         bias_from=0.002,
     ),
     "sphere-circle": HandSettings(
         signal=FitSettings(t=0.15, n=8, modes=9),
         whole=FitSettings(t=0.4, n=1, modes=6),
-        sampling=FitSettings(t=0.4, n=3, modes=4),
+        sampling=FitSettings(t=0.8, n=3, modes=4),
+        sampling_whole=FitSettings(t=1.6, n=1, modes=6),
         heat=FitSettings(t=0.1, n=8, modes=25),
         heat_time=0.5,
-        prototype_heat_error=0.14,
         bias_from=0.05,
     ),
 }
@@ -117,6 +119,11 @@ def recovered(manifold: str, n: int) -> Manifold:
 
 def signal_factor(space: Manifold) -> Manifold:
     return space.signal if isinstance(space, Product) else space
+
+
+def effective_size(m: int) -> float:
+    """m / log m, against which the bounds are straight lines."""
+    return m / math.log(m)
 
 
 def significant(value: float, digits: int) -> float:

@@ -5,8 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from analysis.common import ERROR_NAMES, Names, Row
-from analysis.theory.hand_settings import ANCHOR, FitSettings, recovered, significant
-from analysis.theory.total_error import total_ceiling
+from analysis.theory.hand_settings import (
+    ANCHOR,
+    FitSettings,
+    effective_size,
+    recovered,
+    significant,
+)
 from manifolds import get_manifold
 from manifolds.study import Rate, Series
 
@@ -43,33 +48,29 @@ class Schedule:
         more = {} if self.alpha == 1 else {"alpha": self.alpha}
         return [self.at(each, m).point(each, m, **more) for each in manifolds for m in sizes]
 
-    def bound(
-        self,
-        manifold: str,
-        error: str,
-        *,
-        power_of_epsilon: float,
-        m: int,
-        ceiling: float | None = None,
-    ) -> Rate:
-        """The column `error` is at most a constant times that power of ε, and at the last m it is
-        under a `ceiling`, by default that of first-order theory.
+    def true_exponent(self, manifold: str) -> float:
+        """Of m / log m in the error, in the limit. The bandwidth falls so slowly that the bias
+        leads, and that is of order ε², or ε at a boundary."""
+        has_boundary = recovered(manifold, self.start(manifold).n).has_boundary
+        return -self.power(manifold) * (1 if has_boundary else 2)
 
-        At a boundary, which no theorem allows, the bias is of order ε, and no more is claimed.
+    def bound(
+        self, sweep: str, manifold: str, error: str, *, power_of_epsilon: float, m: int
+    ) -> Rate:
+        """The column `error` of a sweep is at most a constant times that power of ε, up to m.
+
+        At a boundary, which no theorem allows, no more is claimed than the order of the bias.
         """
-        fit = self.at(manifold, m)
-        if recovered(manifold, fit.n).has_boundary:
-            power_of_epsilon = min(power_of_epsilon, 1.0)
+        true = self.true_exponent(manifold)
+        note = (
+            f"Along this schedule the true exponent is that of the bias, {true:.3f}, unless a "
+            "symmetry cancels that."
+        )
         return Rate(
             ERROR_NAMES[error],
-            Series({"manifold": manifold}, "m_over_log_m", error),
-            slope=-power_of_epsilon * self.power(manifold),
+            Series({"sweep": sweep, "manifold": manifold}, "m_over_log_m", error),
+            slope=max(-power_of_epsilon * self.power(manifold), true),
             kind="bound",
             end={"m": m},
-            size_tolerance=ceiling or total_ceiling(error, manifold, fit, m, self.alpha),
+            note=note.replace("-", "−"),
         )
-
-
-def effective_size(m: int) -> float:
-    """m / log m, against which the bounds are straight lines."""
-    return m / math.log(m)

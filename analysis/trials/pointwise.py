@@ -3,8 +3,8 @@
 import numpy as np
 
 from analysis.common import Array, Row
+from analysis.theory.hand_settings import effective_size
 from analysis.theory.pointwise import ALPHAS, Terms, terms_at
-from analysis.theory.schedules import effective_size
 from manifolds import get_manifold
 from manifolds.learning import integrated_kernel
 

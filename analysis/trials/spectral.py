@@ -6,16 +6,16 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from analysis.common import Array, Row
+from analysis.common import QUERIES, Array, Row
 from analysis.theory.exact import exact_operator
-from analysis.theory.hand_settings import GAP, recovered, significant
-from analysis.theory.schedules import effective_size
+from analysis.theory.expanded import exact_modes
+from analysis.theory.hand_settings import GAP, FitSettings, effective_size, recovered, significant
 from analysis.trials.balls import ball_normalised
-from manifolds import get_manifold
+from manifolds import Sample, get_manifold
 from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds.convergence._exact.modes import coordinates
 from manifolds.learning import DiffusionMaps
 
-QUERIES = 100  # few enough to be cheap, and the same at every m
 SEEN = 10_000  # samples at which errors are taken; the modes are smooth, so more add nothing
 
 
@@ -48,40 +48,58 @@ def bias_trial(rng: np.random.Generator, manifold: str, t: float, modes: int) ->
     points, _ = space.quadrature({1: 256, 2: 32}.get(space.signal_dim, 10))
     functions = exact.eigenvectors(points) / np.sqrt(exact.volume)
     truth = space.eigenvalues(modes + 1), space.eigenfunctions(points, modes)
-    return [{"epsilon": np.sqrt(t) / 2, **pair_errors(exact.eigenvalues, functions, *truth)}]
+    row = {"epsilon": np.sqrt(t) / 2, "volume": abs(exact.volume / space.volume - 1)}
+    return [{**row, **pair_errors(exact.eigenvalues, functions, *truth)}]
 
 
 def sampling_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, draws: int = 1
 ) -> list[Row]:
-    """The estimator against the exact operator at the same t, on its samples and on new ones.
+    """The estimator against the exact operator at the same t, as the mean of so many `draws`.
 
     The diagonal of W is dropped, as its 1/m bias would steepen the slope. The volume is divided
-    out of both sides, as on a fibre with a boundary its estimate has a bias in n.
+    out of both sides. `sup_100` and `heat` are taken on 100 of the samples, and the columns `new_`
+    and `single_` on 100 new ones.
     """
-    space = get_manifold(manifold)
+    found = [_sampling_errors(rng, manifold, m, FitSettings(t, n, modes)) for _ in range(draws)]
+    return [brief({name: np.mean([each[name] for each in found]) for name in found[0]})]
+
+
+def _sampling_errors(rng: np.random.Generator, manifold: str, m: int, fit: FitSettings) -> Row:
+    (t, n, modes), space = fit, recovered(manifold, fit.n)
     sample = space.sample(m, n, rng)
     model = DiffusionMaps(modes - 1, bandwidth=t, self_loops=False, tol=solver_tolerance(m))
     model.fit(sample.views)
-    exact = exact_operator(space, t, 1.0, modes + 1)
-    values = exact.eigenvalues[:modes]
-    vectors = exact.eigenvectors(sample.signal[:SEEN])[:, :modes]
-    estimate = with_constant(model.embedding_[:SEEN])
-    row = pair_errors(model.eigenvalues_, estimate, exact.eigenvalues, vectors)
+    values, vectors = _exact_at(manifold, fit, sample)
+    estimate, spectrum = with_constant(model.embedding_[:SEEN]), np.r_[values, 1e300]
+    row = pair_errors(model.eigenvalues_, estimate, spectrum, vectors)
     row["values_scaled"] = eigenvalue_error(1.1 * model.eigenvalues_, values)
-    time, dim = 1 / values[1], space.signal_dim
+    time, dim, first = 1 / values[1], space.signal_dim, vectors[:QUERIES]
+    row["sup_100"] = eigenspace_error(estimate[:QUERIES], first, spectrum, gap=GAP)
     with few_modes_on_purpose():  # the exact operator's kernel has the same ones
         row["heat"] = heat_kernel_error(
-            heat_rows(model, time, dim) / model.eigenfunctions(dim)[0, 0] ** 2,
-            (vectors[:QUERIES] * np.exp(-time * values)) @ vectors.T,
+            heat_rows(model, time, dim)[:, :QUERIES] / model.eigenfunctions(dim)[0, 0] ** 2,
+            (first * np.exp(-time * values)) @ first.T,
         )
+    if space is not get_manifold(manifold):  # the extension is judged on the signal factor
+        return row
     new = space.sample(QUERIES, n, rng)
-    truth = exact.eigenvectors(new.signal)[:, :modes]
+    _, truth = _exact_at(manifold, fit, new)
     for name, views in (("new", new.views), ("single", new.views[:, 0])):
-        errors = space_errors(with_constant(model.transform(views)), truth, exact.eigenvalues)
+        errors = space_errors(with_constant(model.transform(views)), truth, spectrum)
         row |= {f"{name}_{norm}": error for norm, error in errors.items()}
-    row["new_over_l2"] = row["new_l2"] / row["l2"]
-    return [brief(row)]
+    return row | {"new_over_l2": row["new_l2"] / row["l2"]}
+
+
+def _exact_at(manifold: str, fit: FitSettings, sample: Sample) -> tuple[Array, Array]:
+    """The exact operator's eigenpairs. Those of a signal factor need no nodes on the fibre."""
+    space = recovered(manifold, fit.n)
+    if space is get_manifold(manifold):
+        signal = exact_operator(space, fit.t, 1.0, fit.modes)
+        return signal.eigenvalues, signal.eigenvectors(sample.signal[:SEEN])
+    whole = exact_modes(space, fit.t, fit.n, fit.modes)
+    vectors = np.vstack([each.vectors for each in whole.in_blocks(coordinates(sample)[:SEEN])])
+    return whole.eigenvalues, vectors[:, : fit.modes]
 
 
 def solver_tolerance(m: int) -> float:

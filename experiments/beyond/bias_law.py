@@ -6,11 +6,16 @@ With infinitely many samples the operator is computed by quadrature, so nothing 
 
 from dataclasses import replace
 
+import numpy as np
+
 from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Settings
+from analysis.compared import under_ceiling
+from analysis.theory.bias_constants import leading_bias
 from analysis.theory.derived import settings_for, suited
 from analysis.theory.distortion import distortion
-from analysis.theory.hand_settings import HAND_SETTINGS
+from analysis.theory.hand_settings import HAND_SETTINGS, significant
 from analysis.theory.hypotheses import DWW_SPECTRAL
+from analysis.theory.sizes import SHARE
 from analysis.theory.total_error import curved_bias_ceiling
 from analysis.trials.spectral import bias_trial
 from manifolds import get_manifold
@@ -24,10 +29,11 @@ def eigenvalues(settings: Settings, manifolds: Names) -> Section:
     chosen = suited(_TITLE, manifolds, "bias")
     statement = (
         "With infinitely many samples, computed by quadrature, the eigenvalue error is "
-        "proportional to t, or to √t where there is a boundary."
+        "proportional to t, or to √t where there is a boundary. On circles, spheres and arcs the "
+        "constant comes from the limit's eigenfunctions, and is claimed within 10%."
     )
-    rates = [_rate("values", each) for each in chosen]
-    return Section.of_rates("bias", _TITLE, _SOURCE, statement, sweep(chosen), rates)
+    rates = [_with_constant(_rate("values", each)) for each in chosen]
+    return _section(statement, chosen, rates, "no constant is derived for this shape")
 
 
 def eigenvectors(settings: Settings, manifolds: Names) -> Section:
@@ -38,7 +44,25 @@ def eigenvectors(settings: Settings, manifolds: Names) -> Section:
         "volume has a bias, and it is exponentially small."
     )
     rates = [_rate(norm, each) for each in chosen for norm in ("sup", "l2")]
-    return Section.of_rates("bias", _TITLE, _SOURCE, statement, sweep(chosen), rates)
+    return _section(statement, chosen, rates, "no constant is derived for an eigenfunction's bias")
+
+
+def volume(settings: Settings, manifolds: Names) -> Section:
+    """Where it has a constant. On S² that is 0."""
+    known = {each: leading_bias(get_manifold(each), 2) for each in manifolds}
+    chosen = suited(_TITLE, [each for each, bias in known.items() if bias and bias.volume], "bias")
+    statement = (
+        "The heat kernel is divided by the kernel's estimate of the volume. With infinitely many "
+        "samples and views, that errs in proportion to t, or to √t where there is a boundary. The "
+        "constant is claimed within 10%."
+    )
+    rates = []
+    for each in chosen:
+        rate = _rate("values", each)
+        rates.append(
+            _with_constant(replace(rate, label="volume", series=replace(rate.series, y="volume")))
+        )
+    return _section(statement, chosen, rates, "")
 
 
 def sweep(manifolds: Names) -> Sweep:
@@ -48,6 +72,22 @@ def sweep(manifolds: Names) -> Sweep:
         for t in settings_for(each).bias
     ]
     return Sweep("bias", bias_trial, points, repeats=1, same_sample=FIT_KEYS)
+
+
+def _section(statement: str, chosen: Names, rates: list[Rate], why_ceiling: str) -> Section:
+    section = Section.of_rates("bias", _TITLE, _SOURCE, statement, sweep(chosen), rates)
+    return replace(section, claims=under_ceiling(_TITLE, rates, why_ceiling))
+
+
+def _with_constant(rate: Rate) -> Rate:
+    """In place of its ceiling. Where no slope is claimed, the leading order need not lead."""
+    manifold = rate.series.where["manifold"]
+    bias = leading_bias(get_manifold(manifold), settings_for(manifold).main.modes)
+    if bias is None or rate.slope is None:
+        return rate
+    constant = bias.volume if rate.series.y == "volume" else np.abs(bias.eigenvalues).max()
+    size = significant(abs(constant) * rate.end["t"] ** bias.power, 3)
+    return replace(rate, size=size, size_tolerance=SHARE * size)
 
 
 def _rate(error: str, manifold: str) -> Rate:
@@ -89,6 +129,6 @@ def _rate(error: str, manifold: str) -> Rate:
 RESULT = Result(
     "Bias law",
     "With unlimited samples the spectrum's error is proportional to t, or to √t at a boundary.",
-    parts=[eigenvalues, eigenvectors],
+    parts=[eigenvalues, eigenvectors, volume],
     hypotheses=DWW_SPECTRAL,
 )

@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.common import FIT_KEYS, Names, Row, Settings, among, tapered
-from analysis.theory.hand_settings import HAND_SETTINGS, FitSettings
+from analysis.common import FIT_KEYS, QUERIES, Names, Row, Settings, among, tapered
+from analysis.compared import Compared, under_ceiling
+from analysis.theory.hand_settings import HAND_SETTINGS, FitSettings, effective_size
 from analysis.theory.hypotheses import DWW_SPECTRAL
-from analysis.theory.schedules import effective_size
+from analysis.theory.predicted import sampling_errors
 from analysis.theory.total_error import total_ceiling
 from analysis.trials.spectral import (
-    QUERIES,
     SEEN,
     heat_rows,
     pair_errors,
     sampling_trial,
     solver_tolerance,
 )
-from experiments.beyond.sampling_law import CONDITIONS, sharp_rate
+from experiments.beyond.sampling_law import CONDITIONS, SIZES, sharp_rate
 from experiments.dww import theorem_2, theorem_3
 from manifolds import get_manifold
 from manifolds.convergence import heat_kernel_error
@@ -27,7 +27,7 @@ from manifolds.study import Result, Section, Sweep
 
 # As for the sampling law, t λ_K is near 1 or more. On the products that also keeps the rank of the
 # kernel low. Swiss roll 2 keeps one mode: the next has 0.45 for its eigenvalue of P, too near the
-# 1/n of the nuisance modes, a gap that the ceilings leave out.
+# 1/n of the nuisance modes.
 WIDE = {
     "circle": FitSettings(0.25, 1, 5),
     "sphere": FitSettings(0.2, 1, 9),
@@ -47,20 +47,26 @@ POWERS = {
 
 
 def sampling(settings: Settings, manifolds: Names) -> Section:
-    most, points, repeats, rates = settings["large_repeats"], [], [], []
+    most, points, repeats, ends = settings["large_repeats"], [], [], {}
     for each in manifolds:
         sizes = _sizes(settings, each)
         points += (own := [WIDE[each].point(each, m) for m in sizes])
         repeats += [min(count, 6 * most) for count in tapered(most, own, "m")]
-        rates += [sharp_rate(error, each, WIDE[each], max(sizes)) for error in POWERS]
-    return Section.of_rates(
+        ends[each] = sorted(sizes)[1]  # the larger sizes have too few repeats for a size
+    sweep = Sweep("sampling", sampling_trial, points, repeats, same_sample=FIT_KEYS)
+    both = Compared.of(sweep, sampling_errors, judged=lambda x: x["m"] == ends[x["manifold"]])
+    rates = [
+        sharp_rate(both, each, error, {} if error == "sup" else {"m": m})
+        for each, m in ends.items()
+        for error in POWERS
+    ]
+    return both.section(
         "sampling",
         "Sampling law at large m",
         "DWW Proposition 3, sharpened",
         "The eigenvalues, the eigenspaces and the heat kernel approach those of the exact "
-        f"operator like m^(−1/2). {CONDITIONS} The solver's tolerance is "
+        f"operator like m^(−1/2). {SIZES} {CONDITIONS} The solver's tolerance is "
         "0.01 / √m at most, about a hundredth of these errors.",
-        Sweep("sampling", sampling_trial, points, repeats, same_sample=FIT_KEYS),
         rates,
     )
 
@@ -76,9 +82,10 @@ def bounds(settings: Settings, manifolds: Names) -> Section:
             ceiling = total_ceiling(
                 "sup" if error == "heat" else error, each, SCHEDULE.at(each, m), m
             )
-            rates.append(SCHEDULE.bound(each, error, power_of_epsilon=power, m=m, ceiling=ceiling))
+            rate = SCHEDULE.bound("bound", each, error, power_of_epsilon=power, m=m)
+            rates.append(replace(rate, size_tolerance=ceiling))
     repeats = max(2, settings["large_repeats"] // 2)
-    return Section.of_rates(
+    section = Section.of_rates(
         "bound",
         "Bounds at large m",
         "DWW Theorems 2 and 3",
@@ -88,6 +95,8 @@ def bounds(settings: Settings, manifolds: Names) -> Section:
         Sweep("bound", far_trial, points, repeats, same_sample=FIT_KEYS),
         rates,
     )
+    reason = "so few repeats could not hold a size from both sides"
+    return replace(section, claims=under_ceiling(section.title, rates, reason))
 
 
 def far_trial(

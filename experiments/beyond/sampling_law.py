@@ -5,17 +5,16 @@ Proposition 3 of Dunson, Wu and Wu (arXiv 1912.05680). Errors are taken against 
 at the same t, which leaves no bias.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Settings, tapered
-from analysis.theory.ceilings import noise_ceiling
-from analysis.theory.derived import samples_for_ceiling, settings_for, suited_to_sampling
-from analysis.theory.exact import exact_operator
-from analysis.theory.hand_settings import HAND_SETTINGS, FitSettings
+from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Row, Settings, among
+from analysis.compared import Compared
+from analysis.theory.derived import settings_for, suited_to_sampling
+from analysis.theory.hand_settings import HAND_SETTINGS
 from analysis.theory.hypotheses import DWW_SPECTRAL
+from analysis.theory.predicted import sampling_errors
 from analysis.trials.spectral import sampling_trial
-from manifolds import get_manifold
-from manifolds.study import Rate, Result, Section, Series, Sweep
+from manifolds.study import Rate, Result, Section, Sweep
 
 SAMPLING_EXPONENT = -0.5
 CONDITIONS = (
@@ -23,97 +22,129 @@ CONDITIONS = (
     "keeps the diagonal, which adds a term in 1/m. At a narrow bandwidth such terms lead, and the "
     "error falls faster."
 )
-_TITLE, _SOURCE = "Sampling law", "DWW Proposition 3, sharpened"
+SIZES = "The influence function predicts the size, to the second order and with nothing fitted."
+_SOURCE = "DWW Proposition 3, sharpened"
+_MOST_DRAWS = 8
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
     "estimate, so the comparison is fair."
 )
 
 
-def eigenvalues(settings: Settings, manifolds: Names) -> Section:
-    chosen = suited_to_sampling(manifolds, settings["sampling_m"])
-    statement = (
-        "The eigenvalues approach those of the exact operator like m^(−1/2). The same "
-        f"eigenvalues scaled by 1.1 must fail this law. {CONDITIONS}"
-    )
-    rates = [x for each in chosen for x in _with_control(each, rate("values", settings, each))]
-    return Section.of_rates("sampling", _TITLE, _SOURCE, statement, sweep(settings, chosen), rates)
+@dataclass(frozen=True)
+class SamplingLaw:
+    """Its sections for the signal factor or, from `one_view`, for the whole manifold."""
+
+    name: str
+    title: str
+    one_view: bool = False
+
+    def eigenvalues(self, settings: Settings, manifolds: Names) -> Section:
+        both, rates = self.compared(settings, manifolds), []
+        for each in manifolds_of(both):
+            rates.append(right := rate(both, settings, each, "values"))
+            if each in HAND_SETTINGS:  # on another, the noise at a small m could hide it
+                rates.append(_scaled(right))
+        statement = (
+            "The eigenvalues approach those of the exact operator like m^(−1/2). The same "
+            f"eigenvalues scaled by 1.1 must fail this law. {SIZES} {CONDITIONS}"
+        )
+        return both.section(self.name, self.title, _SOURCE, statement, rates)
+
+    def eigenvectors(self, settings: Settings, manifolds: Names) -> Section:
+        both, rates = self.compared(settings, manifolds), []
+        for each in manifolds_of(both):
+            sup, l2 = (rate(both, settings, each, norm) for norm in ("sup", "l2"))
+            some = replace(sup.series, y="sup_100")
+            rates += [
+                replace(sup, end={}),
+                replace(sup, label="sup of 100", series=some, slope=None),
+                l2,
+            ]
+        statement = (
+            "The eigenspaces approach those of the exact operator like m^(−1/2), in both norms. "
+            f"{SIZES} That of the sup norm is for 100 of the samples. {CONDITIONS}"
+        )
+        return both.section(self.name, self.title, _SOURCE, statement, rates, {"sup_100": "sup"})
+
+    def heat_kernel(self, settings: Settings, manifolds: Names) -> Section:
+        both = self.compared(settings, manifolds)
+        statement = (
+            "At τ = 1 / μ₁, the sup error among 100 samples, against the exact operator's heat "
+            f"kernel with the same modes, falls like m^(−1/2). {SIZES} {CONDITIONS}"
+        )
+        rates = [rate(both, settings, each, "heat") for each in manifolds_of(both)]
+        return both.section(self.name, self.title, "Central limit theorem", statement, rates)
+
+    def compared(self, settings: Settings, manifolds: Names) -> Compared:
+        """A repeat at a smaller m is the mean of more draws, since they are cheap."""
+        sizes = settings["sampling_m"]
+        if self.one_view:
+            fits = {x: HAND_SETTINGS[x].sampling_whole for x in among(manifolds, HAND_SETTINGS)}
+        else:
+            fits = {x: settings_for(x).sampling for x in suited_to_sampling(manifolds, sizes)}
+        points = [
+            fit.point(each, m, draws=min(round((max(sizes) / m) ** 1.5), _MOST_DRAWS))
+            for each, fit in fits.items()
+            for m in sizes
+        ]
+        sweep = Sweep(self.name, sampling_trial, points, settings["sampling_repeats"], FIT_KEYS)
+        return Compared.of(
+            sweep, sampling_errors, judged=lambda x: x["m"] == _sized_at(settings)["m"]
+        )
 
 
-def eigenvectors(settings: Settings, manifolds: Names) -> Section:
-    chosen = suited_to_sampling(manifolds, settings["sampling_m"])
-    statement = (
-        "The eigenspaces approach those of the exact operator like m^(−1/2), in both norms. "
-        + CONDITIONS
-    )
-    rates = [rate(norm, settings, each) for each in chosen for norm in ("sup", "l2")]
-    return Section.of_rates("sampling", _TITLE, _SOURCE, statement, sweep(settings, chosen), rates)
+SIGNAL = SamplingLaw("sampling", "Sampling law")
+WHOLE = SamplingLaw("sampling-one-view", "Sampling law, one view", one_view=True)
 
 
-def heat_kernel(settings: Settings, manifolds: Names) -> Section:
-    chosen = suited_to_sampling(manifolds, settings["sampling_m"])
-    statement = (
-        "At τ = 1 / μ₁, the sup error against the exact operator's heat kernel, with the "
-        f"same modes, falls like m^(−1/2). {CONDITIONS}"
-    )
-    source, rates = "Central limit theorem", [rate("heat", settings, each) for each in chosen]
-    return Section.of_rates("sampling", _TITLE, source, statement, sweep(settings, chosen), rates)
+def manifolds_of(both: Compared) -> list[str]:
+    return list(dict.fromkeys(point["manifold"] for point in both.measured.points))
 
 
-def sweep(settings: Settings, manifolds: Names) -> Sweep:
-    points = [
-        settings_for(each).sampling.point(each, m)
-        for each in manifolds
-        for m in settings["sampling_m"]
-    ]
-    repeats = tapered(settings["sampling_repeats"], points, "m")
-    return Sweep("sampling", sampling_trial, points, repeats, same_sample=FIT_KEYS)
-
-
-def rate(error: str, settings: Settings, manifold: str) -> Rate:
+def rate(both: Compared, settings: Settings, manifold: str, error: str) -> Rate:
     """With derived settings, terms in 1/m may lead at these sizes, so a faster fall is allowed."""
-    sharp = sharp_rate(
-        error, manifold, settings_for(manifold).sampling, max(settings["sampling_m"])
-    )
+    sharp = sharp_rate(both, manifold, error, _sized_at(settings))
     return sharp if manifold in HAND_SETTINGS else replace(sharp, kind="bound", tolerance=None)
 
 
-def sharp_rate(error: str, manifold: str, fit: FitSettings, m: int) -> Rate:
-    space = get_manifold(manifold)
-    spectrum = exact_operator(space, fit.t, 1.0, fit.modes + 1).eigenvalues
-    # The heat kernel is led by the lowest modes, and is held to the L² ceiling of the highest.
-    samples = samples_for_ceiling(manifold, space, m)
-    ceiling = noise_ceiling("l2" if error == "heat" else error, spectrum, fit, samples, space)
+def sharp_rate(both: Compared, manifold: str, error: str, end: Row) -> Rate:
     return Rate(
         ERROR_NAMES[error],
-        Series({"manifold": manifold}, "m", error),
+        both.series({"manifold": manifold}, "m", error),
         slope=SAMPLING_EXPONENT,
         tolerance=0.15,
-        end={"m": m},
-        size_tolerance=ceiling,
+        end=end,
         note=_SHORT_CIRCUIT if manifold == "swiss-roll-1" else "",
     )
 
 
-def _with_control(manifold: str, right: Rate) -> list[Rate]:
-    """With derived settings the noise at small m could hide the control from the slope, so it is
-    put to the ceiling, if that is under a tenth."""
-    control = replace(
+def _sized_at(settings: Settings) -> Row:
+    """An error scatters by half its mean, so its size takes hundreds of draws. It is claimed at
+    the size nearest to a quarter of the largest, which has the most."""
+    sizes = settings["sampling_m"]
+    return {"m": min(sizes, key=lambda m: abs(m - max(sizes) / 4))}
+
+
+def _scaled(right: Rate) -> Rate:
+    return replace(
         right,
         label="scaled by 1.1",
         series=replace(right.series, y="values_scaled"),
+        end={},
         note="A deliberate control: an estimate that is 10% too large must stop converging.",
         control=True,
     )
-    if manifold in HAND_SETTINGS:
-        return [right, control]
-    return [right, replace(control, slope=None)] if (right.size_tolerance or 1) < 0.1 else [right]
 
 
 RESULT = Result(
     "Sampling law",
     "Eigenvalues, eigenspaces and the heat kernel approach the exact operator's like m^(−1/2).",
-    parts=[eigenvalues, eigenvectors, heat_kernel],
+    parts=[
+        part
+        for law in (SIGNAL, WHOLE)
+        for part in (law.eigenvalues, law.eigenvectors, law.heat_kernel)
+    ],
     hypotheses=DWW_SPECTRAL,
     caveat="at a wide t, with no diagonal in W",
 )

@@ -8,19 +8,21 @@ too. It is held to the sampling law that the eigenvectors obey on the samples.
 from dataclasses import replace
 
 from analysis.common import Names, Settings
-from analysis.theory.derived import settings_for, suited_to_sampling
+from analysis.compared import Compared
+from analysis.theory.derived import settings_for
 from analysis.theory.hypotheses import DWW_SPECTRAL
 from experiments.beyond import sampling_law
-from manifolds.study import Claim, Rate, Result, Section, Series
+from manifolds.study import Claim, Rate, Result, Section
 
-COLUMNS = {"l2": "in sample", "new_l2": "new", "new_sup": "new, sup", "single_l2": "new, 1 view"}
+COLUMNS = {"new_l2": "new", "new_sup": "new, sup", "single_l2": "new, 1 view"}
 
 
 def out_of_sample(settings: Settings, manifolds: Names) -> Section:
     m, title = max(settings["sampling_m"]), "Out of sample"
-    chosen = suited_to_sampling(manifolds, settings["sampling_m"])
+    both = sampling_law.SIGNAL.compared(settings, manifolds)
+    chosen = sampling_law.manifolds_of(both)
     rates = [
-        _rate(column, settings, each)
+        _rate(both, column, settings, each)
         for each in chosen
         for column in COLUMNS
         if settings_for(each).sampling.n > 1 or column != "single_l2"
@@ -29,29 +31,21 @@ def out_of_sample(settings: Settings, manifolds: Names) -> Section:
         "Nyström's extension takes one step of the walk from a new point, and divides by the "
         "eigenvalue of P. Against the exact operator at the same t, it converges like m^(−1/2), as "
         "the eigenvectors do on the samples, and with an error of the same size. So it does from "
-        f"a single view of the new point. {sampling_law.CONDITIONS} Errors are in L² unless "
-        "marked."
+        f"a single view of the new point. {sampling_law.SIZES} {sampling_law.CONDITIONS} Errors "
+        "are in L² unless marked."
     )
-    source, sweep = "DWW Proposition 4; Wang section 4", sampling_law.sweep(settings, chosen)
-    section = Section.of_rates("rate", title, source, statement, sweep, rates)
+    source, as_in_sample = "DWW Proposition 4; Wang section 4", {"new_l2": "l2", "new_sup": "sup"}
+    section = both.section("rate", title, source, statement, rates, as_in_sample)
     for each in chosen:
-        ratio = Series({"manifold": each, "m": m}, "m", "new_over_l2")
+        ratio = both.series({"manifold": each, "m": m}, "m", "new_over_l2")
         name = f"{title}: error on new samples over that on the samples"
         section.claims.append(Claim(name, ratio, predicted=1.0, tolerance=0.25))
     return section
 
 
-def _rate(column: str, settings: Settings, manifold: str) -> Rate:
-    """One view of n meets n times fewer others, so it is allowed √n times the error."""
-    inside = sampling_law.rate(column.rpartition("_")[2], settings, manifold)
-    allowed = settings_for(manifold).sampling.n ** 0.5 if column.startswith("single") else 1
-    series = replace(inside.series, y=column)
-    return replace(
-        inside,
-        label=COLUMNS[column],
-        series=series,
-        size_tolerance=inside.size_tolerance and allowed * inside.size_tolerance,
-    )
+def _rate(both: Compared, column: str, settings: Settings, manifold: str) -> Rate:
+    inside = sampling_law.rate(both, settings, manifold, column.rpartition("_")[2])
+    return replace(inside, label=COLUMNS[column], series=replace(inside.series, y=column))
 
 
 RESULT = Result(

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.common import ERROR_NAMES, Names, Row, Settings, among
+from analysis.compared import under_ceiling
 from analysis.theory.derived import settings_for, suited
 from analysis.theory.hand_settings import ANCHOR, HAND_SETTINGS, SPHERES, FitSettings, recovered
 from analysis.theory.hypotheses import no_boundary, simple_eigenvalues
@@ -56,7 +57,7 @@ def best_bandwidth(settings: Settings, manifolds: Names) -> Section:
             series, label = replace(best_t, y=error), ERROR_NAMES[error]
             ceiling = min(total_ceiling(error, each, FitSettings(t, 1, modes), largest) for t in ts)
             size = Rate(label, series, slope=None, end={"m": largest}, size_tolerance=ceiling)
-            claims += size.claims(title)
+            claims += under_ceiling(title, [size], "each sample picks its own best bandwidth")
             if each in SPHERES:
                 for who, slope in proved.items():
                     name = f"{title}: {label}, at least the rate of {who}"

@@ -10,7 +10,7 @@ For α = 0 the limit is weighted by the density, and the last power of ε is -d/
 import numpy as np
 
 from analysis.common import FIT_KEYS, Names, Row, Settings, among
-from analysis.theory.hand_settings import ANCHOR, significant
+from analysis.theory.hand_settings import ANCHOR, effective_size, significant
 from analysis.theory.hypotheses import no_boundary
 from analysis.theory.pointwise import (
     ALPHAS,
@@ -24,7 +24,6 @@ from analysis.theory.pointwise import (
     sup_ceiling,
     terms_at,
 )
-from analysis.theory.schedules import effective_size
 from analysis.trials.pointwise import graph_laplacian, sampled_terms, sup_trial
 from manifolds import get_manifold
 from manifolds.study import Panel, Rate, Result, Section, Series, Sweep

@@ -17,10 +17,12 @@ import numpy as np
 from analysis.common import FIT_KEYS, Names, Row, Settings, among, eigenspaces
 from analysis.theory.derived import settings_for, suited_to_bounds
 from analysis.theory.exact import on_unit_sphere
-from analysis.theory.hand_settings import SPHERES, FitSettings
+from analysis.theory.hand_settings import SPHERES, FitSettings, effective_size
 from analysis.theory.hypotheses import no_boundary, simple_eigenvalues
-from analysis.theory.schedules import Schedule, effective_size
+from analysis.theory.schedules import Schedule
 from analysis.trials.spectral import limit_trial
+from experiments._bounds import Bound
+from experiments._remainders import ONE_VIEW, Remainders
 from manifolds import get_manifold
 from manifolds.learning import DiffusionMaps
 from manifolds.study import Claim, Panel, Rate, Result, Section, Series, Sweep
@@ -33,53 +35,46 @@ FOR_EIGENVECTORS = replace(FOR_EIGENVALUES, exponent=lambda d: 1 / (4 * d + 8))
 
 DRAWS = 19  # a new draw exceeds the largest of 19 with probability 5%, whatever the distribution
 _TITLE, _SOURCE = "Bound for one view", "DWW Theorem 2"
+EACH_TRIAL = Remainders("one-view-trials", _SOURCE, ONE_VIEW)
 # Up to the level whose relative bias, t λ / 8, is about a fifth.
 _MANY_MODES = {"circle": FitSettings(0.024, 1, 17), "sphere": FitSettings(0.04, 1, 49)}
 
 
 def eigenvalues(settings: Settings, manifolds: Names) -> Section:
-    sizes = settings["m"]
-    chosen = suited_to_bounds(_TITLE, manifolds, "whole", sizes)
-    rates = [
-        FOR_EIGENVALUES.bound(each, "values", power_of_epsilon=EIGENVALUE_POWER, m=max(sizes))
-        for each in chosen
-    ]
+    bound = Bound(
+        sweep="dww",
+        schedule=FOR_EIGENVALUES,
+        errors={"values": EIGENVALUE_POWER},
+        trial=limit_trial,
+    )
     statement = (
         "With one view and ε ∝ (log m / m)^(1/(4d+13)), the eigenvalues of the whole manifold "
         "are recovered to order ε^(3/2). At these sizes terms in 1/m, such as each sample's "
         "weight with itself, lead the error, which falls far faster than the bound. So the "
-        "slope checks consistency only; it takes the size claims and the sharp laws to catch "
-        "a wrong estimator."
+        "slope checks consistency only; it takes the size to catch a wrong estimator."
     )
-    points = FOR_EIGENVALUES.points(chosen, sizes)
-    sweep = Sweep("dww", limit_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-    return Section.of_rates("dww-bound", _TITLE, _SOURCE, statement, sweep, rates)
+    chosen = suited_to_bounds(_TITLE, manifolds, "whole", settings["m"])
+    return bound.lead_section("dww-bound", _TITLE, _SOURCE, statement, settings, chosen)
 
 
 def eigenvectors(settings: Settings, manifolds: Names) -> Section:
-    sizes = settings["m"]
-    chosen = suited_to_bounds(_TITLE, manifolds, "whole", sizes)
-    rates = [
-        FOR_EIGENVECTORS.bound(each, norm, power_of_epsilon=EIGENVECTOR_POWER, m=max(sizes))
-        for each in chosen
-        for norm in ("sup", "l2")
-    ]
+    errors = dict.fromkeys(("sup", "l2"), EIGENVECTOR_POWER)
+    bound = Bound(sweep="dww", schedule=FOR_EIGENVECTORS, errors=errors, trial=limit_trial)
     statement = (
         "With one view and ε ∝ (log m / m)^(1/(4d+8)), the eigenvectors, normalised by counts "
         "in ε-balls, approach the eigenfunctions of the whole manifold to order ε^(1/2) in "
         "the sup norm, and so in L². The theorem takes eigenvalues to be simple. Here they "
         "repeat, so eigenspaces are compared, after a rotation but with no rescaling."
     )
-    points = FOR_EIGENVECTORS.points(chosen, sizes)
-    sweep = Sweep("dww", limit_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-    return Section.of_rates("dww-bound", _TITLE, _SOURCE, statement, sweep, rates)
+    chosen = suited_to_bounds(_TITLE, manifolds, "whole", settings["m"])
+    return bound.section("dww-bound", _TITLE, _SOURCE, statement, settings, chosen)
 
 
 def high_probability(settings: Settings, manifolds: Names) -> Section:
     chosen, sizes = among(manifolds, ("circle", "sphere")), settings["tail_m"]
     schedule = replace(FOR_EIGENVALUES, start=lambda manifold: SPHERES[manifold])
     rates = [
-        schedule.bound(each, error, power_of_epsilon=power, m=max(sizes))
+        schedule.bound("tail", each, error, power_of_epsilon=power, m=max(sizes))
         for each in chosen
         for error, power in (("values", EIGENVALUE_POWER), ("sup", EIGENVECTOR_POWER))
     ]
@@ -157,6 +152,13 @@ RESULT = Result(
     "DWW, Theorem 2",
     "From m points, eigenvalues converge like (log m / m)^(3/(8d+26)), and eigenvectors in the sup "
     "norm.",
-    parts=[eigenvalues, eigenvectors, high_probability, more_modes],
+    parts=[
+        eigenvalues,
+        eigenvectors,
+        EACH_TRIAL.eigenvalues,
+        EACH_TRIAL.eigenvectors,
+        high_probability,
+        more_modes,
+    ],
     hypotheses=[no_boundary, simple_eigenvalues],
 )

@@ -13,25 +13,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.common import FIT_KEYS, Names, Row, Settings
-from analysis.theory.ceilings import MARGIN
+from analysis.common import Names, Row, Settings
 from analysis.theory.derived import heat_setting, settings_for, suited_to_bounds
-from analysis.theory.hand_settings import ANCHOR, HAND_SETTINGS
+from analysis.theory.hand_settings import HAND_SETTINGS, effective_size
 from analysis.theory.hypotheses import (
     isometric_product,
     no_boundary,
     simple_eigenvalues,
     single_view,
 )
-from analysis.theory.schedules import Schedule, effective_size
-from analysis.theory.total_error import total_ceiling
+from analysis.theory.schedules import Schedule
 from analysis.trials.balls import ball_normalised
 from analysis.trials.heat import fitted
+from experiments._bounds import Bound
+from experiments._remainders import MANY_VIEWS, ONE_VIEW, Remainders
 from experiments.dww._heat_figures import picture, truncation
-from experiments.dww.theorem_2 import FOR_EIGENVALUES
 from manifolds import get_manifold
 from manifolds.convergence import heat_kernel_error
-from manifolds.study import Result, Section, Sweep
+from manifolds.study import Result, Section
 
 ERROR_POWER = 1.0  # of ε
 SCHEDULE = Schedule(
@@ -39,45 +38,44 @@ SCHEDULE = Schedule(
 )
 
 _SOURCE = "DWW Theorem 3"
+EACH_TRIAL = Remainders("one-view-trials", _SOURCE, ONE_VIEW)
+EACH_TRIAL_OF_VIEWS = Remainders("many-view-trials", _SOURCE, MANY_VIEWS)
 
 
 def from_one_view(settings: Settings, manifolds: Names) -> Section:
-    """The theorem as it is stated. The modes of Theorem 2 lead, so their ceiling applies."""
-    title, m, fits, times = "Bound for one view", max(settings["m"]), {}, {}
+    """The theorem as it is stated."""
+    title, fits, times = "Bound for one view", {}, {}
     for each in suited_to_bounds(title, manifolds, "whole", settings["m"]):
         # A derived time is the longer, as a solved reference has only so many modes.
         decay = 1.0 if each in HAND_SETTINGS else 2.0
         fits[each], times[each] = heat_setting(
             get_manifold(each).whole, settings_for(each).whole, decay
         )
-    schedule = replace(SCHEDULE, start=lambda manifold: fits[manifold])
-    rates = [
-        schedule.bound(
-            each,
-            "heat",
-            power_of_epsilon=ERROR_POWER,
-            m=m,
-            ceiling=total_ceiling("sup", each, FOR_EIGENVALUES.at(each, m), m),
-        )
-        for each in times
-    ]
+    bound = Bound(
+        sweep="dww",
+        schedule=replace(SCHEDULE, start=lambda manifold: fits[manifold]),
+        errors={"heat": ERROR_POWER},
+        trial=heat_trial,
+        own_settings=lambda manifold: {"time": times[manifold]},
+    )
     statement = (
         "The theorem as it is stated: from one view, with eigenvectors normalised by counts in "
         "ε-balls and ε ∝ (log m / m)^(1/(4d+13)), the heat kernel of the whole manifold is "
         "recovered to order ε. The error is the largest over all pairs of samples, relative to the "
         "kernel's peak."
     )
-    sweep = _sweep("dww", schedule, times, settings)
-    return Section.of_rates("dww-bound", title, _SOURCE, statement, sweep, rates)
+    return bound.lead_section("dww-bound", title, _SOURCE, statement, settings, list(times))
 
 
 def from_many_views(settings: Settings, manifolds: Names) -> Section:
-    title, m = "Bound for the signal factor", max(settings["m"])
-    chosen = suited_to_bounds(title, manifolds, "signal", settings["m"])
-    rates = [
-        SCHEDULE.bound(each, "heat", power_of_epsilon=ERROR_POWER, m=m, ceiling=_ceiling(each, m))
-        for each in chosen
-    ]
+    title = "Bound for the signal factor"
+    bound = Bound(
+        sweep="dww-views",
+        schedule=SCHEDULE,
+        errors={"heat": ERROR_POWER},
+        trial=heat_trial,
+        own_settings=lambda manifold: {"time": settings_for(manifold).heat_time},
+    )
     statement = (
         "With K modes and ε ∝ (log m / m)^(1/(4d+13)), the sup error over all pairs of "
         "samples is at most a truncation term plus a multiple of ε. K and the time τ are set "
@@ -85,9 +83,8 @@ def from_many_views(settings: Settings, manifolds: Names) -> Section:
         "estimator is built on the integrated kernel, and compared with the signal factor's "
         "heat kernel. The error is relative to the kernel's peak."
     )
-    times = {each: settings_for(each).heat_time for each in chosen}
-    sweep = _sweep("dww-views", SCHEDULE, times, settings)
-    return Section.of_rates("bound", title, _SOURCE, statement, sweep, rates)
+    chosen = suited_to_bounds(title, manifolds, "signal", settings["m"])
+    return bound.section("bound", title, _SOURCE, statement, settings, chosen)
 
 
 def heat_trial(
@@ -107,27 +104,16 @@ def heat_trial(
     return [{"m_over_log_m": effective_size(m), "heat": heat_kernel_error(estimate, truth)}]
 
 
-def _sweep(name: str, schedule: Schedule, times: dict[str, float], settings: Settings) -> Sweep:
-    """On the manifolds that have a time τ."""
-    points = [
-        each | {"time": times[each["manifold"]]}
-        for each in schedule.points(list(times), settings["m"])
-    ]
-    return Sweep(name, heat_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-
-
-def _ceiling(manifold: str, m: int) -> float:
-    """The prototype's error with a margin. Below its m, the error may grow like 1/m. Where
-    there is no prototype, the modes that lead are held to their own ceiling."""
-    if manifold in HAND_SETTINGS:
-        return MARGIN * HAND_SETTINGS[manifold].prototype_heat_error * max(1, ANCHOR / m)
-    leading = replace(SCHEDULE, start=lambda each: settings_for(each).signal)
-    return total_ceiling("sup", manifold, leading.at(manifold, m), m)
-
-
 RESULT = Result(
     "DWW, Theorem 3",
     "K eigenpairs rebuild the heat kernel, up to a truncation term and (log m / m)^(1/(4d+13)).",
-    parts=[from_one_view, from_many_views, truncation, picture],
+    parts=[
+        from_one_view,
+        from_many_views,
+        EACH_TRIAL.heat_kernel,
+        EACH_TRIAL_OF_VIEWS.heat_kernel,
+        truncation,
+        picture,
+    ],
     hypotheses=[no_boundary, single_view, isometric_product, simple_eigenvalues],
 )

@@ -23,7 +23,7 @@ def note(settings: Settings, manifolds: Names) -> Section:
             mean_of("by_space"),
             predicted=0.0,
             tolerance=ceiling,
-            note=OUT_OF_SCOPE,
+            note=f"{OUT_OF_SCOPE} A ceiling serves to tell it from single eigenvectors.",
             manifold=manifold,
         ),
         Claim.measurement(

@@ -4,11 +4,11 @@ The lemma bounds it by a power n^(-1/2). Where all points of a fibre are alike t
 """
 
 from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Settings, among
-from analysis.theory.ceilings import MARGIN, mean_weights
+from analysis.compared import Compared
 from analysis.theory.hand_settings import CIRCLE_PRODUCTS, HAND_SETTINGS
 from analysis.theory.hypotheses import WANG_MODEL
+from analysis.theory.predicted import view_errors
 from analysis.trials.split import split_trial
-from manifolds import get_manifold
 from manifolds.study import Rate, Result, Section, Series, Sweep
 
 VIEWS_EXPONENT = -1.0
@@ -21,33 +21,26 @@ _HOMOGENEOUS = {
 def view_law(settings: Settings, manifolds: Names) -> Section:
     m, most, points, rates = settings["samples"] // 2, max(settings["law_n"]), [], []
     for each in among(manifolds, _HOMOGENEOUS):
-        space, fit = get_manifold(each), _HOMOGENEOUS[each]._replace(n=most)
-        points += [fit._replace(n=n).point(each, m) for n in settings["law_n"]]
-        signal, fibre = mean_weights(fit.t, space)
-        excess = (1 / fibre - 1) / (most * m * signal)
-        # As in `noise_ceiling`, but a weight's relative variance is 1 / (n² · fibre).
-        local = fit.t * space.eigenvalues(fit.modes)[-1] / (2 * m * signal * fibre)
-        ceiling = 2 * MARGIN * (local**0.5 / most + excess)
+        points += [_HOMOGENEOUS[each]._replace(n=n).point(each, m) for n in settings["law_n"]]
         rates += [
             Rate(
                 ERROR_NAMES[error],
-                Series({"manifold": each}, "n", f"view_{error}"),
+                Series({"sweep": "law", "manifold": each}, "n", f"view_{error}"),
                 slope=VIEWS_EXPONENT,
                 tolerance=0.15,
                 end={"n": most},
-                size=size,
-                size_tolerance=allowed,
             )
-            for error, size, allowed in (("values", excess, excess / 2), ("sup", 0.0, ceiling))
+            for error in ("values", "sup")
         ]
     statement = (
         "Where all points of a fibre are alike, the n^(−1/2) term of a weight's error cancels, so "
         "at a fixed bandwidth the view error is proportional to 1/n. For eigenvalues it is mostly "
-        "the weight of each view with itself, and that predicts its size. The law is the leading "
-        "order: at n = 3, higher ones add a quarter to the error of the torus's eigenvectors."
+        "the weight of each view with itself. The expansion of the exact operator gives the "
+        "constant. The law is the leading order, and higher ones steepen it below n = 6."
     )
     sweep = Sweep("law", split_trial, points, 4 * settings["repeats"], same_sample=FIT_KEYS)
-    return Section.of_rates("law", "View law", "Wang Lemma 4, sharpened", statement, sweep, rates)
+    both = Compared.of(sweep, view_errors, judged=lambda point: point["n"] == most)
+    return both.section("law", "View law", "Wang Lemma 4, sharpened", statement, rates)
 
 
 RESULT = Result(

@@ -13,18 +13,11 @@ Then, for α = 1 and with probability at least 1 - m⁻², the errors are at mos
 The estimate is 4 (I - P) / t; `experiments/errata/quarter.py` is about that 4.
 """
 
-from dataclasses import replace
-
-import numpy as np
-
-from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Row, Settings, among, tapered
+from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Settings, among, tapered
+from analysis.compared import Compared
 from analysis.theory import derived
-from analysis.theory.ceilings import noise_ceiling
 from analysis.theory.hand_settings import (
-    CIRCLE_PRODUCTS,
-    HAND_SETTINGS,
     FitSettings,
-    recovered,
     significant,
 )
 from analysis.theory.hypotheses import (
@@ -33,14 +26,15 @@ from analysis.theory.hypotheses import (
     simple_eigenvalues,
     uniform_fibre,
 )
+from analysis.theory.predicted import view_errors
 from analysis.theory.schedules import Schedule
-from analysis.theory.total_error import total_ceiling
 from analysis.trials.spectral import limit_trial
 from analysis.trials.split import split_trial
+from experiments._bounds import Bound
+from experiments._remainders import MANY_VIEWS, Remainders
+from experiments.wang._theorem_3_spectra import MANIFOLDS, others, which_spectrum
 from manifolds import get_manifold
-from manifolds.convergence import eigenvalue_error
-from manifolds.learning import DiffusionMaps
-from manifolds.study import Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
+from manifolds.study import Rate, Result, Section, Series, Sweep
 
 EIGENVALUE_POWER, EIGENVECTOR_POWER = 3 / 2, 1.0  # of ε = √t / 2
 
@@ -55,8 +49,8 @@ SCHEDULE = Schedule(
     views_root=views_root,
     start=lambda manifold: derived.settings_for(manifold).signal,
 )
-MANIFOLDS = [*HAND_SETTINGS, *CIRCLE_PRODUCTS]  # those with settings for the sections on views
 _TITLE, _SOURCE = "Bound for many views", "Wang Theorem 3"
+EACH_TRIAL = Remainders("many-view-trials", _SOURCE, MANY_VIEWS)
 
 
 def eigenvalues(settings: Settings, manifolds: Names) -> Section:
@@ -66,7 +60,9 @@ def eigenvalues(settings: Settings, manifolds: Names) -> Section:
         "together. The estimate is 4 (I − P) / t: the printed (I − P) / t tends to a quarter "
         "of the Laplacian."
     )
-    return _along_schedule(["values"], EIGENVALUE_POWER, statement, settings, manifolds)
+    chosen = derived.suited_to_bounds(_TITLE, manifolds, "signal", settings["m"])
+    bound = _along_schedule({"values": EIGENVALUE_POWER})
+    return bound.lead_section("wang-bound", _TITLE, _SOURCE, statement, settings, chosen)
 
 
 def eigenvectors(settings: Settings, manifolds: Names) -> Section:
@@ -75,12 +71,14 @@ def eigenvectors(settings: Settings, manifolds: Names) -> Section:
         "the signal factor to order t^(1/2) in the sup norm, and so in L². The theorem leaves "
         "their scale free. Here it is set by the kernel's own estimate of the volume."
     )
-    return _along_schedule(["sup", "l2"], EIGENVECTOR_POWER, statement, settings, manifolds)
+    chosen = derived.suited_to_bounds(_TITLE, manifolds, "signal", settings["m"])
+    bound = _along_schedule(dict.fromkeys(("sup", "l2"), EIGENVECTOR_POWER))
+    return bound.section("wang-bound", _TITLE, _SOURCE, statement, settings, chosen)
 
 
 def in_views(settings: Settings, manifolds: Names) -> Section:
     title, m, most, points, rates = "Bound in n", settings["samples"], max(settings["n"]), [], []
-    for each in [*among(manifolds, MANIFOLDS), *derived.splittable(title, _others(manifolds))]:
+    for each in [*among(manifolds, MANIFOLDS), *derived.splittable(title, others(manifolds))]:
         space, (t, anchor, modes) = get_manifold(each), derived.signal_fit(each)
         exponent = -1 / views_root(space.dim)  # of n in ε
         fits = {
@@ -88,18 +86,13 @@ def in_views(settings: Settings, manifolds: Names) -> Section:
             for n in settings["n"]
         }
         points += [fit.point(each, m) for fit in fits.values()]
-        spectrum, samples = (
-            space.eigenvalues(modes + 1),
-            derived.samples_for_ceiling(each, space, m),
-        )
         rates += [
             Rate(
                 ERROR_NAMES[error],
-                Series({"manifold": each}, "n", f"view_{error}"),
+                Series({"sweep": "bound", "manifold": each}, "n", f"view_{error}"),
                 slope=power * exponent,
                 kind="bound",
                 end={"n": most},
-                size_tolerance=noise_ceiling(error, spectrum, fits[most], samples, space),
             )
             for error, power in (("values", EIGENVALUE_POWER), ("sup", EIGENVECTOR_POWER))
         ]
@@ -111,89 +104,26 @@ def in_views(settings: Settings, manifolds: Names) -> Section:
     )
     repeats = tapered(settings["repeats"], points, "n")
     sweep = Sweep("bound", split_trial, points, repeats, same_sample=FIT_KEYS)
-    return Section.of_rates("bound", title, _SOURCE, statement, sweep, rates)
+    both = Compared.of(sweep, view_errors, judged=lambda point: point["n"] == most, drawn=False)
+    return both.section("bound", title, _SOURCE, statement, rates)
 
 
-def which_spectrum(settings: Settings, manifolds: Names) -> Section:
-    title, m = "Which spectrum is recovered", 2 * settings["samples"]
-    points, claims, panels = [], [], []
-    own = derived.suited(title, derived.suited(title, _others(manifolds), "signal", m), "whole", m)
-    # The rolls are left out: one view of so large a surface needs more samples.
-    for each in [*among(manifolds, ("torus", "sphere-circle", *CIRCLE_PRODUCTS)), *own]:
-        space, many = get_manifold(each), derived.signal_fit(each)
-        one = many._replace(n=1) if each in CIRCLE_PRODUCTS else derived.settings_for(each).whole
-        for fit, right, wrong in (one, "whole", "signal"), (many, "signal", "whole"):
-            points.append(fit.point(each, m))
-            where = {"manifold": each, "n": fit.n}
-            views = "1 view" if fit.n == 1 else f"{fit.n} views"
-            ceiling = significant(min(total_ceiling("values", each, fit, m), 0.5), 3)
-            against = f"{title}: {views}, error against the"
-            errors = Series(where | {"row": "errors"}, "m", right)
-            claims.append(Claim(f"{against} {right} spectrum", errors, 0.0, tolerance=ceiling))
-            # A short fibre adds nothing to the first modes, and the two spectra then agree.
-            apart = eigenvalue_error(*(x.eigenvalues(fit.modes) for x in (space.whole, space)))
-            if each in MANIFOLDS or apart > 2 * ceiling / (1 + ceiling) + 0.05:
-                name, errors = f"{against} {wrong} spectrum", replace(errors, y=wrong)
-                note = "A deliberate control: the other spectrum must not fit."
-                claims.append(Claim(name, errors, 0.0, ceiling, note=note, expected="fails"))
-            panels.append(_spectra_panel(f"{each}, {views}", where))
-    statement = (
-        f"From m = {m} samples. With one view the estimator is DWW's, and finds the spectrum of "
-        "the whole manifold (left). With several it finds that of the signal factor (right), also "
-        "on nonuniform-fibre, where ψ has the density 1 + ½ cos ψ. The error is the largest "
-        "relative one."
-    )
-    sweep = Sweep("spectra", spectrum_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-    return Section("spectra", title, _SOURCE, statement, sweep, panels, claims)
-
-
-def spectrum_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
-) -> list[Row]:
-    """A row for each eigenvalue, and one with the errors against both candidate spectra."""
-    space = get_manifold(manifold)
-    sample = recovered(manifold, n).sample(m, n, rng)
-    model = DiffusionMaps(modes - 1, bandwidth=t).fit(sample.views)
-    truths = {"whole": space.whole.eigenvalues(modes), "signal": space.eigenvalues(modes)}
-    errors = {name: eigenvalue_error(model.eigenvalues_, truth) for name, truth in truths.items()}
-    return [{"row": "errors", **errors}] + [
-        {"row": "mode", "index": k, "estimate": value} | {x: truths[x][k] for x in truths}
-        for k, value in enumerate(model.eigenvalues_)
-    ]
-
-
-def _along_schedule(
-    errors: list[str], power: float, statement: str, settings: Settings, manifolds: Names
-) -> Section:
-    sizes = settings["m"]
-    chosen = derived.suited_to_bounds(_TITLE, manifolds, "signal", sizes)
-    rates = [
-        SCHEDULE.bound(each, error, power_of_epsilon=power, m=max(sizes))
-        for each in chosen
-        for error in errors
-    ]
-    points = SCHEDULE.points(chosen, sizes)
-    sweep = Sweep("wang", limit_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-    return Section.of_rates("wang-bound", _TITLE, _SOURCE, statement, sweep, rates)
-
-
-def _spectra_panel(title: str, where: Row) -> Panel:
-    curves = [
-        Curve(label, Series(where | {"row": "mode"}, "index", y), fit=False, guide=y != "estimate")
-        for label, y in (("estimate", "estimate"), ("whole", "whole"), ("signal factor", "signal"))
-    ]
-    return Panel(title, where["manifold"], "index", "eigenvalue", curves, "linear")
-
-
-def _others(manifolds: Names) -> list[str]:
-    return [each for each in manifolds if each not in MANIFOLDS]
+def _along_schedule(errors: dict[str, float]) -> Bound:
+    return Bound(sweep="wang", schedule=SCHEDULE, errors=errors, trial=limit_trial)
 
 
 RESULT = Result(
     "Wang, Theorem 3",
     "From many views, the signal factor's eigenvalues converge like (log m / m)^(3/(8d+26)), and "
     "its eigenvectors too.",
-    parts=[eigenvalues, eigenvectors, in_views, which_spectrum],
+    parts=[
+        eigenvalues,
+        eigenvectors,
+        EACH_TRIAL.eigenvalues,
+        EACH_TRIAL.eigenvectors,
+        in_views,
+        which_spectrum,
+    ],
     hypotheses=[no_boundary, isometric_product, uniform_fibre, simple_eigenvalues],
     caveat="with the factor 4 put back",
 )

@@ -16,10 +16,9 @@ from analysis.common import FIT_KEYS, Names, Row, Settings, among
 from analysis.theory.ceilings import neighbour_count
 from analysis.theory.derived import settings_for, suited
 from analysis.theory.distortion import distortion
-from analysis.theory.hand_settings import ANCHOR, FitSettings, significant
+from analysis.theory.hand_settings import ANCHOR, FitSettings, effective_size, significant
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
 from analysis.theory.pointwise import ALPHAS, ONE_VIEW, PRODUCTS, is_tilted, views_of
-from analysis.theory.schedules import effective_size
 from analysis.trials.pointwise import graph_laplacian, operator_trial
 from manifolds import Manifold, get_manifold
 from manifolds.learning import DiffusionMaps, integrated_kernel

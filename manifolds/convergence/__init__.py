@@ -1,11 +1,13 @@
-"""Estimate against truth: errors, slopes and verdicts."""
+"""Estimate against truth: errors, their predicted sizes, slopes and verdicts."""
 
 from manifolds.convergence._errors import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds.convergence._influence import Influence
 from manifolds.convergence._measure import measure_errors
 from manifolds.convergence._rates import RateComparison, RateFit, compare_rates, fit_rate
 from manifolds.convergence._verdicts import assert_rate
 
 __all__ = [
+    "Influence",
     "RateComparison",
     "RateFit",
     "assert_rate",

@@ -37,6 +37,7 @@ _MANIFOLDS: dict[str, Manifold] = {
     "nonuniform-signal": Product(Circle(tilt=0.5), Circle()),
     "nonuniform-fibre": Product(Circle(), Circle(tilt=0.5)),
     "so3": Rotations(),
+    "sphere-sphere": Product(Sphere(2), Sphere(2)),
 }
 
 

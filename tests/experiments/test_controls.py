@@ -9,7 +9,7 @@ import wrong_estimators as wrong
 from judging import NAMES, judged, planned
 from scipy.spatial.distance import cdist
 
-from analysis.theory.schedules import effective_size
+from analysis.theory.hand_settings import effective_size
 from experiments.dww import proposition_5
 from experiments.wang import theorem_2
 from manifolds.learning import DiffusionMaps

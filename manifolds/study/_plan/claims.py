@@ -47,8 +47,10 @@ class Claim:
         What is claimed. A table of one section leaves out what comes before a colon.
     series : Series
         What is measured.
-    predicted, tolerance : float
-        What is allowed. A tolerance so wide that a slope could not fail is refused.
+    predicted, tolerance : float, or Series
+        What is allowed. A tolerance so wide that a slope could not fail is refused. For a value,
+        each may be a series of one row, from a sweep that computes predictions. If that row lacks
+        it, the claim is only measured, and its note takes the row's `reason`.
     kind : {"value", "sharp", "bound"}, default "value"
         A "value" predicts the mean of the series, and "sharp" its slope on log-log axes. A "bound"
         also allows any faster decay.
@@ -71,8 +73,8 @@ class Claim:
 
     name: str
     series: Series
-    predicted: float | None
-    tolerance: float | None
+    predicted: float | Series | None
+    tolerance: float | Series | None
     _: KW_ONLY
     kind: str = "value"
     note: str = ""
@@ -138,6 +140,12 @@ class Claim:
         if self.predicted is None or self.tolerance is None:
             check_choice("expected", self.expected, ("",))
             return
+        check_choice("expected", self.expected, ("holds", "fails"))
+        if self.expected == "fails" and not self.note:
+            raise ValueError(f"{self.name}: a claim that is expected to fail needs its reason")
+        if isinstance(self.predicted, Series) or isinstance(self.tolerance, Series):
+            check_choice("kind of a claim with a computed prediction", self.kind, ("value",))
+            return
         if not (math.isfinite(self.predicted) and 0 <= self.tolerance < math.inf):
             raise ValueError(
                 f"{self.name}: a prediction must be finite, and its tolerance finite and not "
@@ -146,11 +154,13 @@ class Claim:
         size = abs(self.predicted)
         widest = {"bound": size / 3, "sharp": max(0.15, size / 10), "value": float("inf")}
         check_choice("kind", self.kind, widest)
-        check_choice("expected", self.expected, ("holds", "fails"))
         if self.tolerance > widest[self.kind] * (1 + LAST_BITS):
             raise ValueError(
                 f"{self.name}: a tolerance of {self.tolerance:g} could not fail; "
                 f"the most for this {self.kind} claim is {widest[self.kind]:g}"
             )
-        if self.expected == "fails" and not self.note:
-            raise ValueError(f"{self.name}: a claim that is expected to fail needs its reason")
+
+
+def series_of(claim: Claim) -> list[Series]:
+    """All that it reads."""
+    return [x for x in (claim.series, claim.predicted, claim.tolerance) if isinstance(x, Series)]

@@ -36,6 +36,8 @@ class Curve:
         Slopes to draw beside it, by their labels.
     guide : bool, default False
         It is no measurement but the truth or a prediction, and is drawn as a bare line.
+    least : bool, default False
+        Its legend names the x at which its mean is least.
 
     Examples
     --------
@@ -50,6 +52,7 @@ class Curve:
     fit: bool = True
     references: dict[str, float] = field(default_factory=dict)
     guide: bool = False
+    least: bool = False
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,9 @@ class Section:
         The command prints every claim, and not only those that do not hold.
     one_legend : bool, default False
         The first panel's legend serves all.
+    other_sweeps : list of Sweep, optional
+        More trials that it needs, such as those that compute its predictions. Each of its series
+        must then name its "sweep" in `where`.
 
     Examples
     --------
@@ -64,6 +67,7 @@ class Section:
     table: list[dict[str, str | float | Series]] = field(default_factory=list)
     headline: bool = False
     one_legend: bool = False
+    other_sweeps: list[Sweep] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w-]+", self.name) or self.name.lower() == "trials":
@@ -118,3 +122,9 @@ class Section:
         ]
         claims = [claim for rate in rates for claim in rate.claims(title)]
         return cls(name, title, source, statement, sweep, panels, claims, columns=columns)
+
+
+def sweeps_of(*sections: Section) -> list[Sweep]:
+    """Each name once."""
+    every = (sweep for each in sections for sweep in (each.sweep, *each.other_sweeps))
+    return list({sweep.name: sweep for sweep in every}.values())

@@ -7,7 +7,7 @@ import numpy as np
 import seaborn as sns
 from matplotlib.colors import to_rgb
 
-# The four of the main study have the most distinct hues of seaborn's colour-blind palette. Eighteen
+# The four of the main study have the most distinct hues of seaborn's colour-blind palette. The rest
 # cannot all be told apart, so a panel is titled with its manifold, and its curves differ in marker.
 HUES = {
     "torus": "#0173b2",
@@ -28,6 +28,7 @@ HUES = {
     "nonuniform-signal": "#27408b",
     "nonuniform-fibre": "#e0605e",
     "so3": "#00695c",
+    "sphere-sphere": "#6d4c41",
 }
 _OTHERS = ("#b71c1c", "#4a90a4", "#7e57c2", "#55a630", "#ad7a00")  # for users' manifolds, by name
 _METHODS = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of that palette: the most distinct first, no yellow

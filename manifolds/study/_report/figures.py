@@ -90,7 +90,9 @@ def _files(figure: Figure) -> dict[str, bytes]:
 
 
 def _legend_columns(panel: Panel, width: float) -> int:
-    longest = max((len(each.label) + 5 * each.fit for each in panel.curves), default=0)
+    longest = max(
+        (len(each.label) + 5 * each.fit + 18 * each.least for each in panel.curves), default=0
+    )
     return 1 if width < 3 or longest > 20 else 2
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from manifolds.study._plan import Claim, Curve, Row, Section, UsageError
+from manifolds.study._plan.section import sweeps_of
 from manifolds.study._report.verdicts import contradicts, judge
 from manifolds.study._store.folder import Folder, existing_folders
 from manifolds.study._store.matching import traced
 from manifolds.study._store.record import Record
-from manifolds.study._store.rows import select, with_units
+from manifolds.study._store.rows import rows_of, select
 
 STANDINGS = ("hold", "fail as expected", "inconclusive", "contradicted", "measured", "not judged")
 
@@ -43,7 +44,7 @@ class Findings:
         return [by_claim[id(claim)] for claim in section.claims]
 
     def rows_of(self, section: Section) -> pd.DataFrame:
-        return with_units(select(self.rows, {"sweep": section.sweep.name}), section.sweep)
+        return rows_of(self.rows, section)
 
     def warnings_of(self, section: Section) -> pd.Series:
         """Of the rows that its figure and its claims use."""
@@ -75,7 +76,7 @@ def judge_run(run: Path) -> list[Findings]:
     for folder in existing_folders(run):
         rows = folder.read_rows(record := folder.read_record())
         try:
-            rows = traced(rows, [section.sweep for section in record.sections])
+            rows = traced(rows, sweeps_of(*record.sections))
             found.append(Findings(folder, record, rows, *judge(record, rows)))
         except UsageError as error:
             raise UsageError(f"{folder.path / 'trials.csv'}: {error}") from error

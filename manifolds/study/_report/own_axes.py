@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from manifolds.convergence._rates import Errors, by_size, fit_rate
 from manifolds.study._plan import UsageError
+from manifolds.study._plan.section import sweeps_of
 from manifolds.study._report.panels import draw_panel, has_rates
 from manifolds.study._report.plots import (
     STRIP,
@@ -24,7 +25,7 @@ from manifolds.study._report.plots import (
 )
 from manifolds.study._store.loading import find_section
 from manifolds.study._store.matching import traced
-from manifolds.study._store.rows import select, with_units
+from manifolds.study._store.rows import rows_of
 
 
 def plot_rate(
@@ -144,8 +145,8 @@ def plot_section(
     if not panels:
         known = ", ".join(dict.fromkeys(each.manifold or "''" for each in chosen.panels))
         raise UsageError(f"{name} has no panel of {manifold!r}; choose from {known}")
-    own = select(place.read_rows(record), {"sweep": chosen.sweep.name})
-    rows = with_units(traced(own, [chosen.sweep]), chosen.sweep)
+    stored, sweeps = place.read_rows(record), sweeps_of(chosen)
+    rows = rows_of(traced(stored[stored["sweep"].isin([x.name for x in sweeps])], sweeps), chosen)
     axes = _new_axes(len(panels), chosen.columns) if ax is None else list(np.ravel(np.array(ax)))
     if len(axes) != len(panels):
         raise UsageError(

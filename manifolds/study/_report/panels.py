@@ -59,18 +59,21 @@ def _draw_curves(
             continue
         ticks += sizes.tolist()
         means = np.array([group.mean() for group in groups])
+        named = curve.label
+        if curve.least:
+            named += f": least at {curve.series.x} = {sizes[means.argmin()]:.3g}"
         if curve.guide:
             place = len(guides) if curve.label else 0
             if key:
                 place = [each.label for each in key.curves if each.guide].index(curve.label)
-            (line,) = ax.plot(sizes, means, label=curve.label, **guide_style(place))
+            (line,) = ax.plot(sizes, means, label=named, **guide_style(place))
             if curve.label:
                 guides.append(line)
             continue
         place = len(handles)
         look = {"color": colours[place], "marker": _MARKERS[place % len(_MARKERS)]}
         fit = _fit(curve, sizes, groups)
-        handles.append(draw_means(ax, sizes, groups, fit, curve.label, **look))
+        handles.append(draw_means(ax, sizes, groups, fit, named, **look))
         if fit:
             fitted.append(Fitted(handles[-1], fit))
         for label, slope in curve.references.items():

@@ -11,15 +11,18 @@ from manifolds._common import Array
 from manifolds.convergence._curves import departure
 from manifolds.convergence._rates import compare_rates, fit_rate, mean_interval, paired_ratio
 from manifolds.convergence._verdicts import allowed_range, verdict
-from manifolds.study._plan import Claim, Row, Section, Sweep, UsageError, agrees
+from manifolds.study._plan import Claim, Row, Section, Series, Sweep, UsageError, agrees
+from manifolds.study._plan.claims import series_of
+from manifolds.study._plan.section import sweeps_of
 from manifolds.study._plan.sweep import is_repeated
 from manifolds.study._store.record import Record
-from manifolds.study._store.rows import as_errors, grouped, matches, numbers, select, with_units
+from manifolds.study._store.rows import as_errors, grouped, matches, numbers, rows_of, select
 
 COLUMNS = (
     *("experiment", "claim", "source", "manifold", "kind", "predicted", "measured", "low", "high"),
     *("tolerance", "verdict", "expected", "note", "section"),
 )
+_UNDECIDABLE = "no tolerance that these sizes and repeats allow would let it fail"
 
 
 class _Estimate(NamedTuple):
@@ -40,14 +43,15 @@ def shortfall(rows: pd.DataFrame, sweep: Sweep) -> list[tuple[Row, int]]:
 
 def judge(record: Record, rows: pd.DataFrame) -> tuple[list[Row], int]:
     """The lines of `claims.csv` for one experiment, and the number of trials that it lacks."""
-    lines: list[Row] = []
-    lacking = {}
-    for section in record.sections:
-        own = select(rows, {"sweep": section.sweep.name})
-        if section.sweep.name not in lacking:
-            lacking[section.sweep.name] = shortfall(own, section.sweep)
-        own = with_units(own, section.sweep)
-        lines += _judge_section(record, section, own, lacking[section.sweep.name])
+    lacking = {
+        sweep.name: shortfall(select(rows, {"sweep": sweep.name}), sweep)
+        for sweep in sweeps_of(*record.sections)
+    }
+    lines = [
+        line
+        for section in record.sections
+        for line in _judge_section(record, section, rows_of(rows, section), lacking)
+    ]
     return lines, sum(count for points in lacking.values() for _, count in points)
 
 
@@ -56,30 +60,63 @@ def contradicts(line: Row) -> bool:
 
 
 def _judge_section(
-    record: Record, section: Section, rows: pd.DataFrame, lacking: list[tuple[Row, int]]
+    record: Record, section: Section, rows: pd.DataFrame, lacking: dict[str, list[tuple[Row, int]]]
 ) -> Iterator[Row]:
-    for claim in section.claims:
-        used = claim.series.where, claim.series.baseline or claim.series.where
-        missing = sum(n for point, n in lacking if any(agrees(point, each) for each in used))
+    sweeps = {sweep.name: sweep for sweep in sweeps_of(section)}
+    for planned in section.claims:
+        used = [each.where for each in series_of(planned)]
+        used += [planned.series.baseline] if planned.series.baseline else []
+        missing = sum(
+            count
+            for name in sweeps
+            for point, count in lacking[name]
+            if any(agrees(point | {"sweep": name}, each) for each in used)
+        )
+        claim, predicted, tolerance = _as_computed(planned, rows, bool(missing))
         estimate, outcome, remarks = _Estimate(), "", [f"Not judged: {missing} trials are missing."]
         if not missing:  # the trials that survive a crash are not a fair sample
-            estimate, remarks = _measure(claim, rows, section.sweep)
-        if record.judged and np.isfinite(estimate).all():
-            outcome, reason = _verdict(claim, estimate, rows)
+            sweep = sweeps.get(claim.series.where.get("sweep", ""), section.sweep)
+            estimate, remarks = _measure(claim, rows, sweep)
+        is_due = record.judged and np.isfinite(estimate).all()
+        if is_due and predicted is not None and tolerance is not None:
+            outcome, reason = _verdict(claim, predicted, tolerance, estimate, rows)
             remarks.insert(0, reason)
         values = (
             *(record.name, claim.name, claim.source or section.source, claim.manifold, claim.kind),
-            *(claim.predicted, *estimate, claim.tolerance, outcome, claim.expected),
+            *(predicted, *estimate, tolerance, outcome, claim.expected),
             *(" ".join(filter(None, [claim.note, *remarks])), section.name),
         )
         yield dict(zip(COLUMNS, values, strict=True))
 
 
-def _verdict(claim: Claim, estimate: _Estimate, rows: pd.DataFrame) -> tuple[str, str]:
+def _as_computed(
+    claim: Claim, rows: pd.DataFrame, unfinished: bool
+) -> tuple[Claim, float | None, float | None]:
+    """With its prediction and its tolerance as numbers. Where the row that should hold them does
+    not, it is a measurement."""
+    found: list[float | None] = []
+    for each in claim.predicted, claim.tolerance:
+        if isinstance(each, Series):
+            row = select(rows, each.where)
+            if unfinished:
+                return claim, None, None
+            if len(row) != 1:
+                raise UsageError(f"{len(row)} rows match the prediction {each.where}, and not one")
+            if each.y not in row or np.isnan(value := numbers(row, each.y)[0]):
+                reasons = row.reindex(columns=["reason"]).reason.dropna()
+                reason = reasons.iloc[0] if len(reasons) else _UNDECIDABLE
+                note = f"Nothing is claimed, as {reason}. {claim.note}".strip()
+                return replace(claim, predicted=None, expected="", note=note), None, None
+            each = float(value)
+        found.append(each)
+    return claim, found[0], found[1]
+
+
+def _verdict(
+    claim: Claim, predicted: float, tolerance: float, estimate: _Estimate, rows: pd.DataFrame
+) -> tuple[str, str]:
     """With the reason, where the shape of the curve overrules its fitted line."""
-    if claim.predicted is None or claim.tolerance is None:
-        return "", ""
-    prediction = claim.kind, claim.predicted, claim.tolerance
+    prediction = claim.kind, predicted, tolerance
     outcome = verdict(estimate.low, estimate.high, allowed_range(*prediction))
     if outcome == "fails" or claim.kind == "value" or claim.series.baseline:
         return outcome, ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from manifolds import Manifold
 from manifolds._user_files import Reference, UserFunction, describe, hash_of
-from manifolds.study._plan import Listed, Part, Result, Section, Settings, UsageError
+from manifolds.study._plan import Listed, Part, Result, Section, Settings, Sweep, UsageError
 from manifolds.study._run.planning import sections_of
 
 
@@ -64,12 +64,15 @@ def own_result(text: str) -> tuple[Listed, Reference]:
     named = f"{text}:RESULT" if text.lower().endswith(".py") else text
     home = find(named, "a Result", lambda found: isinstance(found, Result))
 
+    def at_home(sweep: Sweep) -> Sweep:
+        assert sweep.trial
+        return replace(sweep, trial=UserFunction(home, sweep.trial))
+
     def tied(part: Part) -> Part:
         def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
             return [
-                replace(each, sweep=replace(each.sweep, trial=UserFunction(home, each.sweep.trial)))
-                for each in sections_of(part, settings, manifolds)
-                if each.sweep.trial
+                replace(x, sweep=at_home(x.sweep), other_sweeps=[*map(at_home, x.other_sweeps)])
+                for x in sections_of(part, settings, manifolds)
             ]
 
         return plan

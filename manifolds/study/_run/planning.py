@@ -16,6 +16,8 @@ from manifolds.study._plan import (
     UsageError,
     agrees,
 )
+from manifolds.study._plan.claims import series_of
+from manifolds.study._plan.section import sweeps_of
 from manifolds.study._store.record import Share, StoredResult
 
 
@@ -54,15 +56,28 @@ def sections_of(part: Part, settings: Settings, manifolds: Sequence[str]) -> lis
     for section in sections:
         if not isinstance(section, Section):
             raise UsageError(f"a part must return a Section or a list of them, not {planned!r:.60}")
-        trial = section.sweep.trial and inspect.unwrap(section.sweep.trial)
+        _check_trials(section)
+    return sections
+
+
+def _check_trials(section: Section) -> None:
+    for sweep in sweeps_of(section):
+        trial = sweep.trial and inspect.unwrap(sweep.trial)
         # A stored trial is known by its function's name and its point. What a lambda or an inner
         # function captures is in neither, so its rows would be reused after a change.
         if not inspect.isfunction(trial) or "<" in trial.__qualname__:
             raise UsageError(
-                f"the trial of the sweep {section.sweep.name} must be a function at the top level "
+                f"the trial of the sweep {sweep.name} must be a function at the top level "
                 "of a file; pass it all that it needs in the points"
             )
-    return sections
+    read = [curve.series for panel in section.panels for curve in panel.curves]
+    read += [series for claim in section.claims for series in series_of(claim)]
+    names = [sweep.name for sweep in sweeps_of(section)]
+    if section.other_sweeps and any(each.where.get("sweep") not in names for each in read):
+        raise UsageError(
+            f"the section {section.name} has several sweeps, so each series needs a 'sweep' in its "
+            f"`where`; choose from {', '.join(names)}"
+        )
 
 
 def _is_elsewhere(section: Section, manifolds: Sequence[str]) -> bool:
@@ -75,7 +90,8 @@ def _under_hypotheses(section: Section, result: Result) -> Section:
 
     def noted(claim: Claim) -> Claim:
         where = claim.series.where | {"manifold": claim.manifold}
-        point = next((each for each in section.sweep.points if agrees(each, where)), None)
+        points = (point for sweep in sweeps_of(section) for point in sweep.points)
+        point = next((each for each in points if agrees(each, where)), None)
         if point is None:
             raise UsageError(f"{claim.name}: its sweep has no point with {claim.series.where}")
         broken = [words for hypothesis in result.hypotheses if (words := hypothesis(point))]
@@ -117,13 +133,14 @@ def _joined(first: Section, second: Section) -> Section:
         sweep=replace(ours, points=points, repeats=repeats),
         panels=first.panels + second.panels,
         claims=first.claims + second.claims,
+        other_sweeps=first.other_sweeps + second.other_sweeps,
     )
 
 
 def _check_sweeps(sections: list[Section]) -> None:
     """Rows are found by the name of their sweep, so one name must mean one thing."""
     seen: dict[str, object] = {}
-    for sweep in (section.sweep for section in sections):
+    for sweep in (x for section in sections for x in (section.sweep, *section.other_sweeps)):
         assert sweep.trial
         trials = inspect.unwrap(sweep.trial), sweep.points, sweep.repeats, list(sweep.same_sample)
         if seen.setdefault(sweep.name, trials) != trials:

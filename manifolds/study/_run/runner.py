@@ -11,6 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress, TextColumn, TimeElapsedC
 
 from manifolds._common import write_file
 from manifolds.study._plan import Row
+from manifolds.study._plan.section import sweeps_of
 from manifolds.study._report.pages import is_generated
 from manifolds.study._run.trials import Trial, trials_of
 from manifolds.study._run.workers import Runner
@@ -23,8 +24,7 @@ class _Part:
 
     def __init__(self, run: Path, record: Record) -> None:
         self.record, self.folder = record, Folder(run / record.name)
-        sweeps = {section.sweep.name: section.sweep for section in record.sections}
-        self.sweeps = {name: list(trials_of(sweep, record.seed)) for name, sweep in sweeps.items()}
+        self.sweeps = {x.name: list(trials_of(x, record.seed)) for x in sweeps_of(*record.sections)}
         self.trials = {trial.key: trial for trials in self.sweeps.values() for trial in trials}
 
     def open(self, console: Console) -> None:

@@ -22,8 +22,9 @@ def load_run(
     experiment : str, optional
         By default all.
     section : str, optional
-        Keep the rows of this section's sweep, and the columns that they fill. It needs the
-        `experiment` only if several have a section of that name.
+        Keep the rows of this section's main sweep, and the columns that they fill. It needs the
+        `experiment` only if several have a section of that name. Any predictions for it are
+        among the experiment's rows, in a sweep whose name ends in "-theory".
 
     Returns
     -------

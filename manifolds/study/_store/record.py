@@ -104,29 +104,40 @@ def record_from(data: Row) -> Record:
 
 
 def section_data(section: Section) -> Row:
-    data = asdict(replace(section, sweep=replace(section.sweep, trial=None)))
-    del data["sweep"]["trial"]
-    data["sweep"]["method"] = list(data["sweep"].pop("same_sample"))  # its name in format 1
-    return data
+    sweep, others = _sweep_data(section.sweep), list(map(_sweep_data, section.other_sweeps))
+    bare = replace(section, sweep=replace(section.sweep, trial=None, points=[], repeats=[]))
+    return asdict(replace(bare, other_sweeps=[])) | {"sweep": sweep, "other_sweeps": others}
 
 
 def section_from(data: Row) -> Section:
-    def with_series(item: Row) -> Row:
-        return item | {"series": Series(**item["series"])}
+    def with_series(item: Row, *names: str) -> Row:
+        return item | {x: Series(**item[x]) for x in names if isinstance(item[x], dict)}
 
     def panel(item: Row) -> Panel:
-        curves: Row = {"curves": [Curve(**with_series(each)) for each in item["curves"]]}
+        curves: Row = {"curves": [Curve(**with_series(x, "series")) for x in item["curves"]]}
         return Panel(**item | curves)
 
-    def line(cells: Row) -> Row:
-        return {name: Series(**x) if isinstance(x, dict) else x for name, x in cells.items()}
-
-    sweep = dict(data["sweep"])
-    check_shape(sweep["repeats"], list[int], "repeats")
     parts: Row = {
-        "sweep": Sweep(trial=None, same_sample=sweep.pop("method", []), **sweep),
+        "sweep": _sweep_from(data["sweep"]),
+        "other_sweeps": list(map(_sweep_from, data.get("other_sweeps", []))),
         "panels": [panel(item) for item in data["panels"]],
-        "claims": [Claim(**with_series(item)) for item in data["claims"]],
-        "table": [line(cells) for cells in data["table"]],
+        "claims": [
+            Claim(**with_series(item, "series", "predicted", "tolerance"))
+            for item in data["claims"]
+        ],
+        "table": [with_series(cells, *cells) for cells in data["table"]],
     }
     return Section(**data | parts)
+
+
+def _sweep_data(sweep: Sweep) -> Row:
+    data = asdict(replace(sweep, trial=None))
+    del data["trial"]
+    data["method"] = list(data.pop("same_sample"))  # its name in format 1
+    return data
+
+
+def _sweep_from(data: Row) -> Sweep:
+    data = dict(data)
+    check_shape(data["repeats"], list[int], "repeats")
+    return Sweep(trial=None, same_sample=data.pop("method", []), **data)

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from manifolds._common import Array
-from manifolds.study._plan import Row, Series, Sweep, UsageError
+from manifolds.study._plan import Row, Section, Series, Sweep, UsageError
+from manifolds.study._plan.section import sweeps_of
 from manifolds.study._plan.sweep import is_repeated
 
 ROUNDING = 5e-6  # what a spreadsheet may do to a number, of which it keeps six digits or more
@@ -36,6 +37,11 @@ def with_units(rows: pd.DataFrame, sweep: Sweep) -> pd.DataFrame:
         return rows
     has_draws = "draw" in rows and rows["draw"].notna().all()
     return rows.assign(repeat=rows["draw"] if has_draws else rows.index)
+
+
+def rows_of(rows: pd.DataFrame, section: Section) -> pd.DataFrame:
+    """Those of its sweeps, `with_units`."""
+    return pd.concat([with_units(select(rows, {"sweep": x.name}), x) for x in sweeps_of(section)])
 
 
 def numbers(rows: pd.DataFrame, column: str) -> Array:

@@ -1,0 +1,82 @@
+"""The leading term of the bias, with its constant, from the limit's own eigenfunctions.
+
+`docs/mathematics.md` derives each. They are for α = 1, and owe nothing to the exact operator.
+"""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.integrate import quad
+from scipy.special import ndtr
+
+from analysis.common import Array
+from analysis.theory.hand_settings import signal_factor
+from manifolds import Circle, Interval, Manifold, Sphere
+from manifolds.geometry._swiss_roll import Spiral
+from manifolds.geometry._torus import Torus
+
+_NODES = 128  # on a circle, for derivatives by Fourier series
+_REACH = 15  # in units of ε, beyond which an end is not felt
+
+
+class Bias(NamedTuple):
+    """Relative, as multiples of t to the `power`."""
+
+    power: float
+    eigenvalues: Array
+    """Of each mode after the constant."""
+    volume: float
+
+
+def leading_bias(space: Manifold, modes: int) -> Bias | None:
+    """Of the signal factor, if that is a circle, a uniform sphere or an arc."""
+    factor = signal_factor(space)
+    if isinstance(factor, Interval | Spiral):
+        density, volume = boundary_excess()
+        # Each of the two ends has φ² = 2 / length, and ε = √t / 2.
+        return Bias(0.5, np.full(modes - 1, -2 * density / factor.volume), volume / factor.volume)
+    if isinstance(factor, Sphere) and not factor.tilt:
+        curvature, d = factor.radius**-2, factor.dim
+        values = factor.eigenvalues(modes)[1:]
+        return Bias(1.0, (2 * curvature - values) / 8, d * (d - 2) * curvature / 16)
+    return _on_a_circle(factor, modes) if isinstance(factor, Circle) else None
+
+
+@cache
+def boundary_excess() -> tuple[float, float]:
+    """At one end and in units of ε: of the stationary density, and of the estimated volume. At a
+    distance x from the end, the kernel keeps the mass Φ(x / √2)."""
+
+    def kept(x: float) -> float:
+        return ndtr(x / math.sqrt(2))
+
+    def density(x: float) -> float:
+        pull = quad(lambda y: math.exp(-((x - y) ** 2) / 4) / kept(y), 0, x + _REACH)[0]
+        return pull / math.sqrt(4 * math.pi) / kept(x)
+
+    return quad(lambda x: density(x) - 1, 0, _REACH)[0], quad(lambda x: 1 / kept(x) - 1, 0, _REACH)[
+        0
+    ]
+
+
+def _on_a_circle(circle: Circle, modes: int) -> Bias:
+    """The first-order change of the Rayleigh quotient, in h = t / 4. On the torus in R³ the fibre
+    multiplies the kernel by g(x) g(y), for g = (1 + h / 8ρ²) / √ρ."""
+    points, _ = circle.quadrature(_NODES)
+    wavenumbers = 1j * np.fft.rfftfreq(_NODES, 1 / _NODES)[:, None] / circle.radius
+
+    def derivative(functions: Array, order: int) -> Array:
+        return np.fft.irfft(wavenumbers**order * np.fft.rfft(functions, axis=0), axis=0)
+
+    g = circle.embed(points)[:, :1] ** -0.5 if isinstance(circle, Torus) else np.ones((_NODES, 1))
+    curvature, seen = circle.radius**-2, circle.density(points)[:, None] * g
+    blur = derivative(seen, 2) / seen + curvature / 4  # the relative change of q, over h
+    v, reach = circle.eigenfunctions(points, modes)[:, 1:], 1 / g
+    slope, weight = derivative(v, 1), reach**2
+    stretch = 5 * curvature / 4 + 3 * derivative(np.log(reach), 2) / 2 - 2 * blur
+    energy = weight * (slope**2 * stretch + slope * derivative(v, 3) / 2)
+    norm = weight * v**2 * (derivative(reach, 2) / reach + curvature / 4 - 2 * blur)
+    change = energy.sum(0) / (weight * slope**2).sum(0) - norm.sum(0) / (weight * v**2).sum(0)
+    return Bias(1.0, change / 4, -float(blur.mean()) / 4)

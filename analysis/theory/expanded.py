@@ -1,0 +1,49 @@
+"""The exact operator of a setting, and whether an expansion about it applies."""
+
+from functools import lru_cache
+
+from analysis.theory.ceilings import neighbour_count
+from analysis.theory.hand_settings import FitSettings
+from manifolds import Manifold
+from manifolds.convergence._exact.grid import FINE, grid_of
+from manifolds.convergence._exact.modes import Modes
+from manifolds.convergence._exact.quadrature import TooManyNodes
+
+# The expansion is in powers of 1 / √neighbours. It is drawn from 3, and judged where that is ¼.
+FEWEST_DRAWN, FEWEST_JUDGED = 3, 16
+TOO_FEW = "a sample has too few neighbours for the expansion"
+
+
+@lru_cache(maxsize=24)
+def exact_modes(
+    space: Manifold, t: float, n: float, count: int, alpha: float = 1.0, change: float = FINE
+) -> Modes:
+    return Modes(grid_of(space, t, alpha, n, change), count)
+
+
+def neighbours(modes: Modes, m: int) -> float:
+    """A sample's weight to all others over that with itself, as a harmonic mean."""
+    grid = modes.grid
+    return m / float(grid.stationary @ (grid.own / grid.q))
+
+
+def why_no_expansion(
+    space: Manifold, fit: FitSettings, m: int, alpha: float = 1.0, change: float = FINE
+) -> str:
+    """Or nothing, if there is one."""
+    if neighbour_count(fit, m, space) < FEWEST_DRAWN / 2:  # which spares a large grid
+        return TOO_FEW
+    try:
+        modes = exact_modes(space, fit.t, fit.n, fit.modes, alpha, change)
+    except TooManyNodes:
+        return "the exact operator needs too many nodes at this bandwidth"
+    except ValueError:
+        return "one step of the walk wipes out a mode at this bandwidth"
+    return TOO_FEW if neighbours(modes, m) < FEWEST_DRAWN else ""
+
+
+def left_out(error: str, found: float) -> float:
+    """The relative size of the first order that the expansion lacks, for so many neighbours
+    `found`. It is 1/N for a mean, once from the diagonal and once from the density. The largest
+    error at any sample also feels the skew of the noise, of order 1/√N."""
+    return 2 / found + (found**-0.5 if error in ("sup", "heat") else 0.0)

@@ -1,0 +1,210 @@
+"""The modes of a sampled walk, to the first and to the second order in the sampling noise.
+
+`docs/mathematics.md` derives the formulas. The samples' law is (1 + e) times the true one. That
+changes the density estimate q by the share u, and the weight with which the walk steps to a point
+by the share η. The modes V then become V + V₁ + V₂, with V₁ and V₂ orthogonal to them all, and on
+these the walk acts as the small matrix diag(p) + H₁ + H₂.
+
+A field is an array (sites, draws, modes). The sites are the grid's nodes and then some queries,
+which have no mass.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.convergence._exact.modes import Modes
+from manifolds.convergence._exact.quadrature import gaussian
+
+
+class Term(NamedTuple):
+    """One order of the expansion, for each of some draws of the noise."""
+
+    walk: Array
+    """H, (draws, modes, modes)."""
+    gram: Array
+    """Of the modes under the walk's stationary weights, (draws, modes, modes)."""
+    vectors: Array
+    """(draws, queries, modes)."""
+    volume: Array
+    """The relative change in the estimate of the volume, (draws,)."""
+
+    def times(self, factor: float) -> "Term":
+        return Term(*(factor * each for each in self))
+
+    def plus(self, other: "Term") -> "Term":
+        return Term(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))
+
+
+class Eigenpairs(NamedTuple):
+    """For each draw, as an estimator gives them: with the constant first."""
+
+    eigenvalues: Array
+    vectors: Array
+
+
+class _FirstOrder(NamedTuple):
+    term: Term
+    change: Array
+    """V₁, as a field."""
+    stepped: Array
+    """P(η₁ V), as a field. Its first mode is P η₁."""
+
+
+class Expansion:
+    """About the `modes`, and evaluated at the `queries`, as `coordinates` gives them."""
+
+    def __init__(self, modes: Modes, queries: Array, dtype: type = np.float64) -> None:
+        self.modes, self.grid, self.queries = modes, modes.grid, queries
+        grid, placed = self.grid, modes.place(queries)
+        self.nodes, self.dtype = len(grid.mass), dtype
+        self._query_steps = self._cast(
+            placed.kernel * (grid.mass * grid.balance) / placed.rate[:, None]
+        )
+        self._q, self._rate = np.r_[grid.q, placed.q], np.r_[grid.rate, placed.rate]
+        self._vectors = self._cast(np.vstack([modes.vectors, placed.vectors])[:, None])
+        self._weighted = self._cast(modes.vectors.T * grid.stationary)
+        self._p = self._cast(modes.values)
+        gaps = modes.values - grid.values[:, None]
+        gaps[modes.index] = np.inf
+        self._resolvent = self._cast(1 / gaps[:, None])
+        # Each node's share of the volume estimate.
+        self._share = grid.mass * grid.between / grid.q / (grid.mass @ (grid.between / grid.q))
+
+    @property
+    def exact(self) -> Term:
+        """The order 0."""
+        modes, vectors = self.modes, self._vectors[self.nodes :].swapaxes(0, 1)
+        return Term(
+            np.diag(modes.values)[None], np.eye(len(modes.values))[None], vectors, np.ones(1)
+        )
+
+    def of_sample(self, samples: Array, views: Array) -> Term:
+        """The first order, for the noise of these very samples. The queries are their first ones."""
+        modes, grid, (m, n, _), count = self.modes, self.grid, views.shape, len(self.queries)
+        sums, loads, q = np.zeros((self.nodes, 1 + len(self._p))), [], []
+        for block in modes.in_blocks(samples):
+            balanced = block.balance[:, None] * block.vectors
+            loads.append(np.column_stack([np.ones(len(balanced)), balanced]) / m)
+            sums += block.kernel.T @ loads[-1]
+            q.append(block.q)
+        flat, spread = views.reshape(m * n, -1), np.repeat(np.vstack(loads), n, axis=0) / n
+        at_queries = sum(gaussian(views[:count, k], flat, grid.t) @ spread for k in range(n)) / n
+        sums = np.vstack([sums, at_queries])[:, None]
+        u = sums[..., :1] / self._q[:, None, None] - 1
+        stepped = sums[..., 1:] / self._rate[:, None, None] - self._p * self._vectors
+        stepped -= grid.alpha * self.step(u[: self.nodes] * self._vectors[: self.nodes])
+        ratio = np.mean(between_views(views, grid.t) / np.concatenate(q))
+        volume = ratio / (grid.mass @ (grid.between / grid.q)) - 1
+        return self._first_order(stepped, volume - self._share @ u[: self.nodes, :, 0]).term
+
+    def of_noise(self, rng: np.random.Generator, draws: int) -> tuple[Term, Term]:
+        """Both orders, for normal noise with the covariance of a single sample's. For m samples,
+        divide the first by √m and the second by m. The second has the diagonal in W, and takes the
+        queries as new points."""
+        grid, nodes, alpha, p = self.grid, self.nodes, self.grid.alpha, self._p
+        white = rng.standard_normal((nodes, draws)) / np.sqrt(grid.mass)[:, None]
+        e = self._cast(white - grid.mass @ white)[..., None]
+        modes = self._vectors[:nodes]
+        u = grid.step(e * self._column(1 / grid.balance)) * self._column(grid.rate / grid.q)
+        eta = e - alpha * u
+        term, change, stepped = self._first_order(
+            self.step(eta * modes), self._share @ (e - u)[..., 0]
+        )
+
+        smooth, inner = stepped[..., :1], change[:nodes]
+        second_eta = alpha * u * ((alpha + 1) / 2 * u - e)
+        twice = self.step(eta * inner + second_eta * modes)
+        source = twice - twice[..., :1] * self._vectors * p - _times(change, term.walk)
+        source -= smooth * (change * p + _times(self._vectors, term.walk))
+        walk, second = self._solve(source)
+        cross = self._products((eta + smooth[:nodes]) * inner)
+        weighted = self._column(grid.stationary) * inner
+        gram = weighted.transpose(1, 2, 0) @ inner.swapaxes(0, 1) + cross + cross.swapaxes(1, 2)
+        gram += self._products((second_eta + twice[:nodes, :, :1] + eta * smooth[:nodes]) * modes)
+        # The volume leaves a sample's own weight out of q.
+        volume = self._share @ ((u * (u - e))[..., 0] + (grid.own / grid.q - 1)[:, None])
+        return term, Term(walk, gram, second[nodes:].swapaxes(0, 1), volume)
+
+    def of_diagonal(self) -> Term:
+        """m times what dropping the diagonal of W changes, at new points."""
+        grid, nodes, p = self.grid, self.nodes, self._p
+        modes, staying = self._vectors[:nodes], self._column(grid.own * grid.balance / grid.rate)
+        eta = self._column(grid.alpha * grid.own / grid.q)
+        stepped = self.step(eta * modes)
+        source = stepped - stepped[..., :1] * self._vectors * p
+        source[:nodes] -= staying * modes * (1 - p)
+        walk, change = self._solve(source)
+        gram = self._products((eta + stepped[:nodes, :, :1] - staying) * modes)
+        return Term(walk, gram, change[nodes:].swapaxes(0, 1), np.zeros(1))
+
+    def of_own_weight(self, views: Array) -> Term:
+        """m times what their weights with themselves add at the queries, if these are samples."""
+        n, exact = views.shape[1], self.exact
+        own = 1 / n + (1 - 1 / n) * between_views(views, self.grid.t)
+        staying = own * self._q[self.nodes :] ** -self.grid.alpha / self._rate[self.nodes :]
+        change = exact.vectors * staying[:, None] * (1 / self._p - 1)
+        return exact.times(0)._replace(vectors=change)
+
+    def eigenpairs(self, total: Term) -> Eigenpairs:
+        """Of a sum of orders. The small matrix is solved whole, which sorts out near eigenvalues."""
+        gram = (total.gram + total.gram.swapaxes(1, 2)) / (2 * total.gram[:, :1, :1])
+        means = gram[:, :1, 1:]
+        sizes, axes = np.linalg.eigh(gram[:, 1:, 1:] - means.swapaxes(1, 2) * means)
+        roots = np.sqrt(np.maximum(sizes, 0.1))[:, None]  # with few neighbours, one may be lost
+        root, inverse = (axes * roots) @ axes.swapaxes(1, 2), (axes / roots) @ axes.swapaxes(1, 2)
+        walk = root @ (np.eye(len(self._p) - 1) - total.walk[:, 1:, 1:]) @ inverse
+        decay, turn = np.linalg.eigh((walk + walk.swapaxes(1, 2)) / 2)
+        vectors = (total.vectors[..., 1:] - means) @ inverse @ turn
+        count = self.modes.count
+        return Eigenpairs(
+            np.pad(4 * decay / self.grid.t, ((0, 0), (1, 0)))[:, :count],
+            np.pad(vectors, ((0, 0), (0, 0), (1, 0)), constant_values=1.0)[..., :count],
+        )
+
+    def _first_order(self, stepped: Array, volume: Array) -> _FirstOrder:
+        smooth, modes = stepped[..., :1], self._vectors
+        walk, change = self._solve(stepped - smooth * modes * self._p)
+        gram = self._products(stepped[: self.nodes]) / self._p[:, None]
+        gram += self._products((smooth * modes)[: self.nodes])
+        return _FirstOrder(
+            Term(walk, gram, change[self.nodes :].swapaxes(0, 1), volume), change, stepped
+        )
+
+    def _solve(self, source: Array) -> tuple[Array, Array]:
+        """H, and the field X orthogonal to the modes, for which p X - P X = source - V H."""
+        nodes, coefficients = self.nodes, self.grid.coefficients(source[: self.nodes])
+        walk = self._products(source[:nodes])
+        inside = self.grid.combined(coefficients * self._resolvent)
+        rest = source[nodes:] - _times(self._vectors[nodes:], walk)
+        outside = (rest + np.tensordot(self._query_steps, inside, 1)) / self._p
+        return walk, np.concatenate([inside, outside])
+
+    def step(self, at_nodes: Array) -> Array:
+        """P, from the nodes to all sites."""
+        outside = np.tensordot(self._query_steps, at_nodes, 1)
+        return np.concatenate([self.grid.step(at_nodes), outside])
+
+    def _products(self, at_nodes: Array) -> Array:
+        """Inner products (draws, modes, modes) of the modes with a field."""
+        return np.tensordot(self._weighted, at_nodes, 1).swapaxes(0, 1)
+
+    def _column(self, at_nodes: Array) -> Array:
+        return self._cast(at_nodes)[:, None, None]
+
+    def _cast(self, array: Array) -> Array:
+        return array.astype(self.dtype, copy=False)
+
+
+def between_views(views: Array, t: float) -> Array:
+    """Each sample's mean weight between its distinct views, or 1 if it has one view."""
+    first, second = np.triu_indices(views.shape[1], 1)
+    if not len(first):
+        return np.ones(len(views))
+    return np.exp(-np.sum((views[:, first] - views[:, second]) ** 2, axis=2) / t).mean(axis=1)
+
+
+def _times(field: Array, matrices: Array) -> Array:
+    """Each draw of a field times that draw's matrix."""
+    return (field.swapaxes(0, 1) @ matrices).swapaxes(0, 1)

@@ -1,0 +1,216 @@
+"""The walk P on a grid of fibre nodes by signal nodes, with all its eigenpairs.
+
+A sample of n views is a mean of n points in the kernel's feature space. One point, drawn towards
+the fibre's mean by the factor 1 / √n, has the same mean and covariance there, so it stands for the
+sample on the grid. That is exact for one view, for unlimited views, and for the signal's modes. Where
+all points of a fibre are alike, it is also exact for every term of the second order.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from manifolds._common import Array
+from manifolds.convergence._exact.quadrature import TooManyNodes, gaussian, resolving_rule
+from manifolds.geometry._base import Manifold
+from manifolds.geometry._circle import Circle
+from manifolds.geometry._product import WholeProduct
+from manifolds.geometry._torus import MAJOR, MINOR, WholeTorus
+
+MAX_FACTOR_NODES, MAX_GRID_NODES = 2500, 60_000
+# The change in a quadrature's last refinement. They leave errors of about 1e-6 and 1e-4.
+FINE, COARSE = 3e-5, 1e-3
+_Rule = Callable[[Manifold], tuple[Array, Array]]
+
+
+class _Axis(NamedTuple):
+    """A walk on one factor's nodes. `modes` has its eigenvectors as columns."""
+
+    q: Array
+    rate: Array
+    stationary: Array
+    values: Array
+    modes: Array
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Each array over the nodes is flat, with the signal's index changing fastest.
+
+    A mode is a column l of `fibre_modes` times a column of `signal_modes[l]`. On a product the
+    signal's modes are the same for every l, and are held once.
+    """
+
+    t: float
+    alpha: float
+    points: Array
+    """In the coordinates of the whole manifold."""
+    mass: Array
+    q: Array
+    """The kernel's mean, which estimates the density."""
+    rate: Array
+    """The mean of the kernel times q^(-α), by which a row of P is divided."""
+    own: Array
+    """A sample's weight with itself."""
+    between: Array
+    """The mean weight between its distinct views, or 1 for one view."""
+    fibre_stationary: Array
+    signal_stationary: Array
+    fibre_modes: Array
+    signal_modes: Array
+    values: Array
+    """The eigenvalue of P of each mode."""
+    kernel: Callable[[Array], Array]
+    """From samples (m, n, coordinates of the whole manifold) to their weights (m, nodes)."""
+
+    @cached_property
+    def stationary(self) -> Array:
+        return np.kron(self.fibre_stationary, self.signal_stationary)
+
+    @cached_property
+    def balance(self) -> Array:
+        return self.q**-self.alpha
+
+    @cached_property
+    def _analysis(self) -> tuple[Array, Array]:
+        signal = self.signal_modes.swapaxes(1, 2) * self.signal_stationary
+        return self.fibre_modes.T * self.fibre_stationary, signal
+
+    def coefficients(self, functions: Array) -> Array:
+        """Of functions (nodes, ...) in the modes."""
+        fibre, signal = (each.astype(functions.dtype, copy=False) for each in self._analysis)
+        mixed = fibre @ functions.reshape(len(fibre), -1)
+        return (signal @ mixed.reshape(len(fibre), signal.shape[1], -1)).reshape(functions.shape)
+
+    def combined(self, coefficients: Array) -> Array:
+        """The functions that have these coefficients."""
+        modes = self.fibre_modes, self.signal_modes
+        fibre, signal = (each.astype(coefficients.dtype, copy=False) for each in modes)
+        mixed = signal @ coefficients.reshape(len(fibre), signal.shape[1], -1)
+        return (fibre @ mixed.reshape(len(fibre), -1)).reshape(coefficients.shape)
+
+    def step(self, functions: Array) -> Array:
+        """P applied to functions (nodes, ...)."""
+        values = self.values.astype(functions.dtype).reshape(-1, *[1] * (functions.ndim - 1))
+        return self.combined(self.coefficients(functions) * values)
+
+
+def grid_of(
+    manifold: Manifold, t: float, alpha: float, n_views: float, change: float = FINE
+) -> Grid:
+    """`n_views` may be infinite."""
+    whole, rule = manifold.whole, partial(_rule, t=t, change=change)
+    spread = n_views**-0.5 if manifold.signal_dim < manifold.dim else 1.0
+    if isinstance(whole, WholeTorus):
+        return _of_torus(whole, rule, t, alpha, spread)
+    if isinstance(whole, WholeProduct):
+        return _of_product(whole.first, whole.second, rule, t, alpha, spread)
+    return _of_product(whole, None, rule, t, alpha, spread)
+
+
+def _of_product(
+    signal: Manifold, fibre: Manifold | None, rule: _Rule, t: float, alpha: float, spread: float
+) -> Grid:
+    """The kernel is the product of the factors' kernels, and so is all that follows from it."""
+    nodes, mass = rule(signal)
+    fibre_nodes, fibre_mass = rule(fibre) if fibre else (np.empty((1, 0)), np.ones(1))
+    points = _paired(nodes, fibre_nodes, t)
+    embed = fibre.embed if fibre else partial(np.pad, pad_width=((0, 0), (0, 1)))
+    x, y, drawn_in = signal.embed(nodes), embed(fibre_nodes), _drawn_in(fibre_mass, spread)
+    fibre_kernel = drawn_in @ gaussian(y, y, t) @ drawn_in.T
+    along, across = _axis(gaussian(x, x, t), mass, alpha), _axis(fibre_kernel, fibre_mass, alpha)
+
+    def kernel(samples: Array) -> Array:
+        (m, n, _), split = samples.shape, nodes.shape[1]
+        views = gaussian(embed(samples.reshape(m * n, -1)[:, split:]), y, t)
+        over_fibre = views.reshape(m, n, -1).mean(axis=1) @ drawn_in.T
+        over_signal = gaussian(signal.embed(samples[:, 0, :split]), x, t)
+        return (over_fibre[:, :, None] * over_signal[:, None]).reshape(m, -1)
+
+    between = 2 * across.q - fibre_mass @ across.q if spread < 1 else np.ones(len(y))
+    return Grid(
+        t,
+        alpha,
+        points,
+        mass=np.kron(fibre_mass, mass),
+        q=np.kron(across.q, along.q),
+        rate=np.kron(across.rate, along.rate),
+        own=np.repeat(fibre_kernel.diagonal(), len(x)),
+        between=np.repeat(between, len(x)),
+        fibre_stationary=across.stationary,
+        signal_stationary=along.stationary,
+        fibre_modes=across.modes,
+        signal_modes=along.modes[None],
+        values=np.kron(across.values, along.values),
+        kernel=kernel,
+    )
+
+
+def _of_torus(whole: WholeTorus, rule: _Rule, t: float, alpha: float, spread: float) -> Grid:
+    """It is no product, but turning it changes nothing, so each Fourier mode of ψ has a walk in φ."""
+    (phi, mass), (psi, fibre_mass) = rule(Circle(MINOR)), rule(Circle(MAJOR + MINOR))
+    points, size = _paired(phi, psi, t), len(psi)
+    nodes, drawn_in = whole.embed(points), _drawn_in(fibre_mass, spread)
+    orders = np.r_[0 : size // 2 + 1, 1 : (size + 1) // 2]
+    waves = np.cos(psi * orders - np.pi / 2 * (np.arange(size) > size // 2))
+    from_meridian = gaussian(nodes, nodes[: len(phi)], t).reshape(size, len(phi), -1)
+    by_order = np.tensordot(np.cos(psi * orders).T / size, from_meridian, 1)
+    by_order[1:] *= spread**2
+    along = _axis(by_order[0], mass, alpha)
+    values, modes = _eigenpairs(by_order, mass * along.q**-alpha, along.rate, along.stationary)
+    between = by_order[0].diagonal() if spread < 1 else np.ones(len(phi))
+
+    def kernel(samples: Array) -> Array:
+        views = (gaussian(whole.embed(view), nodes, t) for view in samples.swapaxes(0, 1))
+        mean = sum(views, np.zeros(())).reshape(len(samples), size, -1) / samples.shape[1]
+        return (drawn_in @ mean).reshape(len(samples), -1)
+
+    return Grid(
+        t,
+        alpha,
+        points,
+        mass=np.kron(fibre_mass, mass),
+        q=np.tile(along.q, size),
+        rate=np.tile(along.rate, size),
+        own=np.tile(spread**2 + (1 - spread**2) * between, size),
+        between=np.tile(between, size),
+        fibre_stationary=fibre_mass,
+        signal_stationary=along.stationary,
+        fibre_modes=waves / np.sqrt(fibre_mass @ waves**2),
+        signal_modes=modes,
+        values=values.ravel(),
+        kernel=kernel,
+    )
+
+
+def _rule(factor: Manifold, t: float, change: float) -> tuple[Array, Array]:
+    nodes, mass = resolving_rule(factor, t, MAX_FACTOR_NODES, change=change, fewest=12)
+    return nodes, mass / mass.sum()
+
+
+def _paired(signal: Array, fibre: Array, t: float) -> Array:
+    if len(signal) * len(fibre) > MAX_GRID_NODES:
+        raise TooManyNodes(t, MAX_GRID_NODES)
+    return np.hstack([np.tile(signal, (len(fibre), 1)), np.repeat(fibre, len(signal), axis=0)])
+
+
+def _drawn_in(mass: Array, spread: float) -> Array:
+    """The matrix that takes a function on the fibre towards its mean."""
+    return spread * np.eye(len(mass)) + (1 - spread) * mass
+
+
+def _axis(kernel: Array, mass: Array, alpha: float) -> _Axis:
+    q = kernel @ mass
+    reach = mass * q**-alpha
+    rate = kernel @ reach
+    stationary = reach * rate / (reach @ rate)
+    return _Axis(q, rate, stationary, *_eigenpairs(kernel, reach, rate, stationary))
+
+
+def _eigenpairs(kernel: Array, reach: Array, rate: Array, stationary: Array) -> tuple[Array, Array]:
+    half = np.sqrt(reach / rate)
+    values, vectors = np.linalg.eigh(half[:, None] * kernel * half)
+    return values, vectors / np.sqrt(stationary)[:, None]
