@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from analysis.common import Row
 from analysis.theory.sizes import WIDEST
-from manifolds.study import Claim, Curve, Rate, Section, Series, Sweep
+from manifolds.study import Claim, Curve, Panel, Rate, Section, Series, Sweep
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Compared:
         """That the series has its predicted mean at the `end`. By default the prediction's `column`
         has the name of the measured one."""
         column, where = column or series.y, series.where | end
-        predicted = Series(where | {"sweep": self.theory.name}, series.x, column)
+        predicted = Series(where | {"sweep": self.theory.name}, series.x, f"{column}_claimed")
         tolerance = replace(predicted, y=f"{column}_tolerance")
         return Claim(name, replace(series, where=where), predicted, tolerance, note=note)
 
@@ -60,10 +60,13 @@ class Compared:
         statement: str,
         rates: Sequence[Rate],
         columns: Mapping[str, str] | None = None,
+        ylabel: str = "relative error",
     ) -> Section:
         """As `Section.of_rates`, with each size predicted, and drawn if it is at every point. The
         `columns` rename the measured ones for the prediction."""
-        section = Section.of_rates(name, title, source, statement, self.measured, rates)
+        section = Section.of_rates(
+            name, title, source, statement, self.measured, rates, ylabel=ylabel
+        )
         renamed, claims = columns or {}, []
         for rate in rates:
             column = renamed.get(rate.series.y, "")
@@ -82,6 +85,13 @@ class Compared:
         """Of the prediction, wherever there is one."""
         where = series.where | {"sweep": self.theory.name, "predicted": 1}
         return Curve(label, Series(where, series.x, column or series.y), fit=False, guide=True)
+
+    def across_t(self, beside: Panel, error: str) -> Panel:
+        """For the manifold of another panel: the error against t, and where each curve is least."""
+        series = self.series({"manifold": beside.manifold}, "t", error)
+        measured = Curve("measured", series, fit=False, least=True)
+        curves = [replace(self.curve(series), least=True), measured]
+        return Panel(beside.title, beside.manifold, "bandwidth t", beside.ylabel, curves)
 
 
 def under_ceiling(title: str, rates: Iterable[Rate], reason: str) -> list[Claim]:

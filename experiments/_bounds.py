@@ -8,7 +8,7 @@ from analysis.compared import Compared
 from analysis.theory.hand_settings import significant
 from analysis.theory.predicted import total_errors
 from analysis.theory.schedules import Schedule
-from manifolds.study import Curve, Panel, Section, Sweep
+from manifolds.study import Panel, Section, Sweep
 
 OVERLAID = (
     "The line without markers is the predicted error: the bias, two orders of noise and the "
@@ -49,12 +49,9 @@ class Bound:
         sweep = Sweep(f"{self.sweep}-t", self.trial, points, settings["map_repeats"], FIT_KEYS)
         across = Compared.of(sweep, total_errors, judged=lambda _: False, measure=error)
         panels = []
-        for each, over_m in zip(chosen, section.panels, strict=True):
+        for over_m in section.panels:
             over_m.curves.insert(0, along.curve(over_m.curves[0].series))
-            series = across.series({"manifold": each}, "t", error)
-            measured = Curve("measured", series, fit=False, least=True)
-            curves = [replace(across.curve(series), least=True), measured]
-            panels += [over_m, Panel(each, each, "bandwidth t", over_m.ylabel, curves)]
+            panels += [over_m, across.across_t(over_m, error)]
         others = [along.theory, across.measured, across.theory]
         return replace(section, panels=panels, other_sweeps=others)
 

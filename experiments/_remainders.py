@@ -10,17 +10,22 @@ from analysis.common import FIT_KEYS, Names, Row, Settings, tapered
 from analysis.compared import Compared
 from analysis.theory.derived import leave_out, settings_for, suited_to_sampling
 from analysis.theory.expanded import why_no_expansion
-from analysis.theory.hand_settings import HAND_SETTINGS, FitSettings, recovered
+from analysis.theory.hand_settings import FitSettings, recovered
 from analysis.theory.remainders import controls, remainders
 from analysis.trials.remainder import remainder_trial
-from manifolds.study import Claim, Panel, Rate, Section, Series, Sweep
+from manifolds.study import Claim, Panel, Rate, Section, Sweep
 
 REMAINDER_EXPONENT = -1.0
+_WIDE_SPAN = 50
 TITLE = "Each trial predicted"
 # The kernels are very wide, so that their rank is low and large samples are cheap. They join the
 # turns of the spiral, in the prediction as in the estimate.
-ONE_VIEW = {name: known.sampling_whole for name, known in HAND_SETTINGS.items()}
-ONE_VIEW["torus"] = ONE_VIEW["torus"]._replace(modes=11)
+ONE_VIEW = {
+    "torus": FitSettings(t=32.0, n=1, modes=11),
+    "swiss-roll-1": FitSettings(t=32.0, n=1, modes=5),
+    "swiss-roll-2": FitSettings(t=48.0, n=1, modes=5),
+    "sphere-circle": FitSettings(t=1.6, n=1, modes=6),
+}
 MANY_VIEWS = {
     "torus": FitSettings(t=32.0, n=3, modes=3),
     "swiss-roll-1": FitSettings(t=32.0, n=3, modes=5),
@@ -45,7 +50,7 @@ class Remainders:
     takes_others: bool = True
 
     def eigenvalues(self, settings: Settings, manifolds: Names) -> Section:
-        both, claims, panels = self._compared(settings, manifolds), [], []
+        both, claims, panels = self.compared(settings, manifolds), [], []
         for point, sizes in _by_manifold(both.measured):
             rate, last = _rate(both, point, "eigenvalues", "left_values", sizes), {"m": sizes[-1]}
             claims += both.claims(TITLE, rate)
@@ -60,7 +65,7 @@ class Remainders:
         return self._section(self.name, statement, both, panels, claims)
 
     def eigenvectors(self, settings: Settings, manifolds: Names) -> Section:
-        both, claims, panels = self._compared(settings, manifolds), [], []
+        both, claims, panels = self.compared(settings, manifolds), [], []
         for point, sizes in _by_manifold(both.measured):
             rate, last = _rate(both, point, "eigenspaces", "left_l2", sizes), {"m": sizes[-1]}
             wrong = f"a norm made {controls(point['is_sharp']).scale:.0%} too large"
@@ -74,7 +79,7 @@ class Remainders:
         return self._section(f"{self.name}-vectors", statement, both, panels, claims)
 
     def heat_kernel(self, settings: Settings, manifolds: Names) -> Section:
-        both, claims, panels = self._compared(settings, manifolds), [], []
+        both, claims, panels = self.compared(settings, manifolds), [], []
         for point, sizes in _by_manifold(both.measured):
             rate, last = _rate(both, point, "heat kernel", "left_heat", sizes), {"m": sizes[-1]}
             wrong = f"a volume made {controls(point['is_sharp']).scale:.0%} too large"
@@ -92,40 +97,41 @@ class Remainders:
         )
         return self._section(self.name, statement, both, panels, claims)
 
-    def points(self, settings: Settings, manifolds: Names) -> list[Row]:
-        """Another manifold takes the setting of its sampling law, if that has as many views. Its
-        kernel may not have a low rank, so it keeps to the last three of that law's sizes."""
-        has_views = next(iter(self.fits.values())).n > 1
-        own = {x: self.fits[x] for x in manifolds if x in self.fits}
-        sizes = settings["remainder_m"]
-        points = [fit.point(x, m, is_sharp=True) for x, fit in own.items() for m in sizes]
-        others = [x for x in manifolds if x not in own and self.takes_others]
-        for each in suited_to_sampling(others, settings["sampling_m"]) if others else []:
-            fit, smaller = settings_for(each).sampling, sorted(settings["sampling_m"])[-3:]
-            if (fit.n > 1) != has_views:
+    @property
+    def has_views(self) -> bool:
+        return all(fit.n > 1 for fit in self.fits.values())
+
+    def fits_of(self, settings: Settings, manifolds: Names) -> dict[str, FitSettings]:
+        """Another manifold takes the setting of its sampling law, if that has views as these do."""
+        fits, sizes = {x: self.fits[x] for x in manifolds if x in self.fits}, settings["sampling_m"]
+        others = [x for x in manifolds if x not in fits and self.takes_others]
+        for each in suited_to_sampling(others, sizes):
+            fit = settings_for(each).sampling
+            if (fit.n > 1) != self.has_views:
                 continue
-            if reason := why_no_expansion(recovered(each, fit.n), fit, smaller[-1]):
+            if reason := why_no_expansion(recovered(each, fit.n), fit, max(sizes)):
                 leave_out(TITLE, each, reason)
             else:
-                points += [fit.point(each, m, is_sharp=False) for m in smaller]
-        return points
+                fits[each] = fit
+        return fits
 
-    def _compared(self, settings: Settings, manifolds: Names) -> Compared:
-        more = {} if self.alpha == 1 else {"alpha": self.alpha}
-        points = [each | more for each in self.points(settings, manifolds)]
-        repeats = [
-            count
-            for each in dict.fromkeys(point["manifold"] for point in points)
-            for own in [[point for point in points if point["manifold"] == each]]
-            for count in tapered(settings["remainder_repeats"], own, "m")
-        ]
+    def compared(self, settings: Settings, manifolds: Names) -> Compared:
+        """Another manifold's kernel may not have a low rank, so it keeps to the sampling law's last
+        three sizes."""
+        points: list[Row] = []
+        repeats: list[int] = []
+        for each, fit in self.fits_of(settings, manifolds).items():
+            is_sharp, more = each in self.fits, {} if self.alpha == 1 else {"alpha": self.alpha}
+            sizes = settings["remainder_m"] if is_sharp else sorted(settings["sampling_m"])[-3:]
+            points += (own := [fit.point(each, m, is_sharp=is_sharp, **more) for m in sizes])
+            repeats += tapered(settings["remainder_repeats"], own, "m")
         sweep = Sweep(self.name, remainder_trial, points, repeats, same_sample=FIT_KEYS)
         return Compared.of(sweep, remainders, judged=lambda point: True)
 
     def _section(
         self, name: str, statement: str, both: Compared, panels: list[Panel], claims: list[Claim]
     ) -> Section:
-        views = "many views" if next(iter(self.fits.values())).n > 1 else "one view"
+        views = "many views" if self.has_views else "one view"
         claims = [replace(x, name=x.name.replace(TITLE, f"{TITLE}, {views}")) for x in claims]
         title, source = f"{TITLE}, {views}", f"{self.source}, sharpened"
         theory = [both.theory]
@@ -143,10 +149,12 @@ def _by_manifold(sweep: Sweep) -> list[tuple[Row, list[int]]]:
 
 
 def _rate(both: Compared, point: Row, label: str, column: str, sizes: list[int]) -> Rate:
-    """At the smaller sizes of another manifold the third order may steepen it."""
-    series: Series = both.series({"manifold": point["manifold"]}, "m", column)
+    """The remainder has long tails, so its slope is held from both sides only over a wide span."""
+    series = both.series({"manifold": point["manifold"]}, "m", column)
     rate = Rate(label, series, REMAINDER_EXPONENT, tolerance=0.15, end={"m": sizes[1]})
-    return rate if point["is_sharp"] else replace(rate, kind="bound", tolerance=None)
+    return (
+        rate if sizes[-1] >= _WIDE_SPAN * sizes[0] else replace(rate, kind="bound", tolerance=None)
+    )
 
 
 def _mean(both: Compared, point: Row, subject: str, column: str, end: Row) -> Claim:

@@ -42,7 +42,9 @@ KEYS = {
     "m": Key("numbers of samples", 100, MAX_SAMPLES),
     "repeats": Key("repeats along the papers' schedules", 2, 1000),
     "sampling_m": Key("numbers of samples for the sampling law", 100, MAX_SAMPLES),
-    "sampling_repeats": Key("its repeats; at a smaller m each is a mean of up to 8 draws", 2, 1000),
+    "sampling_repeats": Key(
+        "its repeats; at a smaller m each is a mean of up to 12 draws", 2, 1000
+    ),
     "remainder_m": Key("numbers of samples at which each trial is predicted", 100, 100_000),
     "remainder_repeats": Key("its repeats at the largest m; smaller ones get more", 2, 1000),
     "map_repeats": Key("repeats in the figures that carry no claim", 2, 1000),

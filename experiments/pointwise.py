@@ -25,6 +25,8 @@ EXPERIMENT = Experiment(
         dww_1.at_every_sample,
         wang_1.at_every_sample,
         dww_1.bias,
+        theorem_s1.bias,
+        wang_1.bias,
         dww_1.noise,
         theorem_s1.on_eigenfunctions,
     ],

@@ -4,14 +4,11 @@ from functools import lru_cache
 
 from analysis.theory.ceilings import neighbour_count
 from analysis.theory.hand_settings import FitSettings
+from analysis.theory.sizes import FEWEST_DRAWN, TOO_FEW
 from manifolds import Manifold
 from manifolds.convergence._exact.grid import FINE, grid_of
 from manifolds.convergence._exact.modes import Modes
 from manifolds.convergence._exact.quadrature import TooManyNodes
-
-# The expansion is in powers of 1 / √neighbours. It is drawn from 3, and judged where that is ¼.
-FEWEST_DRAWN, FEWEST_JUDGED = 3, 16
-TOO_FEW = "a sample has too few neighbours for the expansion"
 
 
 @lru_cache(maxsize=24)
@@ -40,10 +37,3 @@ def why_no_expansion(
     except ValueError:
         return "one step of the walk wipes out a mode at this bandwidth"
     return TOO_FEW if neighbours(modes, m) < FEWEST_DRAWN else ""
-
-
-def left_out(error: str, found: float) -> float:
-    """The relative size of the first order that the expansion lacks, for so many neighbours
-    `found`. It is 1/N for a mean, once from the diagonal and once from the density. The largest
-    error at any sample also feels the skew of the noise, of order 1/√N."""
-    return 2 / found + (found**-0.5 if error in ("sup", "heat") else 0.0)

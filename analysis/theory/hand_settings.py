@@ -65,7 +65,7 @@ HAND_SETTINGS = {
     "torus": HandSettings(
         signal=FitSettings(t=4.0, n=8, modes=5),
         whole=FitSettings(t=8.0, n=1, modes=5),
-        sampling=FitSettings(t=16.0, n=3, modes=5),
+        sampling=FitSettings(t=16.0, n=3, modes=3),
         sampling_whole=FitSettings(t=32.0, n=1, modes=5),
         heat=FitSettings(t=2.0, n=8, modes=9),
         heat_time=25.0,
@@ -93,7 +93,7 @@ HAND_SETTINGS = {
         signal=FitSettings(t=0.15, n=8, modes=9),
         whole=FitSettings(t=0.4, n=1, modes=6),
         sampling=FitSettings(t=0.8, n=3, modes=4),
-        sampling_whole=FitSettings(t=1.6, n=1, modes=6),
+        sampling_whole=FitSettings(t=1.2, n=1, modes=6),
         heat=FitSettings(t=0.1, n=8, modes=25),
         heat_time=0.5,
         bias_from=0.05,

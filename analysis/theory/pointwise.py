@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.common import Array
-from analysis.theory.ceilings import MARGIN
 from analysis.theory.exact import exact_walk
 from analysis.theory.hand_settings import signal_factor
-from manifolds import Circle, Manifold, Sphere, get_manifold
+from manifolds import Circle, Manifold, Sphere
 
 ONE_VIEW = ("circle", "nonuniform-circle", "sphere", "nonuniform-sphere")
 PRODUCTS = ("flat-torus", "nonuniform-signal")
@@ -62,19 +61,6 @@ def predicted_noise(space: Manifold, m: int, t: float, alpha: float) -> float:
     energy, power = volumes @ terms_at(space, points).steepness, space.dim / 2 + 1
     kept = 1 - 2 * alpha * (2 / 3) ** power + alpha**2 * (1 / 2) ** power
     return float(np.sqrt(4 * energy * kept / (m * t * (2 * np.pi * t) ** (space.dim / 2))))
-
-
-def bias_ceiling(manifold: str, t: float) -> float:
-    """As for an eigenvalue, t λ / 4, with the λ of g's second harmonic."""
-    return t * 2 * (get_manifold(manifold).signal_dim + 1) / 4
-
-
-def sup_ceiling(manifold: str, m: int, t: float, alpha: float) -> float:
-    """The largest of the noise at all samples is allowed four times its root mean square."""
-    space = get_manifold(manifold)
-    factor = signal_factor(space)
-    peak = np.abs(terms_at(space, space.quadrature(32)[0]).limit(alpha)).max()
-    return bias_ceiling(manifold, t) + 4 * MARGIN * predicted_noise(factor, m, t, alpha) / peak
 
 
 def views_of(manifold: str) -> int:

@@ -12,16 +12,9 @@ import numpy as np
 
 from analysis.common import QUERIES, Array, Row
 from analysis.theory.draw_errors import gathered, heat_errors, space_errors, value_errors
-from analysis.theory.expanded import (
-    FEWEST_JUDGED,
-    TOO_FEW,
-    exact_modes,
-    left_out,
-    neighbours,
-    why_no_expansion,
-)
+from analysis.theory.expanded import exact_modes, neighbours, why_no_expansion
 from analysis.theory.hand_settings import FitSettings, effective_size, recovered
-from analysis.theory.sizes import size_columns
+from analysis.theory.sizes import predicted_row
 from analysis.theory.volume import ball_norms, kernel_volume, own_views_noise
 from manifolds import Manifold
 from manifolds.convergence._exact.draws import WORK, Batch, batches
@@ -42,11 +35,10 @@ def total_errors(
     measure: str,
     alpha: float = 1.0,
     time: float = 0.0,
-    by_balls: bool = True,
 ) -> list[Row]:
     """Of the papers' estimator against the closed form: its bias, both orders of its noise, and
     its diagonal. The `measure` is "values", "vectors", or "heat" at a `time`. One view is
-    normalised `by_balls` as DWW define, or else by the kernel's estimate of the volume."""
+    normalised as DWW define."""
     space, row = recovered(manifold, n), {"m_over_log_m": effective_size(m)}
     if reason := why_no_expansion(space, FitSettings(t, n, modes), m, alpha, COARSE):
         return [row | {"reason": reason}]
@@ -60,9 +52,9 @@ def total_errors(
             {measure: heat_errors(values, functions, time, space.heat_kernel(signal, signal, time))}
             if measure == "heat"
             else space_errors(functions, space.eigenfunctions(signal, modes), spectrum)
-            for values, functions, signal in _normalised(space, exact, drawn, m, by_balls)
+            for values, functions, signal in _normalised(space, exact, drawn, m)
         ]
-    return [row | _sizes(gathered(found), neighbours(exact, m), of_repeats)]
+    return [row | predicted_row(gathered(found), neighbours(exact, m), of_repeats)]
 
 
 def sampling_errors(
@@ -94,10 +86,9 @@ def sampling_errors(
     if n > 1:
         single = gathered(map(errors, _batches(space, exact, 1, QUERIES, is_judged, most=256)))
         found["single_l2"] = single["l2"]
-    row: Row = {}
-    for name, each in found.items():
-        row |= size_columns(name, each, of_repeats, per_repeat=draws)
-    return [_if_enough(row, neighbours(exact, m))]
+    # With no diagonal, and on 100 samples, only the density leaves a term in 1/N.
+    count = neighbours(exact, m)
+    return [predicted_row(found, count, of_repeats, per_repeat=draws, lacking=lambda *_: 1 / count)]
 
 
 def diagonal_effect(
@@ -108,10 +99,10 @@ def diagonal_effect(
     if reason := why_no_expansion(space, FitSettings(t, n, modes), m):
         return [{"reason": reason}]
     exact = exact_modes(space, t, n, modes)
-    (batch, *_) = batches(space, exact, n, queries=1, pairs=1)
+    batch, *_ = batches(space, exact, n, queries=1, pairs=1)  # the noise hardly changes it
     kept, dropped = (batch.estimates(m, loops)[0].eigenvalues[:, 1:] for loops in (True, False))
     lowered = {"lowered": 1 - np.mean(kept / dropped, axis=1)}
-    return [_sizes(lowered, neighbours(exact, m), of_repeats)]
+    return [predicted_row(lowered, neighbours(exact, m), of_repeats)]
 
 
 def view_errors(
@@ -131,8 +122,8 @@ def view_errors(
         found.append(
             {"values": apart.max(axis=1), **space_errors(vectors, limit_vectors, spectrum)}
         )
-    sizes = _sizes(gathered(found), neighbours(few, m), of_repeats)
-    return [{x if x in ("predicted", "reason") else f"view_{x}": sizes[x] for x in sizes}]
+    named = {f"view_{name}": each for name, each in gathered(found).items()}
+    return [predicted_row(named, neighbours(few, m), of_repeats)]
 
 
 def _batches(
@@ -143,29 +134,14 @@ def _batches(
 
 
 def _normalised(
-    space: Manifold, modes: Modes, drawn: list[Batch], m: int, by_balls: bool
+    space: Manifold, modes: Modes, drawn: list[Batch], m: int
 ) -> Iterator[tuple[Array, Array, Array]]:
     """For each batch, the eigenvalues, the eigenfunctions and the points at which they are."""
     n, rng = drawn[0].queries.views.shape[1], np.random.default_rng(0)
-    counted = ball_norms(space, modes, m) if by_balls and n == 1 else None
+    counted = ball_norms(space, modes, m) if n == 1 else None
     extra = own_views_noise(space, modes, n) / math.sqrt(m) if n > 1 else 0.0
     for batch in drawn:
         (values, vectors), ratios = batch.estimates(m, self_loops=True)
         volumes = kernel_volume(space, modes) * (ratios + extra * rng.standard_normal(len(ratios)))
         norms = volumes[:, None, None] if counted is None else counted
         yield values, vectors / np.sqrt(norms), batch.queries.signal
-
-
-def _sizes(errors: dict[str, Array], found: float, repeats: int) -> Row:
-    row: Row = {}
-    for name, draws in errors.items():
-        row |= size_columns(name, draws, repeats, left_out=left_out(name, found))
-    return _if_enough(row, found)
-
-
-def _if_enough(row: Row, found: float) -> Row:
-    """With too few neighbours `found`, a prediction is drawn and not judged."""
-    if found >= FEWEST_JUDGED:
-        return row | {"predicted": 1}
-    kept = {name: value for name, value in row.items() if not name.endswith("_tolerance")}
-    return kept | {"predicted": 1, "reason": TOO_FEW}

@@ -8,7 +8,7 @@ from analysis.common import QUERIES, Array, Row
 from analysis.theory.draw_errors import gathered
 from analysis.theory.expanded import exact_modes, neighbours, why_no_expansion
 from analysis.theory.hand_settings import FitSettings, recovered, significant
-from analysis.theory.sizes import chance_allowance, size_columns
+from analysis.theory.sizes import chance_allowance, predicted_row
 from analysis.theory.volume import volume_excess
 from manifolds.convergence._exact.draws import WORK, Batch, batches
 
@@ -52,17 +52,20 @@ def remainders(
     third_order, wrong = 2 / neighbours(exact, m), controls(is_sharp)
     volume = found.pop("left_volume")
     volume += volume_excess(space, exact, n) / m - volume.mean()
-    row = size_columns("left_values", found.pop("left_values"), of_repeats, left_out=third_order)
-    row |= size_columns("left_volume", volume, of_repeats * (n == 1), left_out=third_order)
+    sized = {"left_values": found.pop("left_values")} | ({"left_volume": volume} if n == 1 else {})
+    row = predicted_row(sized, neighbours(exact, m), of_repeats)
     for name, draws in found.items():
         is_scale, mean = name in ("left_norm", "left_scale"), float(draws.mean())
         chance = chance_allowance(draws, of_repeats) * (_ROUGH if is_scale else 1)
         floor = SCALE_FLOOR if is_scale else EIGENVALUE_FLOOR
         tolerance = significant(max(floor, chance + third_order * abs(mean)), 2)
-        row |= {name: significant(mean, 3), f"{name}_tolerance": tolerance}
+        row |= {f"{name}_claimed": significant(mean, 3), f"{name}_tolerance": tolerance}
         if tolerance + chance < (wrong.scale if is_scale else wrong.eigenvalue):
-            row |= {f"{name}_wrong": row[name], f"{name}_wrong_tolerance": tolerance}
-    return [row | {"predicted": 1}]
+            row |= {
+                f"{name}_wrong_claimed": significant(mean, 3),
+                f"{name}_wrong_tolerance": tolerance,
+            }
+    return [row]
 
 
 def scale_of(found: Array, predicted: Array) -> Array:

@@ -1,10 +1,12 @@
 """How far a measured mean may lie from a predicted one. Nothing here has seen a measurement.
 
-A sweep of predictions has a row for each setting. Its column `x` has the mean of x, and
-`x_tolerance` what is allowed. Where theory gives no size, the row has only its `reason`.
+A sweep of predictions has a row for each setting. Its column `x` has the mean of x. A measured mean
+must lie within `x_tolerance` of `x_claimed`, which is that mean or, for a ceiling, 0. Where theory
+gives less than both sides, the row has a `reason`. `predicted` is 1 if it has any size at all.
 """
 
 import math
+from collections.abc import Callable, Mapping
 
 from scipy.special import stdtrit
 
@@ -13,6 +15,10 @@ from analysis.theory.hand_settings import significant
 
 SHARE = 0.1  # of a prediction, within which a measurement is held if the repeats allow it
 WIDEST = 0.5  # a larger share, or a larger ceiling on a relative error, would claim next to nothing
+# The expansion is in powers of 1 / √neighbours. It is drawn from 3 neighbours, gives a ceiling from
+# 10, and holds a size from both sides where that root is 4.
+FEWEST_DRAWN, FEWEST_BOUNDED, FEWEST_HELD = 3, 10, 16
+TOO_FEW = "a sample has too few neighbours for the expansion"
 
 
 def chance_allowance(draws: Array, repeats: int, per_repeat: int = 1) -> float:
@@ -24,15 +30,35 @@ def chance_allowance(draws: Array, repeats: int, per_repeat: int = 1) -> float:
     return float(stdtrit(repeats - 1, 0.975) * measured + 2.5 * stray)
 
 
-def size_columns(
-    name: str, draws: Array, repeats: int, *, per_repeat: int = 1, left_out: float = 0.0
+def left_out(error: str, neighbours: float) -> float:
+    """The relative size of the first order that the expansion lacks. It is 1/N for a mean, once
+    from the diagonal and once from the density. The largest error at any sample also feels the skew
+    of the noise, of order 1/√N."""
+    return 2 / neighbours + (neighbours**-0.5 if error.endswith(("sup", "heat")) else 0.0)
+
+
+def predicted_row(
+    errors: Mapping[str, Array],
+    neighbours: float,
+    repeats: int,
+    *,
+    per_repeat: int = 1,
+    lacking: Callable[[str, float], float] = left_out,
 ) -> Row:
-    """The mean of the draws and, if any `repeats` are to be judged, its tolerance. `left_out` is
-    the relative size of the first order that the expansion lacks."""
-    row = {name: significant(float(draws.mean()), 4)}
-    if repeats:
-        size = abs(row[name])
-        share = max(SHARE, chance_allowance(draws, repeats, per_repeat) / size + left_out)
-        if share <= WIDEST:
-            row[f"{name}_tolerance"] = significant(share, 2) * size
-    return row
+    """For the draws of each error. With no `repeats` to judge, it has only their means."""
+    row: Row = {"predicted": 1}
+    for name, draws in errors.items():
+        row[name] = mean = significant(float(draws.mean()), 4)
+        if not repeats or neighbours < FEWEST_BOUNDED:
+            continue
+        chance, rest = (
+            chance_allowance(draws, repeats, per_repeat) / abs(mean),
+            lacking(name, neighbours),
+        )
+        share = significant(max(SHARE, chance + rest), 2)
+        ceiling = significant(abs(mean) * (1 + chance + 2 * rest), 2)
+        if share <= WIDEST and neighbours >= FEWEST_HELD:
+            row |= {f"{name}_claimed": mean, f"{name}_tolerance": share * abs(mean)}
+        elif ceiling <= WIDEST:
+            row |= {f"{name}_claimed": 0.0, f"{name}_tolerance": ceiling}
+    return row | ({"reason": TOO_FEW} if neighbours < FEWEST_HELD else {})

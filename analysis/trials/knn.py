@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 
 from analysis.common import Array, Row
+from analysis.theory.hand_settings import significant
 from analysis.theory.knn import Family, flat_risk, odd_grid, phase
 from manifolds import Manifold, ManifoldWarning
 from manifolds._compiling import compiled
@@ -20,7 +21,8 @@ def worst_risks(
     points: dict[str, Array],
     family: Family,
 ) -> list[Row]:
-    """A row for each representation in `points`. The last `QUERIES` points are the queries."""
+    """A row for each representation in `points`. The last `QUERIES` points are the queries.
+    `flat_risk` is the prediction."""
     s = len(signal) - QUERIES
     j = family.frequencies(s)
     margin = family.margins(phase(space, signal)[0], j)
@@ -29,15 +31,15 @@ def worst_risks(
     rows = []
     for name, each in points.items():
         # The flat model only places the grid of k, and the best k must lie inside it.
-        ks = odd_grid(min(3 * flat_risk(space, name, s, family)[1] + 64, s - 1))
+        flat, flat_k = flat_risk(space, name, s, family)
+        ks = odd_grid(min(3 * flat_k + 64, s - 1))
         risk = excess_risks(nearest(each[:s], each[s:], int(ks[-1])), labels, margin[s:], ks)
         best = int(risk.max(axis=1).argmin())
         if best == len(ks) - 1:
             warnings.warn("the best k is the largest tried", ManifoldWarning, stacklevel=1)
         worst = int(risk[best].argmax())
-        rows.append(
-            {"representation": name, "risk": risk[best, worst], "k": ks[best], "j": j[worst]}
-        )
+        found = {"risk": risk[best, worst], "k": ks[best], "j": j[worst]}
+        rows.append({"representation": name, **found, "flat_risk": significant(flat, 4)})
     return rows
 
 

@@ -37,12 +37,12 @@ def violations(settings: Settings, manifolds: Names) -> Section:
             Curve(ERROR_NAMES[x], Series(where, "size", x), fit=False) for x in ("values", "l2")
         ]
         panels.append(Panel(name, manifold, meaning, "relative error", curves, "log-y"))
-        claims += [
+        claims += [  # with a size of 0 all four are the flat torus, which is measured once
             Claim.measurement(
                 f"{title}: {violation} of size {size:g}, {ERROR_NAMES[error]}",
                 Series(where | {"size": size}, "size", error),
             )
-            for size in (sizes[0], sizes[-1])
+            for size in ((sizes[0], sizes[-1]) if not claims else sizes[-1:])
             for error in ("values", "l2")
         ]
     statement = (

@@ -17,11 +17,12 @@ DIAGONAL_EXPONENT = -1.0
 
 
 def eigenvalues(settings: Settings, manifolds: Names) -> Section:
-    sizes = sorted(settings["sampling_m"])[-3:]
+    sizes = sorted(settings["m"])[:3]
     points = [
-        {name: value for name, value in point.items() if name != "is_sharp"}
+        fit.point(each, m)
         for law in (ONE_VIEW, MANY_VIEWS)
-        for point in law.points({**settings, "remainder_m": sizes}, manifolds)
+        for each, fit in law.fits_of(settings, manifolds).items()
+        for m in sizes
     ]
     sweep = Sweep("diagonal", diagonal_trial, points, settings["repeats"], same_sample=FIT_KEYS)
     both = Compared.of(sweep, diagonal_effect, judged=lambda point: point["m"] == sizes[-1])

@@ -31,7 +31,7 @@ from manifolds.study import Result, Section, Sweep
 WIDE = {
     "circle": FitSettings(0.25, 1, 5),
     "sphere": FitSettings(0.2, 1, 9),
-    "torus": HAND_SETTINGS["torus"].sampling,
+    "torus": FitSettings(8.0, 3, 5),
     "swiss-roll-1": HAND_SETTINGS["swiss-roll-1"].sampling,
     "swiss-roll-2": FitSettings(8.0, 3, 2),
     "sphere-circle": FitSettings(0.8, 3, 4),

@@ -24,7 +24,7 @@ CONDITIONS = (
 )
 SIZES = "The influence function predicts the size, to the second order and with nothing fitted."
 _SOURCE = "DWW Proposition 3, sharpened"
-_MOST_DRAWS = 8
+_SIZED_DRAWS, _MOST_DRAWS = 12, 4  # in a repeat: where the size is claimed, and elsewhere
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
     "estimate, so the comparison is fair."
@@ -78,20 +78,15 @@ class SamplingLaw:
 
     def compared(self, settings: Settings, manifolds: Names) -> Compared:
         """A repeat at a smaller m is the mean of more draws, since they are cheap."""
-        sizes = settings["sampling_m"]
+        sizes, sized = settings["sampling_m"], _sized_at(settings)["m"]
+        draws = {m: min(round(max(sizes) / m), _MOST_DRAWS) for m in sizes} | {sized: _SIZED_DRAWS}
         if self.one_view:
             fits = {x: HAND_SETTINGS[x].sampling_whole for x in among(manifolds, HAND_SETTINGS)}
         else:
             fits = {x: settings_for(x).sampling for x in suited_to_sampling(manifolds, sizes)}
-        points = [
-            fit.point(each, m, draws=min(round((max(sizes) / m) ** 1.5), _MOST_DRAWS))
-            for each, fit in fits.items()
-            for m in sizes
-        ]
+        points = [fit.point(each, m, draws=draws[m]) for each, fit in fits.items() for m in sizes]
         sweep = Sweep(self.name, sampling_trial, points, settings["sampling_repeats"], FIT_KEYS)
-        return Compared.of(
-            sweep, sampling_errors, judged=lambda x: x["m"] == _sized_at(settings)["m"]
-        )
+        return Compared.of(sweep, sampling_errors, judged=lambda x: x["m"] == sized)
 
 
 SIGNAL = SamplingLaw("sampling", "Sampling law")
@@ -121,7 +116,7 @@ def sharp_rate(both: Compared, manifold: str, error: str, end: Row) -> Rate:
 
 def _sized_at(settings: Settings) -> Row:
     """An error scatters by half its mean, so its size takes hundreds of draws. It is claimed at
-    the size nearest to a quarter of the largest, which has the most."""
+    the size nearest to a quarter of the largest, where they are cheap."""
     sizes = settings["sampling_m"]
     return {"m": min(sizes, key=lambda m: abs(m - max(sizes) / 4))}
 

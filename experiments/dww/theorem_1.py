@@ -15,20 +15,17 @@ from analysis.theory.hypotheses import no_boundary
 from analysis.theory.pointwise import (
     ALPHAS,
     ONE_VIEW,
-    PRODUCTS,
     SCHEDULE_T,
-    bias_ceiling,
     exact_laplacian,
     is_tilted,
     predicted_noise,
-    sup_ceiling,
     terms_at,
 )
-from analysis.trials.pointwise import graph_laplacian, sampled_terms, sup_trial
+from analysis.trials.pointwise import graph_laplacian
+from experiments import _pointwise
 from manifolds import get_manifold
 from manifolds.study import Panel, Rate, Result, Section, Series, Sweep
 
-BIAS_POWER = 2.0  # of ε
 NOISE_POWER = -0.5  # of m
 _QUERIES = 256
 
@@ -51,51 +48,26 @@ def at_every_sample(settings: Settings, manifolds: Names) -> Section:
             rates.append(
                 Rate(
                     ALPHAS[alpha],
-                    Series(where, "m_over_log_m", "sup"),
+                    Series({"sweep": "bounds", **where}, "m_over_log_m", "sup"),
                     slope=exponent,
                     kind="bound",
                     end={"m": largest},
-                    size_tolerance=sup_ceiling(each, largest, ts[largest], alpha),
                     source=source,
                 )
             )
-    return Section.of_rates(
-        "bounds",
-        "Convergence at every sample",
-        "DWW Theorem 1 and Remark 3",
+    statement = (
         "DWW bound the largest error at any sample by ε² + √(log m / m) ε^(−d/2−2), and with the "
-        "power −d/2−1 for α = 0. The bandwidth here keeps the two terms in proportion.",
-        Sweep("bounds", sup_trial, points, settings["repeats"], same_sample=FIT_KEYS),
-        rates,
-        ylabel="relative sup error",
+        "power −d/2−1 for α = 0. The bandwidth here keeps the two terms in proportion."
     )
+    source = "DWW Theorem 1 and Remark 3"
+    return _pointwise.at_every_sample("dww", source, statement, points, rates, settings)
 
 
 def bias(settings: Settings, manifolds: Names) -> Section:
-    """The first term alone. On a product it is that of Wang's Theorem S1."""
-    ts, chosen = (0.02, 0.04, 0.08, 0.16), among(manifolds, (*ONE_VIEW, "nonuniform-signal"))
-    rates = [
-        Rate(
-            ALPHAS[alpha],
-            Series({"manifold": each, "alpha": alpha}, "epsilon", "sup"),
-            slope=BIAS_POWER,
-            tolerance=0.15,
-            end={"t": ts[0]},
-            size_tolerance=bias_ceiling(each, ts[0]),
-            source="Wang Theorem S1" if each in PRODUCTS else "",
-        )
-        for each in chosen
-        for alpha in (ALPHAS if is_tilted(each) else [1.0])
-    ]
-    statement = (
-        "With infinitely many samples, computed by quadrature, the largest error is proportional "
-        "to ε² for every α. On a uniform density the three operators are the same."
-    )
-    points = [{"manifold": each, "t": t} for each in chosen for t in ts]
-    sweep = Sweep("bias", operator_bias_trial, points, repeats=1, same_sample=FIT_KEYS)
-    return Section.of_rates(
-        "bias", "Bias", "DWW Theorem 1", statement, sweep, rates, ylabel="relative sup error"
-    )
+    """The first term alone. On a uniform density the three operators are the same."""
+    chosen = among(manifolds, ONE_VIEW)
+    cases = [(each, alpha) for each in chosen for alpha in (ALPHAS if is_tilted(each) else [1.0])]
+    return _pointwise.bias("DWW Theorem 1", cases)
 
 
 def noise(settings: Settings, manifolds: Names) -> Section:
@@ -138,24 +110,14 @@ def noise(settings: Settings, manifolds: Names) -> Section:
     return Section("noise", title, "DWW Theorem 1 and Remark 3", statement, sweep, panels, claims)
 
 
-def operator_bias_trial(rng: np.random.Generator, manifold: str, t: float) -> list[Row]:
-    """The same error with infinitely many samples. Nothing is random."""
-    space, rows = get_manifold(manifold), []
-    points, _ = space.quadrature(128 if space.signal_dim == 1 else 24)
-    for alpha in ALPHAS:
-        limit = terms_at(space, points).limit(alpha)
-        error = np.abs(exact_laplacian(space, points, t, alpha) - limit).max() / np.abs(limit).max()
-        rows.append({"alpha": alpha, "epsilon": np.sqrt(t) / 2, "sup": error})
-    return rows
-
-
 def noise_trial(rng: np.random.Generator, manifold: str, m: int, t: float) -> list[Row]:
     """The root mean square distance from the exact operator at the same t."""
-    signal, terms, weights = sampled_terms(rng, manifold, m, 1, t, self_loops=False)
-    rows = []
+    space, rows = get_manifold(manifold), []
+    sample = space.sample(m, rng=rng)
+    g = terms_at(space, sample.signal).g
     for alpha in ALPHAS:
-        exact = exact_laplacian(get_manifold(manifold), signal[:_QUERIES], t, alpha)
-        miss = graph_laplacian(weights, terms.g, t, alpha)[:_QUERIES] - exact
+        exact = exact_laplacian(space, sample.signal[:_QUERIES], t, alpha)
+        miss = graph_laplacian(sample.views, g, t, alpha)[:_QUERIES] - exact
         rows.append({"alpha": alpha, "epsilon": np.sqrt(t) / 2, "noise": np.sqrt(np.mean(miss**2))})
     return rows
 

@@ -7,8 +7,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from analysis.common import Row
+from analysis.theory.hand_settings import effective_size
 from analysis.theory.knn import LIPSCHITZ, Family, phase
 from analysis.trials.knn import QUERIES, worst_risks
+from analysis.trials.mistakes import NO_MISTAKE, Mistake
 from manifolds import get_manifold
 from manifolds.learning import DiffusionMaps
 
@@ -28,6 +30,7 @@ def learned_trial(
     labelled_views: int,
     holder: float,
     margin: float,
+    mistake: Mistake = NO_MISTAKE,
 ) -> list[Row]:
     """The worst-case risk over s. Smaller sets of labels are disjoint parts of the largest, and
     their risks are averaged."""
@@ -36,6 +39,7 @@ def learned_trial(
     sample = space.sample(labels + QUERIES, labelled_views, rng)
     first, values = model.transform(sample.views), model.eigenvalues_[1:]
     points, rows = {"Θ₁": first, "Θ₂": first * np.exp(-values / values[0])}, []
+    points = {name: mistake.leaked(each, sample.views[:, 0]) for name, each in points.items()}
     for step in range(STEPS):
         s, parts = labels // RATIO**step, []
         for part in range(2**step):
@@ -43,10 +47,22 @@ def learned_trial(
             some = {name: each[used] for name, each in points.items()}
             parts.append(worst_risks(rng, space, sample.signal[used], some, Family(holder, margin)))
         for name, same in zip(points, zip(*parts, strict=True), strict=True):
-            rows.append(
-                {"s": s, "representation": name, "risk": np.mean([x["risk"] for x in same])}
-            )
+            found = {"risk": np.mean([x["risk"] for x in same]), "flat_risk": same[0]["flat_risk"]}
+            rows.append({"s": s, "representation": name, **found})
     return rows
+
+
+def scheduled_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> list[Row]:
+    """The worst-case risk on Θ₁, with as many labels as samples, and n views of each."""
+    space = get_manifold(manifold)
+    model = DiffusionMaps(modes - 1, bandwidth=t).fit(space.sample(m, n, rng).views)
+    sample = space.sample(m + QUERIES, n, rng)
+    (row,) = worst_risks(
+        rng, space, sample.signal, {"Θ₁": model.transform(sample.views)}, LIPSCHITZ
+    )
+    return [{"m_over_log_m": effective_size(m), **row}]
 
 
 def floor_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: float) -> list[Row]:

@@ -97,7 +97,8 @@ def figure_3(settings: Settings, manifolds: Names) -> Section:
 def figure_4(settings: Settings, manifolds: Names) -> Section:
     cells = [_cell(each, on) for each in among(manifolds, HAND_SETTINGS) for on in printed.ALPHAS]
     panels = [_embedding("{manifold}, {representation}".format(**x), x, "phi", "φ") for x in cells]
-    claims = [c for x in cells for c in _share_claims(f"Figure 4: {x['representation']}", x)]
+    new = [each for each in cells if each != _cell("torus", "Θ₁")]  # Figure 2 judges that one
+    claims = [c for x in new for c in _share_claims(f"Figure 4: {x['representation']}", x)]
     statement = (
         "Laplacian eigenmaps (Θ₁), and diffusion maps with α = ½ (Θ₂) and α = 1 (Θ₃), coloured by "
         "φ. The paper gives no bandwidth. We take t = 10 on the torus, as in its tables, and t = 3 "

@@ -5,7 +5,7 @@ The lemma bounds it by a power n^(-1/2). Where all points of a fibre are alike t
 
 from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Settings, among
 from analysis.compared import Compared
-from analysis.theory.hand_settings import CIRCLE_PRODUCTS, HAND_SETTINGS
+from analysis.theory.hand_settings import CIRCLE_PRODUCTS, FitSettings
 from analysis.theory.hypotheses import WANG_MODEL
 from analysis.theory.predicted import view_errors
 from analysis.trials.split import split_trial
@@ -14,7 +14,8 @@ from manifolds.study import Rate, Result, Section, Series, Sweep
 VIEWS_EXPONENT = -1.0
 _HOMOGENEOUS = {
     "flat-torus": CIRCLE_PRODUCTS["flat-torus"],
-    **{name: HAND_SETTINGS[name].sampling for name in ("torus", "sphere-circle")},
+    "torus": FitSettings(t=8.0, n=3, modes=5),
+    "sphere-circle": FitSettings(t=0.4, n=3, modes=4),
 }
 
 

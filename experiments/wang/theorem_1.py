@@ -9,13 +9,13 @@ for D = W 1. The constant is in truth -¼, as `experiments/errata/constant.py` s
 what is tested here. The theorem gives no rate.
 """
 
-from analysis.common import FIT_KEYS, Names, Row, Settings, among
+from analysis.common import Names, Row, Settings, among
 from analysis.theory.hand_settings import ANCHOR, significant
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
-from analysis.theory.pointwise import ALPHAS, PRODUCTS, SCHEDULE_T, VIEWS, sup_ceiling
-from analysis.trials.pointwise import sup_trial
+from analysis.theory.pointwise import ALPHAS, PRODUCTS, SCHEDULE_T, VIEWS
+from experiments import _pointwise
 from manifolds import get_manifold
-from manifolds.study import Rate, Result, Section, Series, Sweep
+from manifolds.study import Rate, Result, Section, Series
 
 ALPHA = 0.5  # dividing by √D on both sides gives the limit of this α
 
@@ -36,32 +36,31 @@ def at_every_sample(settings: Settings, manifolds: Names) -> Section:
         rates.append(
             Rate(
                 ALPHAS[ALPHA],
-                Series(where, "m", "sup"),
+                Series({"sweep": "bounds", **where}, "m", "sup"),
                 slope=exponent,
                 kind="bound",
                 end={"m": largest},
-                size_tolerance=sup_ceiling(each, largest, ts[largest], ALPHA),
                 source="Wang Theorem 1",
             )
         )
-    # DWW's Theorem 1 gives this section its other manifolds.
-    return Section.of_rates(
-        "bounds",
-        "Convergence at every sample",
-        "Wang Theorem 1",
+    statement = (
         f"Wang's operator, times −2, converges along t = m^(−1/(d+4)) with only {VIEWS} views. His "
-        "theorem gives no rate, so the one predicted is that of the bias, t.",
-        Sweep("bounds", sup_trial, points, settings["repeats"], same_sample=FIT_KEYS),
-        rates,
-        ylabel="relative sup error",
+        "theorem gives no rate, so the one predicted is that of the bias, t."
     )
+    source = "Wang Theorem 1"
+    return _pointwise.at_every_sample("wang", source, statement, points, rates, settings)
+
+
+def bias(settings: Settings, manifolds: Names) -> Section:
+    cases = [(each, ALPHA) for each in among(manifolds, ["nonuniform-signal"])]
+    return _pointwise.bias("Wang Theorem 1", cases, wang=True)
 
 
 RESULT = Result(
     "Wang, Theorem 1",
     "Averaged over views, the point cloud operator tends to the weighted Laplacian of the signal "
     "factor.",
-    parts=[at_every_sample],
+    parts=[at_every_sample, bias],
     hypotheses=[no_boundary, isometric_product, uniform_fibre],
     caveat="with −¼ for the printed ½",
     proves_rate=False,

@@ -10,6 +10,8 @@ curvature. With s labels and a suitable k, the excess risk of k-NN is at most a 
 Here a = 1 and β = 0. `analysis/theory/knn.py` says why the risk must be a worst case.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from analysis.common import Array, Names, Row, Settings, among, tapered
@@ -17,20 +19,26 @@ from analysis.theory.hand_settings import HAND_SETTINGS
 from analysis.theory.hypotheses import isometric_product, no_boundary, positive_ricci
 from analysis.theory.knn import LIPSCHITZ, flat_risk, risk_ceiling, seen_by
 from analysis.trials.knn import QUERIES, worst_risks
-from manifolds import Manifold, get_manifold
-from manifolds.study import Rate, Result, Section, Series, Sweep
+from analysis.trials.mistakes import NO_MISTAKE, Mistake
+from manifolds import Circle, Manifold, Product, Sphere, get_manifold
+from manifolds.study import Curve, Panel, Rate, Result, Section, Series, Sweep
 
 REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
 SLOPE_TOLERANCE = 0.04
+RISK = "worst-case excess risk"
+THIN = "Only a ceiling and a bound are claimed, as a thin direction may lower the risk."
 FLAT_TORI = ["flat-torus", "flat-torus-3-1", "flat-torus-3-2", "flat-torus-5-1", "flat-torus-5-2"]
-NAMED = [*HAND_SETTINGS, *FLAT_TORI]
+# S² × S² has positive Ricci curvature, so it alone meets every hypothesis.
+CURVED = [*HAND_SETTINGS, "sphere-sphere"]
+NAMED = [*CURVED, *FLAT_TORI]
 
 _STATEMENTS = {
     "named": "With s labels, the excess risk of k-NN falls like s^(−1/(2+d)) on the raw points, "
     "and like s^(−1/(2+dₛ)) on Θ₁ and Θ₂, which are built from the true eigenfunctions. The rate "
     "is a worst case, so the risk shown is that of the hardest of the Lipschitz functions "
     "½ + sin(jθ) / 2j, with the best k for each representation. Its size is predicted by the same "
-    "problem in flat space. Θ₁ and Θ₂ find nearly the same neighbours, so their curves overlap. "
+    "problem in flat space, drawn without markers. On a circle or a sphere, Θ₁ and Θ₂ find the same "
+    "neighbours, and are judged as one. "
     "A boundary touches a vanishing share of the neighbourhoods, and a warp changes distances by a "
     "bounded factor, so neither changes the exponents.",
     "flat": "The same on products of unit circles. In flat-torus-5-2, d = 5 and dₛ = 2; in "
@@ -52,35 +60,44 @@ def risk(settings: Settings, manifolds: Names) -> list[Section]:
     sweep = Sweep("risk", knn_trial, points, tapered(settings["repeats"], points, "s"))
     sections = []
     for name, title, group in (
-        ("named", "Risk on the named manifolds", HAND_SETTINGS),
+        ("named", "Risk on the named manifolds", CURVED),
         ("flat", "Risk on flat tori", FLAT_TORI),
         ("own", "Risk", [each for each in manifolds if each not in NAMED]),
     ):
         chosen = among(manifolds, group)
-        if rates := [
-            _rate(each, on, max(settings["s"])) for each in chosen for on in REPRESENTATIONS
-        ]:
-            sections.append(
-                Section.of_rates(
-                    name,
-                    title,
-                    "Wang Theorem 2",
-                    _STATEMENTS[name],
-                    sweep,
-                    rates,
-                    ylabel="worst-case excess risk",
-                )
+        rates = [_rate(each, on, max(settings["s"])) for each in chosen for on in _distinct(each)]
+        if rates:
+            section = Section.of_rates(
+                name, title, "Wang Theorem 2", _STATEMENTS[name], sweep, rates, ylabel=RISK
             )
+            sections.append(replace(section, panels=list(map(with_prediction, section.panels))))
     return sections
+
+
+def with_prediction(panel: Panel) -> Panel:
+    """The risk of the same problem in flat space, laid over the raw points' curve and over Θ₁'s."""
+    shown = [x.series for x in panel.curves if x.series.where["representation"] != "Θ₂"]
+    guides = [
+        Curve("" if place else "predicted", replace(each, y="flat_risk"), fit=False, guide=True)
+        for place, each in enumerate(shown)
+    ]
+    return replace(panel, curves=[*guides, *panel.curves])
+
+
+def _distinct(manifold: str) -> tuple[str, ...]:
+    space = get_manifold(manifold)
+    is_round = isinstance(space, Product) and isinstance(space.signal, Circle | Sphere)
+    return REPRESENTATIONS[:2] if is_round and manifold in NAMED else REPRESENTATIONS
 
 
 def _rate(manifold: str, representation: str, s: int) -> Rate:
     space, end = get_manifold(manifold), {"s": s}
     series = Series({"manifold": manifold, "representation": representation}, "s", "risk")
     slope = risk_exponent(seen_by(space, representation)[0])
-    if manifold not in NAMED:  # a thin direction may make the risk fall faster
+    if manifold not in NAMED:
         ceiling = risk_ceiling(space, representation, s)
-        return Rate(representation, series, slope, kind="bound", end=end, size_tolerance=ceiling)
+        bound = Rate(representation, series, slope, kind="bound", end=end, size_tolerance=ceiling)
+        return replace(bound, note=THIN)
     flat, _ = flat_risk(space, representation, s)
     return Rate(
         representation,
@@ -93,11 +110,14 @@ def _rate(manifold: str, representation: str, s: int) -> Rate:
     )
 
 
-def knn_trial(rng: np.random.Generator, manifold: str, s: int) -> list[Row]:
+def knn_trial(
+    rng: np.random.Generator, manifold: str, s: int, mistake: Mistake = NO_MISTAKE
+) -> list[Row]:
     """One row for each representation, all on the same s labelled points."""
     space = get_manifold(manifold)
     sample = space.sample(s + QUERIES, rng=rng)
     points = representations(space, sample.signal, sample.views[:, 0])
+    points |= {on: mistake.leaked(points[on], points["raw"]) for on in REPRESENTATIONS[1:]}
     return worst_risks(rng, space, sample.signal, points, LIPSCHITZ)
 
 

@@ -20,8 +20,9 @@ from analysis.theory.hand_settings import ANCHOR, FitSettings, effective_size, s
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
 from analysis.theory.pointwise import ALPHAS, ONE_VIEW, PRODUCTS, is_tilted, views_of
 from analysis.trials.pointwise import graph_laplacian, operator_trial
+from experiments import _pointwise
 from manifolds import Manifold, get_manifold
-from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.learning import DiffusionMaps
 from manifolds.study import Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
 
 _NAMED = (*ONE_VIEW, *PRODUCTS)
@@ -44,7 +45,9 @@ def limit(settings: Settings, manifolds: Names) -> Section:
             )
             scale, drift = Series(where, "alpha", "scale"), Series(where, "alpha", "drift")
             claims.append(Claim(f"{name} Laplacian", scale, 1.0, tolerance=0.1, source=source))
-            if is_tilted(each):  # the tolerance is a quarter of the step from one α to the next
+            # The tolerance is a quarter of the step from one α to the next. Misprint 3 makes the
+            # claim for Algorithm 1, on the same trials.
+            if is_tilted(each) and (each, alpha) != ("nonuniform-signal", 0.0):
                 predicted = drift_coefficient(alpha)
                 claims.append(Claim(f"{name} drift", drift, predicted, 0.25, source=source))
         if is_tilted(each):
@@ -68,6 +71,11 @@ def limit(settings: Settings, manifolds: Names) -> Section:
     points = [{"manifold": x, "m": max(settings["m"]), "n": views_of(x), "t": 0.1} for x in chosen]
     sweep = Sweep("operator", operator_trial, points, settings["repeats"], same_sample=FIT_KEYS)
     return Section("limit", title, "Wang Theorem S1", statement, sweep, panels, claims, columns=3)
+
+
+def bias(settings: Settings, manifolds: Names) -> Section:
+    chosen = among(manifolds, ["nonuniform-signal"])
+    return _pointwise.bias("Wang Theorem S1", [(x, alpha) for x in chosen for alpha in ALPHAS])
 
 
 def density(settings: Settings, manifolds: Names) -> Section:
@@ -150,12 +158,10 @@ def own_operator_trial(
     """On any manifold, with the eigenfunctions of each α's limit as the test functions."""
     space = get_manifold(manifold)
     sample, rows = space.sample(m, n, rng), []
-    weights = integrated_kernel(sample.views, t)
-    np.fill_diagonal(weights, 0.0)
     for alpha in ALPHAS:
         functions = space.eigenfunctions(sample.signal, modes, alpha)
         limit = functions * space.eigenvalues(modes, alpha)
-        estimate = np.column_stack([graph_laplacian(weights, g, t, alpha) for g in functions.T])
+        estimate = graph_laplacian(sample.views, functions, t, alpha)
         errors = {
             "l2": np.linalg.norm(estimate - limit) / np.linalg.norm(limit),
             "scale": np.vdot(estimate, limit) / np.vdot(limit, limit),
@@ -174,7 +180,7 @@ def _allowed(space: Manifold, fit: FitSettings, m: int) -> float:
 RESULT = Result(
     "Wang, Theorem S1",
     "For each α the walk tends to a weighted Laplacian, and only α = 1 removes the density.",
-    parts=[limit, density, on_eigenfunctions],
+    parts=[bias, limit, density, on_eigenfunctions],
     hypotheses=[no_boundary, isometric_product, uniform_fibre],
     caveat="with the factor 4 put back",
     proves_rate=False,

@@ -50,7 +50,7 @@ class Claim:
     predicted, tolerance : float, or Series
         What is allowed. A tolerance so wide that a slope could not fail is refused. For a value,
         each may be a series of one row, from a sweep that computes predictions. If that row lacks
-        it, the claim is only measured, and its note takes the row's `reason`.
+        it, the claim is only measured, and its note takes the row's `reason`; so it does for a 0.
     kind : {"value", "sharp", "bound"}, default "value"
         A "value" predicts the mean of the series, and "sharp" its slope on log-log axes. A "bound"
         also allows any faster decay.

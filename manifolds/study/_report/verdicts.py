@@ -22,7 +22,7 @@ COLUMNS = (
     *("experiment", "claim", "source", "manifold", "kind", "predicted", "measured", "low", "high"),
     *("tolerance", "verdict", "expected", "note", "section"),
 )
-_UNDECIDABLE = "no tolerance that these sizes and repeats allow would let it fail"
+_TOO_NOISY = "so few repeats and samples could not hold it more tightly"
 
 
 class _Estimate(NamedTuple):
@@ -95,21 +95,24 @@ def _as_computed(
     """With its prediction and its tolerance as numbers. Where the row that should hold them does
     not, it is a measurement."""
     found: list[float | None] = []
+    reason = ""
     for each in claim.predicted, claim.tolerance:
         if isinstance(each, Series):
-            row = select(rows, each.where)
             if unfinished:
                 return claim, None, None
-            if len(row) != 1:
+            if len(row := select(rows, each.where)) != 1:
                 raise UsageError(f"{len(row)} rows match the prediction {each.where}, and not one")
-            if each.y not in row or np.isnan(value := numbers(row, each.y)[0]):
-                reasons = row.reindex(columns=["reason"]).reason.dropna()
-                reason = reasons.iloc[0] if len(reasons) else _UNDECIDABLE
-                note = f"Nothing is claimed, as {reason}. {claim.note}".strip()
-                return replace(claim, predicted=None, expected="", note=note), None, None
-            each = float(value)
+            row = row.reindex(columns=[each.y, "reason"])
+            reason = row.reason.iloc[0] if row.reason.count() else _TOO_NOISY
+            each = float(numbers(row, each.y)[0])
         found.append(each)
-    return claim, found[0], found[1]
+    predicted, tolerance = found
+    if reason and pd.isna(found).any():
+        note = f"Nothing is claimed, as {reason}. {claim.note}".strip()
+        return replace(claim, predicted=None, expected="", note=note), None, None
+    if reason and predicted == 0:
+        claim = replace(claim, note=f"Only a ceiling is claimed, as {reason}. {claim.note}".strip())
+    return claim, predicted, tolerance
 
 
 def _verdict(
