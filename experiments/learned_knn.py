@@ -18,7 +18,7 @@ PRESETS: dict[str, Row] = {
         "samples": 2000,
         "floor_m": (250, 500, 1000),
         "floor_n": (3, 6, 12),
-        "repeats": 5,
+        "repeats": 4,
     },
     "full": {
         "labels": 16_200,

@@ -7,7 +7,7 @@ from scipy.optimize import newton
 
 from analysis.common import Array, Row
 from analysis.theory.hand_settings import effective_size, signal_factor
-from analysis.theory.pointwise import ALPHAS, terms_at
+from analysis.theory.pointwise import ALPHAS, VIEWS, terms_at
 from analysis.trials.mistakes import NO_MISTAKE, Mistake
 from manifolds import Circle, Manifold, Sphere, get_manifold
 from manifolds.learning import DiffusionMaps, integrated_kernel
@@ -22,16 +22,10 @@ def graph_laplacian(
     self_loops: bool = False,
     mistake: Mistake = NO_MISTAKE,
 ) -> Array:
-    """4 (I - P) / t. The fit's one mode is not used, so its tolerance is loose."""
-    t, alpha, scale = (
-        t * mistake.factor("bandwidth"),
-        mistake.alpha(alpha),
-        mistake.factor("operator", "bandwidth"),
-    )
-    model = DiffusionMaps(
-        1, bandwidth=t, alpha=alpha, self_loops=self_loops, tol=0.1, solver="dense"
-    )
-    return scale * model.fit(views).laplacian(values)
+    """4 (I - P) / t, by the estimator."""
+    t, alpha = t * mistake.factor("bandwidth"), mistake.alpha(alpha)
+    model = DiffusionMaps(1, bandwidth=t, alpha=alpha, self_loops=self_loops)
+    return mistake.factor("operator", "bandwidth") * model.laplacian(views, values)
 
 
 def theorem_1_factor(views: Array, t: float, self_loops: bool) -> Array:
@@ -95,7 +89,7 @@ def operator_bias_trial(
 
 
 def evenly_spread(space: Manifold, t: float) -> tuple[Array, Array]:
-    """Signals of equal mass, and views that cover evenly all on which g does not depend.
+    """Signals of equal mass, and their views.
 
     On a circle the signals are quantiles. On the sphere each is a parallel, at the two Gauss points
     of each of many bands of equal mass, and its views go round that parallel.
@@ -116,7 +110,8 @@ def evenly_spread(space: Manifold, t: float) -> tuple[Array, Array]:
         return views[:, 0], views
     even = Circle().quadrature(4 * len(turn))[0][:, 0]
     signal = newton(lambda x: x + tilt * np.sin(x) - even, even)[:, None]
-    nuisance = turn if space.dim > 1 else np.empty((1, 0))
+    # Every sample has the same few views, so the fibre gives each weight the same factor.
+    nuisance = Circle().quadrature(VIEWS)[0] if space.dim > 1 else np.empty((1, 0))
     points = np.hstack(
         [np.repeat(signal, len(nuisance), axis=0), np.tile(nuisance, (len(signal), 1))]
     )

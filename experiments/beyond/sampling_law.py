@@ -24,7 +24,7 @@ CONDITIONS = (
 )
 SIZES = "The influence function predicts the size, to the second order and with nothing fitted."
 _SOURCE = "DWW Proposition 3, sharpened"
-_SIZED_DRAWS, _MOST_DRAWS = 12, 4  # in a repeat: where the size is claimed, and elsewhere
+_SIZED_DRAWS, _MOST_DRAWS = 8, 4  # in a repeat: where the size is claimed, and elsewhere
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
     "estimate, so the comparison is fair."

@@ -20,7 +20,7 @@ from manifolds.learning._health import warn_of_fading
 from manifolds.learning._heat import heat_kernel_rows
 from manifolds.learning._kernel.gaussian import check_size
 from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
-from manifolds.learning._laplacian import GraphLaplacian
+from manifolds.learning._laplacian import apply_laplacian
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._pipeline import SolveSettings, solve
 from manifolds.learning._solvers.choice import SOLVERS, gaussian_methods, precomputed_method
@@ -159,10 +159,6 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self._extension = NystromExtension(
             kernel, solution.balance, spectrum.before_step * decay, settings.resolution
         )
-        self._laplacian = None
-        if views is not None:
-            loops = self.self_loops and not self.debias
-            self._laplacian = GraphLaplacian(kernel, settings.normalisation, loops, len(views))
         self._dimension: float | None = None
         return self
 
@@ -332,21 +328,23 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         functions = self.eigenfunctions(dim, **given)
         return heat_kernel_rows(self.eigenvalues_, functions, time, dim, n_modes, rows)
 
-    def laplacian(self, values: ArrayLike) -> Array:
+    def laplacian(self, X: ArrayLike, values: ArrayLike) -> Array:
         """The graph Laplacian 4 (I - P) / t, applied to functions on the samples.
 
-        It estimates -Δ, or for α < 1 the weighted operator. Without `self_loops`, or with `debias`,
-        P has no diagonal. It is not extrapolated, and it needs the views, not a precomputed W.
+        It is the operator whose eigenpairs `fit` finds, and needs no fit. With `debias` it has no
+        diagonal, and is not extrapolated.
 
         Parameters
         ----------
+        X : array or list
+            The samples, as for `fit`.
         values : array of shape (m,) or (m, k)
-            Each function at the samples that were fitted.
+            Each function at those samples.
 
         Returns
         -------
         ndarray
-            Of the same shape.
+            Of the shape of `values`. It estimates -Δ, or for α < 1 the weighted operator.
 
         Examples
         --------
@@ -354,14 +352,16 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         >>> from manifolds.learning import DiffusionMaps
         >>> angles = np.linspace(0, 2 * np.pi, 200, endpoint=False)
         >>> X = np.column_stack([np.cos(angles), np.sin(angles)])
-        >>> model = DiffusionMaps(bandwidth=0.01).fit(X)
-        >>> print(model.laplacian(np.cos(2 * angles))[0].round(1))
+        >>> print(DiffusionMaps(bandwidth=0.01).laplacian(X, np.cos(2 * angles))[0].round(1))
         4.0
         """
-        check_is_fitted(self)
-        if self._laplacian is None:
-            raise ValueError("a precomputed W is not kept, so laplacian needs a fit to the views")
-        return self._laplacian(values)
+        self._check_parameters(None)
+        if self._precomputed:
+            methods, _ = self._precomputed_methods(X, None)
+        else:
+            methods = self._methods(as_views(X, "X"))
+        loops = self.self_loops and not self.debias
+        return apply_laplacian(methods, self._normalisation(), loops, values)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
