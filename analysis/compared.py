@@ -94,6 +94,12 @@ class Compared:
         return Panel(beside.title, beside.manifold, "bandwidth t", beside.ylabel, curves)
 
 
+def sharp_if_wide(rate: Rate, sizes: Sequence[int]) -> Rate:
+    """For an error that has few repeats or long tails. Its slope is held from both sides only over
+    a fiftyfold span, and otherwise as a bound."""
+    return rate if max(sizes) >= 50 * min(sizes) else replace(rate, kind="bound", tolerance=None)
+
+
 def under_ceiling(title: str, rates: Iterable[Rate], reason: str) -> list[Claim]:
     """The claims of rates whose size has only a ceiling, for that `reason`. One over a half would
     claim next to nothing, so that size is only measured."""

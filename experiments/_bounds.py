@@ -46,7 +46,8 @@ class Bound:
             for point in self._points(chosen, [m])
             for factor in settings["t_factor"]
         ]
-        sweep = Sweep(f"{self.sweep}-t", self.trial, points, settings["map_repeats"], FIT_KEYS)
+        repeats = max(settings["map_repeats"], settings["repeats"] // 2)
+        sweep = Sweep(f"{self.sweep}-t", self.trial, points, repeats, FIT_KEYS)
         across = Compared.of(sweep, total_errors, judged=lambda _: False, measure=error)
         panels = []
         for over_m in section.panels:

@@ -7,7 +7,7 @@ so a few thousand samples resolve a mistake that the error itself would hide.
 from dataclasses import dataclass, replace
 
 from analysis.common import FIT_KEYS, Names, Row, Settings, tapered
-from analysis.compared import Compared
+from analysis.compared import Compared, sharp_if_wide
 from analysis.theory.derived import leave_out, settings_for, suited_to_sampling
 from analysis.theory.expanded import why_no_expansion
 from analysis.theory.hand_settings import FitSettings, recovered
@@ -16,7 +16,6 @@ from analysis.trials.remainder import remainder_trial
 from manifolds.study import Claim, Panel, Rate, Section, Sweep
 
 REMAINDER_EXPONENT = -1.0
-_WIDE_SPAN = 50
 TITLE = "Each trial predicted"
 # The kernels are very wide, so that their rank is low and large samples are cheap. They join the
 # turns of the spiral, in the prediction as in the estimate.
@@ -149,12 +148,9 @@ def _by_manifold(sweep: Sweep) -> list[tuple[Row, list[int]]]:
 
 
 def _rate(both: Compared, point: Row, label: str, column: str, sizes: list[int]) -> Rate:
-    """The remainder has long tails, so its slope is held from both sides only over a wide span."""
     series = both.series({"manifold": point["manifold"]}, "m", column)
     rate = Rate(label, series, REMAINDER_EXPONENT, tolerance=0.15, end={"m": sizes[1]})
-    return (
-        rate if sizes[-1] >= _WIDE_SPAN * sizes[0] else replace(rate, kind="bound", tolerance=None)
-    )
+    return sharp_if_wide(rate, sizes)
 
 
 def _mean(both: Compared, point: Row, subject: str, column: str, end: Row) -> Claim:

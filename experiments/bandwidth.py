@@ -7,7 +7,7 @@ from manifolds.study import Experiment, Key
 
 PRESETS: dict[str, Row] = {
     "smoke": {"scale": 0.3, "repeats": 2, "draws": 2},
-    "quick": {"scale": 1.0, "repeats": 3, "draws": 3},
+    "quick": {"scale": 0.7, "repeats": 4, "draws": 4},
     "full": {"scale": 2.5, "repeats": 10, "draws": 10},
 }
 KEYS = {

@@ -10,7 +10,7 @@ from manifolds.study import Experiment, Key
 
 _OWN: dict[str, Row] = {
     "smoke": {"m": (250, 350, 500), "tail_m": (100, 120, 140), "samples": 250, "repeats": 2},
-    "quick": {"m": (250, 600, 1500), "tail_m": (100, 200, 400), "samples": 500, "repeats": 6},
+    "quick": {"m": (250, 550, 1200), "tail_m": (100, 200, 400), "samples": 500, "repeats": 6},
     "full": {
         "m": (250, 500, 1000, 2000, 4000),
         "tail_m": (125, 250, 500, 1000),

@@ -14,7 +14,7 @@ PRESETS: dict[str, Row] = {
     },
     "quick": {
         "circle_m": (500, 3000, 20_000),
-        "product_m": (250, 700, 2000),
+        "product_m": (150, 400, 1200),
         "fast_m": (125, 500, 2000, 8000),
         "large_repeats": 8,
     },

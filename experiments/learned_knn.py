@@ -14,11 +14,11 @@ PRESETS: dict[str, Row] = {
         "repeats": 2,
     },
     "quick": {
-        "labels": 8100,
+        "labels": 5400,
         "samples": 2000,
         "floor_m": (250, 500, 1000),
         "floor_n": (3, 6, 12),
-        "repeats": 4,
+        "repeats": 5,
     },
     "full": {
         "labels": 16_200,

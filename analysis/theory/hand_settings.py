@@ -39,7 +39,7 @@ class HandSettings:
     sampling: FitSettings
     """For the sampling law. With α = 1 its m^(-1/2) term is of order t λ_K, so t λ_K is near 1
     or more; at a small t the 1/m term would lead at these sizes. A sample has 16 neighbours or
-    more from m = 500."""
+    more from m = 400."""
     sampling_whole: FitSettings
     """The same, from one view."""
     heat: FitSettings
@@ -65,8 +65,8 @@ HAND_SETTINGS = {
     "torus": HandSettings(
         signal=FitSettings(t=4.0, n=8, modes=5),
         whole=FitSettings(t=8.0, n=1, modes=5),
-        sampling=FitSettings(t=16.0, n=3, modes=3),
-        sampling_whole=FitSettings(t=32.0, n=1, modes=5),
+        sampling=FitSettings(t=12.0, n=3, modes=5),
+        sampling_whole=FitSettings(t=48.0, n=1, modes=5),
         heat=FitSettings(t=2.0, n=8, modes=9),
         heat_time=25.0,
         bias_from=0.25,

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.common import FIT_KEYS, QUERIES, Names, Row, Settings, among, tapered
-from analysis.compared import Compared, under_ceiling
+from analysis.compared import Compared, sharp_if_wide, under_ceiling
 from analysis.theory.hand_settings import HAND_SETTINGS, FitSettings, effective_size
 from analysis.theory.hypotheses import DWW_SPECTRAL
 from analysis.theory.predicted import sampling_errors
@@ -56,7 +56,10 @@ def sampling(settings: Settings, manifolds: Names) -> Section:
     sweep = Sweep("sampling", sampling_trial, points, repeats, same_sample=FIT_KEYS)
     both = Compared.of(sweep, sampling_errors, judged=lambda x: x["m"] == ends[x["manifold"]])
     rates = [
-        sharp_rate(both, each, error, {} if error == "sup" else {"m": m})
+        sharp_if_wide(
+            sharp_rate(both, each, error, {} if error == "sup" else {"m": m}),
+            _sizes(settings, each),
+        )
         for each, m in ends.items()
         for error in POWERS
     ]

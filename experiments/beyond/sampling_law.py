@@ -24,7 +24,7 @@ CONDITIONS = (
 )
 SIZES = "The influence function predicts the size, to the second order and with nothing fitted."
 _SOURCE = "DWW Proposition 3, sharpened"
-_SIZED_DRAWS, _MOST_DRAWS = 8, 4  # in a repeat: where the size is claimed, and elsewhere
+_MOST_DRAWS = 8  # in a repeat, as at the m where the size is claimed
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
     "estimate, so the comparison is fair."
@@ -79,7 +79,7 @@ class SamplingLaw:
     def compared(self, settings: Settings, manifolds: Names) -> Compared:
         """A repeat at a smaller m is the mean of more draws, since they are cheap."""
         sizes, sized = settings["sampling_m"], _sized_at(settings)["m"]
-        draws = {m: min(round(max(sizes) / m), _MOST_DRAWS) for m in sizes} | {sized: _SIZED_DRAWS}
+        draws = {m: min(round(max(sizes) / m), _MOST_DRAWS) for m in sizes} | {sized: _MOST_DRAWS}
         if self.one_view:
             fits = {x: HAND_SETTINGS[x].sampling_whole for x in among(manifolds, HAND_SETTINGS)}
         else:

@@ -40,10 +40,10 @@ BANDWIDTHS = {
     "swiss-roll-2": 2.0,
 }
 _SOURCE = "Wang Theorem 4"
-_VIEWS = 4
+_VIEWS, _MORE_VIEWS = 4, {"swiss-roll-2": 8}
 # The theorem gives the rate only above the floor, which for a = ½ is the square root of the
 # representation's error. That family gets the manifold with the least error, and fewer labels.
-# So does Swiss roll 2, whose long fibre spreads the views thin.
+# Swiss roll 2 gets fewer labels and more views, as its long fibre spreads them thin.
 _CELLS = (
     (FLAT, "Lipschitz", LIPSCHITZ, 1),
     (FLAT, "β = ½", Family(margin=0.5), 1),
@@ -60,7 +60,8 @@ def in_labels(settings: Settings, manifolds: Names) -> Section:
     others = suited(title, [each for each in manifolds if each not in BANDWIDTHS], "wide", ANCHOR)
     for each, name, family, fewer in [*_CELLS, *((x, "Lipschitz", LIPSCHITZ, 1) for x in others)]:
         if each in manifolds:
-            fit = {"m": settings["samples"], "n": _VIEWS, "labelled_views": _VIEWS}
+            n = _MORE_VIEWS.get(each, _VIEWS)
+            fit = {"m": settings["samples"], "n": n, "labelled_views": n}
             points.append(_point(each, fit, labels // fewer, family))
             rates = [_rate(on, points[-1], on) for on in ("Θ₁", "Θ₂")]
             panels.append(with_prediction(Panel.of_rates(f"{each}, {name}", rates, RISK)))
@@ -74,7 +75,8 @@ def in_labels(settings: Settings, manifolds: Names) -> Section:
         note = "A deliberate control: a representation from so little data must meet its floor."
         claims += replace(rates[0], control=True, note=note).claims(title)
     statement = (
-        f"Θ₁ and Θ₂ are estimated from m = {settings['samples']} samples of {_VIEWS} views, and "
+        f"Θ₁ and Θ₂ are estimated from m = {settings['samples']} samples of {_VIEWS} views (more on "
+        "Swiss roll 2), and "
         "extended to each labelled point from as many. With Hölder exponent a and margin "
         "exponent β the risk falls like s^(−a(1+β)/(2a+dₛ)), as on the true eigenfunctions. "
         "The risk is the worst over a family of functions, with the best k, and the bandwidth is "

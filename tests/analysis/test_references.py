@@ -14,7 +14,7 @@ from analysis.trials.embeddings import explained_share
 from analysis.trials.pointwise import graph_laplacian
 from analysis.trials.tables import bayes_error, expected_error, voting
 from manifolds import Circle, Interval, Sphere, get_manifold
-from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.learning import DiffusionMaps
 
 
 @pytest.mark.parametrize("alpha", ALPHAS)
@@ -22,7 +22,7 @@ def test_the_pointwise_operator_is_the_one_that_the_estimator_diagonalises(alpha
     views = get_manifold("nonuniform-signal").sample(200, 2, rng=0).views
     model = DiffusionMaps(1, bandwidth=0.3, alpha=alpha).fit(views)
     vector = model.embedding_[:, 0]
-    applied = graph_laplacian(integrated_kernel(views, 0.3), vector, 0.3, alpha)
+    applied = graph_laplacian(views, vector, 0.3, alpha, self_loops=True)
     assert applied == pytest.approx(model.eigenvalues_[1] * vector, abs=1e-9)
 
 
