@@ -18,7 +18,7 @@ OVERLAID = (
 
 @dataclass(frozen=True)
 class Bound:
-    """Each of the `errors` that a `trial` measures is at most that power of ε along a `schedule`."""
+    """Along a `schedule`, each of a `trial`'s `errors` is at most that power of ε."""
 
     _: KW_ONLY
     sweep: str

@@ -33,8 +33,8 @@ def at_every_sample(
     along = Compared.of(sweep, sup_errors, judged=lambda point: point["m"] == sizes[-1])
     along = replace(along, theory=replace(along.theory, name=f"bounds-{author}-theory"))
     statement += (
-        " A line without markers is the predicted error: the bias, the diagonal and the first order "
-        f"of the noise, with nothing fitted. On the right, t varies at m = {sizes[-2]}."
+        " A line without markers is the predicted error: the bias, the diagonal and the first "
+        f"order of the noise, with nothing fitted. On the right, t varies at m = {sizes[-2]}."
     )
     section = along.section("bounds", _TITLE, source, statement, rates, ylabel=_ERROR)
     first = {rate.series.where["manifold"]: rate.series.where["alpha"] for rate in rates[::-1]}

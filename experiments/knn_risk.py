@@ -8,7 +8,7 @@ from manifolds.study import Experiment, Key
 PRESETS: dict[str, Row] = {
     "smoke": {"s": (100, 200, 400), "repeats": 2},
     "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 3},
-    "full": {"s": (1000, 2000, 4000, 8000, 16_000, 32_000), "repeats": 16},
+    "full": {"s": (1000, 2000, 4000, 8000, 16_000, 32_000), "repeats": 10},
 }
 KEYS = {
     "s": Key("numbers of labelled points", 50, 200_000),

@@ -25,7 +25,7 @@ PRESETS: dict[str, Row] = {
         "samples": 4000,
         "floor_m": (250, 500, 1000, 2000),
         "floor_n": (3, 6, 12, 24),
-        "repeats": 12,
+        "repeats": 10,
     },
 }
 KEYS = {

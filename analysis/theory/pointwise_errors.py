@@ -1,4 +1,4 @@
-"""The errors of the graph Laplacian on the test function of `pointwise.py`, with their constants."""
+"""The graph Laplacian's errors on the test function of `pointwise.py`, with their constants."""
 
 import numpy as np
 from numpy.polynomial import Chebyshev
@@ -56,7 +56,7 @@ def sup_errors(
     wang: bool,
     of_repeats: int,
 ) -> list[Row]:
-    """The prediction for `sup_trial`: the exact bias, the diagonal, and the first order of noise."""
+    """For `sup_trial`: the exact bias, the diagonal, and the first order of the noise."""
     space, row = get_manifold(manifold), {"m_over_log_m": effective_size(m)}
     if reason := why_no_expansion(space, FitSettings(t, n, 2), m, alpha, COARSE):
         return [row | {"reason": reason}]

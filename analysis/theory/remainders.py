@@ -1,4 +1,4 @@
-"""What is left of an estimate once the first order is taken off, as the second order predicts it."""
+"""What is left of an estimate once the first order is taken off, as the second predicts it."""
 
 from typing import NamedTuple
 

@@ -38,7 +38,7 @@ def own_views_noise(space: Manifold, modes: Modes, n: int) -> float:
     sample, grid = space.sample(_REFERENCE // 4, n, rng=0), modes.grid
     q = np.concatenate([each.q for each in modes.in_blocks(coordinates(sample))])
     real, on_grid = between_views(sample.views, grid.t) / q, grid.between / grid.q
-    mean = grid.mass @ on_grid
+    mean = float(grid.mass @ on_grid)
     return math.sqrt(max(real.var() - grid.mass @ (on_grid - mean) ** 2, 0)) / mean
 
 

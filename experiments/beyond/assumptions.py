@@ -29,7 +29,8 @@ VIOLATIONS = {
 
 def violations(settings: Settings, manifolds: Names) -> Section:
     (manifold,), title = manifolds, "Broken assumptions"
-    points, panels, claims = [], [], []
+    points, panels = [], []
+    claims: list[Claim] = []
     for violation, (name, meaning, sizes) in VIOLATIONS.items():
         where = {"manifold": manifold, "violation": violation}
         points += [where | {"m": settings["samples"], "size": size} for size in sizes]

@@ -1,7 +1,7 @@
 """The papers' estimator keeps the diagonal of W, which lowers every eigenvalue by a term in 1/m.
 
-A sample's weight with itself lets the walk stay where it is. Its share of the sample's degree is one
-over the number of neighbours, and the influence function gives the term exactly.
+A sample's weight with itself lets the walk stay where it is. Its share of the sample's degree is
+one over the number of neighbours, and the influence function gives the term exactly.
 """
 
 from analysis.common import FIT_KEYS, Names, Settings

@@ -55,9 +55,9 @@ def eigenvalues(settings: Settings, manifolds: Names) -> Section:
         panels.append(Panel.of_rates(each, [rate, control]))
         panels[-1].curves.insert(0, both.curve(series))
     statement = (
-        f"The papers' estimator against the manifold's eigenvalues, as t falls "
-        f"{(sizes[-1] / sizes[0]) ** -BANDWIDTH_EXPONENT:.3g}-fold. The error falls at least like the "
-        "slower of t and 1 / (m t^(d/2)), and its size is predicted with nothing fitted."
+        "The papers' estimator against the manifold's eigenvalues, as t falls "
+        f"{(sizes[-1] / sizes[0]) ** -BANDWIDTH_EXPONENT:.3g}-fold. The error falls at least like "
+        "the slower of t and 1 / (m t^(d/2)), and its size is predicted with nothing fitted."
     )
     others = [both.theory, fixed]
     source = "DWW Theorem 2, sharpened"

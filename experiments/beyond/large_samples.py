@@ -68,8 +68,8 @@ def sampling(settings: Settings, manifolds: Names) -> Section:
         "Sampling law at large m",
         "DWW Proposition 3, sharpened",
         "The eigenvalues, the eigenspaces and the heat kernel approach those of the exact "
-        f"operator like m^(−1/2). {SIZES} {CONDITIONS} The solver's tolerance is "
-        "0.01 / √m at most, about a hundredth of these errors.",
+        f"operator like m^(−1/2). {SIZES} {CONDITIONS} "
+        "The solver's tolerance is 0.01 / √m at most, about a hundredth of these errors.",
         rates,
     )
 

@@ -24,7 +24,7 @@ CONDITIONS = (
 )
 SIZES = "The influence function predicts the size, to the second order and with nothing fitted."
 _SOURCE = "DWW Proposition 3, sharpened"
-_MOST_DRAWS = 8  # in a repeat, as at the m where the size is claimed
+_MOST_DRAWS = 8  # in a repeat, but for the m where the size is claimed
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
     "estimate, so the comparison is fair."
@@ -79,7 +79,9 @@ class SamplingLaw:
     def compared(self, settings: Settings, manifolds: Names) -> Compared:
         """A repeat at a smaller m is the mean of more draws, since they are cheap."""
         sizes, sized = settings["sampling_m"], _sized_at(settings)["m"]
-        draws = {m: min(round(max(sizes) / m), _MOST_DRAWS) for m in sizes} | {sized: _MOST_DRAWS}
+        draws = {m: min(round(max(sizes) / m), _MOST_DRAWS) for m in sizes} | {
+            sized: settings["sampling_draws"]
+        }
         if self.one_view:
             fits = {x: HAND_SETTINGS[x].sampling_whole for x in among(manifolds, HAND_SETTINGS)}
         else:

@@ -82,10 +82,10 @@ def smallest_mistakes(settings: Settings, manifolds: Names) -> Section:
                 else Claim.measurement(name, series, manifold=probe.manifold)
             )
     statement = (
-        "For each theorem, the smallest mistake that makes one of its claims fail 19 times in 20, in "
-        "either direction, on one manifold and at this preset. A size is a share, so 0.002 is 0.2%. "
-        "For α it is a difference, and for a leak it is the spread of the raw coordinates that are "
-        f"added to a representation, over that of the representation. {_NONE}"
+        "For each theorem, the smallest mistake that makes one of its claims fail 19 times in 20, "
+        "in either direction, on one manifold and at this preset. A size is a share, so 0.002 is "
+        "0.2%. For α it is a difference. For a leak it is the spread of the raw coordinates that "
+        f"are added to a representation, over that of the representation. {_NONE}"
     )
     sweep = Sweep("mistakes", sensitivity_trial, points, repeats=1, slow=True)
     return Section("smallest", title, "Our claims", statement, sweep, claims=claims, headline=True)

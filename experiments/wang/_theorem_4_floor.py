@@ -43,8 +43,8 @@ def along_schedule(settings: Settings, manifolds: Names) -> Section:
             )
         )
     statement = (
-        "Here t and n follow the schedule of Assumption 2, and there are as many labels as samples. "
-        "The risk must fall at least like the floor, the slower of the theorem's two terms. Its size "
+        "Here t and n follow the schedule of Assumption 2, with as many labels as samples. The "
+        "risk must fall at least like the floor, the slower of the theorem's two terms. Its size "
         "is predicted by the first term alone, as the true floor is far under its bound."
     )
     points = schedule.points(chosen, sizes)

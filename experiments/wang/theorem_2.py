@@ -37,8 +37,8 @@ _STATEMENTS = {
     "and like s^(−1/(2+dₛ)) on Θ₁ and Θ₂, which are built from the true eigenfunctions. The rate "
     "is a worst case, so the risk shown is that of the hardest of the Lipschitz functions "
     "½ + sin(jθ) / 2j, with the best k for each representation. Its size is predicted by the same "
-    "problem in flat space, drawn without markers. On a circle or a sphere, Θ₁ and Θ₂ find the same "
-    "neighbours, and are judged as one. "
+    "problem in flat space, drawn without markers. On a circle or a sphere, Θ₁ and Θ₂ find the "
+    "same neighbours, and are judged as one. "
     "A boundary touches a vanishing share of the neighbourhoods, and a warp changes distances by a "
     "bounded factor, so neither changes the exponents.",
     "flat": "The same on products of unit circles. In flat-torus-5-2, d = 5 and dₛ = 2; in "

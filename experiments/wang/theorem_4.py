@@ -75,9 +75,9 @@ def in_labels(settings: Settings, manifolds: Names) -> Section:
         note = "A deliberate control: a representation from so little data must meet its floor."
         claims += replace(rates[0], control=True, note=note).claims(title)
     statement = (
-        f"Θ₁ and Θ₂ are estimated from m = {settings['samples']} samples of {_VIEWS} views (more on "
-        "Swiss roll 2), and "
-        "extended to each labelled point from as many. With Hölder exponent a and margin "
+        f"Θ₁ and Θ₂ are estimated from m = {settings['samples']} samples of {_VIEWS} views (more "
+        "on Swiss roll 2), and extended to each labelled point from as many. "
+        "With Hölder exponent a and margin "
         "exponent β the risk falls like s^(−a(1+β)/(2a+dₛ)), as on the true eigenfunctions. "
         "The risk is the worst over a family of functions, with the best k, and the bandwidth is "
         "fixed and wide. The line without markers is the risk of the same problem in flat space. "

@@ -134,7 +134,7 @@ class Influence:
         >>> from manifolds import Circle
         >>> from manifolds.convergence import Influence
         >>> Influence(Circle(), 0.4, 3).standard_errors(1000).round(3)
-        array([0.   , 0.021, 0.021])
+        array([0.   , 0.036, 0.036])
         """
         modes, grid = self._modes, self._modes.grid
         products, loads = self._products

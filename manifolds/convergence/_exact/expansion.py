@@ -81,7 +81,7 @@ class Expansion:
         )
 
     def of_sample(self, samples: Array, views: Array) -> Term:
-        """The first order, for the noise of these very samples. The queries are their first ones."""
+        """The first order for these very samples, the first of which are the queries."""
         modes, grid, (m, n, _), count = self.modes, self.grid, views.shape, len(self.queries)
         sums, loads, q = np.zeros((self.nodes, 1 + len(self._p))), [], []
         for block in modes.in_blocks(samples):
@@ -148,7 +148,7 @@ class Expansion:
         return exact.times(0)._replace(vectors=change)
 
     def eigenpairs(self, total: Term) -> Eigenpairs:
-        """Of a sum of orders. The small matrix is solved whole, which sorts out near eigenvalues."""
+        """Of a sum of orders. Solving the small matrix whole sorts out near eigenvalues."""
         gram = (total.gram + total.gram.swapaxes(1, 2)) / (2 * total.gram[:, :1, :1])
         means = gram[:, :1, 1:]
         sizes, axes = np.linalg.eigh(gram[:, 1:, 1:] - means.swapaxes(1, 2) * means)

@@ -2,8 +2,8 @@
 
 A sample of n views is a mean of n points in the kernel's feature space. One point, drawn towards
 the fibre's mean by the factor 1 / √n, has the same mean and covariance there, so it stands for the
-sample on the grid. That is exact for one view, for unlimited views, and for the signal's modes. Where
-all points of a fibre are alike, it is also exact for every term of the second order.
+sample on the grid. That is exact for one view, for unlimited views, and for the signal's modes.
+Where all points of a fibre are alike, it is also exact for every term of the second order.
 """
 
 from collections.abc import Callable
@@ -68,7 +68,7 @@ class Grid:
 
     @cached_property
     def stationary(self) -> Array:
-        return np.kron(self.fibre_stationary, self.signal_stationary)
+        return _outer(self.fibre_stationary, self.signal_stationary)
 
     @cached_property
     def balance(self) -> Array:
@@ -135,22 +135,22 @@ def _of_product(
         t,
         alpha,
         points,
-        mass=np.kron(fibre_mass, mass),
-        q=np.kron(across.q, along.q),
-        rate=np.kron(across.rate, along.rate),
+        mass=_outer(fibre_mass, mass),
+        q=_outer(across.q, along.q),
+        rate=_outer(across.rate, along.rate),
         own=np.repeat(fibre_kernel.diagonal(), len(x)),
         between=np.repeat(between, len(x)),
         fibre_stationary=across.stationary,
         signal_stationary=along.stationary,
         fibre_modes=across.modes,
         signal_modes=along.modes[None],
-        values=np.kron(across.values, along.values),
+        values=_outer(across.values, along.values),
         kernel=kernel,
     )
 
 
 def _of_torus(whole: WholeTorus, rule: _Rule, t: float, alpha: float, spread: float) -> Grid:
-    """It is no product, but turning it changes nothing, so each Fourier mode of ψ has a walk in φ."""
+    """It is no product, but it can be turned, so each Fourier mode of ψ has a walk in φ."""
     (phi, mass), (psi, fibre_mass) = rule(Circle(MINOR)), rule(Circle(MAJOR + MINOR))
     points, size = _paired(phi, psi, t), len(psi)
     nodes, drawn_in = whole.embed(points), _drawn_in(fibre_mass, spread)
@@ -172,7 +172,7 @@ def _of_torus(whole: WholeTorus, rule: _Rule, t: float, alpha: float, spread: fl
         t,
         alpha,
         points,
-        mass=np.kron(fibre_mass, mass),
+        mass=_outer(fibre_mass, mass),
         q=np.tile(along.q, size),
         rate=np.tile(along.rate, size),
         own=np.tile(spread**2 + (1 - spread**2) * between, size),
@@ -184,6 +184,10 @@ def _of_torus(whole: WholeTorus, rule: _Rule, t: float, alpha: float, spread: fl
         values=values.ravel(),
         kernel=kernel,
     )
+
+
+def _outer(on_fibre: Array, on_signal: Array) -> Array:
+    return np.multiply.outer(on_fibre, on_signal).ravel()
 
 
 def _rule(factor: Manifold, t: float, change: float) -> tuple[Array, Array]:
