@@ -94,7 +94,7 @@ def test_one_theorem_runs_in_a_folder_of_its_own(tmp_path, monkeypatch):
     assert command.invoke(words.split()) == 0
     (run,) = Path("results").iterdir()
     assert run.name == "smoke-wang-3"
-    assert set(pd.read_csv(run / "claims.csv").section) == {"wang-bound", "bound", "spectra"}
+    assert pd.read_csv(run / "claims.csv").source.str.startswith("Wang Theorem 3").all()
     page = (run / "report.html").read_text("utf-8")
     assert re.findall(r'<th scope="row"><a href="#result-(.*?)"', page) == ["wang-3"]
 

@@ -8,15 +8,17 @@ from judging import NAMES, judged, planned
 from analysis.theory.hand_settings import HAND_SETTINGS
 from manifolds.study._report.verdicts import contradicts
 
-NAMED, CUT = " ".join(HAND_SETTINGS), "m=250,500,1000"
+DRAWS = "sampling_draws=3"
+NAMED, CUT = " ".join(HAND_SETTINGS), f"m=250,500,1000 {DRAWS}"
 MAIN = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")
-# To save time the bounds stop at m = 1000, and the later experiments run on fewer manifolds.
-# The sharp laws are those of `make results`.
+# To save time the bounds stop at m = 1000, the sampling law has fewer draws, and the later
+# experiments run on fewer manifolds. Each trial is predicted as in `make results`.
 SHORTER = {
     "eigenvalues": (NAMED, CUT),
     "eigenvectors": (NAMED, CUT),
     "knn-risk": (f"{NAMED} flat-torus-5-2",),
     "heat-kernel": (NAMED, CUT),
+    "nystrom": (NAMED, DRAWS),
     "pointwise": ("nonuniform-circle",),
     "views": ("flat-torus",),
     "error-split": ("circle sphere-circle",),
@@ -25,6 +27,7 @@ SHORTER = {
     "embeddings": ("torus",),
     "assumptions": ("", "samples=500 repeats=3"),
     "large-samples": ("circle",),
+    "sensitivity": ("swiss-roll-1",),
     "bandwidth": ("nonuniform-circle flat-torus swiss-roll-1",),
 }
 
@@ -62,9 +65,35 @@ def test_a_slope_and_an_error_size_hold_on_each_manifold(lines, experiment, mani
     assert "value" in holding and holding & {"sharp", "bound"}
 
 
-def test_eigenvalues_scaled_by_a_tenth_fail_on_every_manifold(lines):
-    controls = [line["verdict"] for line in lines["eigenvalues"] if line["expected"] == "fails"]
-    assert controls == ["fails"] * 4
+@pytest.mark.parametrize("manifold", HAND_SETTINGS)
+@pytest.mark.parametrize(
+    ("experiment", "control"),
+    [
+        ("eigenvalues", "scaled by 1.1"),
+        ("eigenvalues", "μ1 made 0.3% too large"),
+        ("eigenvectors", "a norm made 1% too large"),
+        ("heat-kernel", "a volume made 1% too large"),
+    ],
+)
+def test_every_manifold_has_its_controls_with_one_view_and_many(
+    lines, experiment, control, manifold
+):
+    own = [x for x in lines[experiment] if x["manifold"] == manifold and control in x["claim"]]
+    assert [(x["expected"], x["verdict"]) for x in own] == [("fails", "fails")] * 2
+
+
+def test_a_fixed_bandwidth_fails_where_a_falling_one_holds(lines):
+    fast = {
+        x["expected"]: x
+        for x in lines["large-samples"]
+        if x["section"] == "fast" and x["kind"] == "bound"
+    }
+    assert (fast["holds"]["verdict"], fast["fails"]["verdict"]) == ("holds", "fails")
+
+
+def test_the_sensitivity_of_the_spectral_theorems_meets_its_aims(lines):
+    aimed = [line["verdict"] for line in lines["sensitivity"] if line["expected"]]
+    assert aimed == ["holds"] * 9
 
 
 @pytest.mark.parametrize("experiment", MAIN)
@@ -95,12 +124,15 @@ def test_no_paper_is_accused_outside_its_hypotheses(lines):
 
 @pytest.mark.parametrize("violation", ["boundary", "dependence", "warp", "noise"])
 def test_a_broken_assumption_raises_the_eigenvalue_error(lines, violation):
-    own = [line for line in lines["assumptions"] if f"{violation} of size" in line["claim"]]
-    intact, broken = (line["measured"] for line in own if line["claim"].endswith("eigenvalues"))
-    assert broken > 1.5 * intact
+    intact, *others = (x for x in lines["assumptions"] if x["claim"].endswith("eigenvalues"))
+    (broken,) = (x for x in others if f"{violation} of size" in x["claim"])
+    assert broken["measured"] > 1.5 * intact["measured"]
 
 
-def test_no_size_is_claimed_where_the_graph_is_barely_connected():
-    (section,) = planned("eigenvalues", "torus", "m=100,200,400", "dww-bound").sections
-    (claim,) = section.claims
-    assert claim.kind == "bound" and "No size is claimed" in claim.note
+def test_no_size_is_claimed_where_the_graph_is_barely_connected(tmp_path):
+    (found,) = judged(tmp_path, [planned("eigenvalues", "torus", "m=100,200,400", "dww-bound")])
+    slope, size = found.lines
+    assert (
+        slope["verdict"] == "holds" and "true exponent is that of the bias, −0.095" in slope["note"]
+    )
+    assert not size["expected"] and "too few neighbours" in size["note"]

@@ -23,7 +23,7 @@ def empty_folder(tmp_path, monkeypatch):
         ("rnu", "choose from list, run, report"),
         ("run eigenvalue", "choose from eigenvalues, eigenvectors, knn-risk, heat-kernel"),
         ("list heat", "choose from eigenvalues"),
-        ("run --theorem wang-9", "choose from beyond-bandwidth"),
+        ("run --theorem wang-9", "choose from beyond-"),
         ("run wang-3", "use --theorem wang-3"),
         ("run knn-risk --theorem wang-3", "tested in eigenvalues, eigenvectors, views only"),
         ("run --theorem nowhere.py", "there is no file"),

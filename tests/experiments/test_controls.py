@@ -26,6 +26,7 @@ CONTROLS = {
         wrong.AlphaAlwaysZero,
         wrong.AlphaAlwaysOne,
     ],
+    ("pointwise", "nonuniform-sphere", "", "bias"): [wrong.AlphaALittleLow],
     ("views", "torus", "repeats=3", "spectra"): [wrong.FirstViewOnly, wrong.ViewsAveraged],
     ("eigenvectors", "torus", BOUND, "wang-bound"): [wrong.VolumeIgnored],
     ("heat-kernel", "torus", BOUND, "bound"): [wrong.VolumeIgnored],
@@ -77,7 +78,7 @@ def test_true_eigenfunctions_with_the_nuisance_beside_them_fail(tmp_path, monkey
     (found,) = judged(
         tmp_path, [planned("knn-risk", "flat-torus-3-1", "s=250,1000,4000 repeats=3")]
     )
-    assert [line["verdict"] for line in found.lines] == ["holds"] * 2 + ["fails"] * 4
+    assert [line["verdict"] for line in found.lines] == ["holds"] * 2 + ["fails"] * 2
 
 
 def test_an_error_that_does_not_fall_fails_every_bound():
@@ -86,7 +87,11 @@ def test_an_error_that_does_not_fall_fails_every_bound():
     for record in map(planned, NAMES):
         rows = []
         for section in record.sections:
-            section.claims[:] = [claim for claim in section.claims if claim.kind == "bound"]
+            section.claims[:] = [
+                claim
+                for claim in section.claims
+                if (claim.kind, claim.expected) == ("bound", "holds")
+            ]
             sweep = section.sweep
             for where in {str(x.series.where): x.series.where for x in section.claims}.values():
                 rows += [

@@ -3,6 +3,7 @@
 import numpy as np
 
 from manifolds.learning import DiffusionMaps
+from manifolds.learning._normalisation import ByDensity
 
 
 class Scaled(DiffusionMaps):
@@ -28,6 +29,11 @@ class AlphaAlwaysZero(DiffusionMaps):
 
 class AlphaAlwaysOne(AlphaAlwaysZero):
     always = 1.0
+
+
+class AlphaALittleLow(DiffusionMaps):
+    def _normalisation(self):
+        return ByDensity(0.99 * self.alpha)
 
 
 class FirstViewOnly(DiffusionMaps):

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from terminal import shell
 
 from experiments import command
+from manifolds.study import load_run, plot_section
 
 FILE = """
 from manifolds.study import Claim, Key, Rate, Result, Section, Series, Sweep
@@ -133,3 +135,58 @@ def test_a_mistake_in_it_gets_one_line_and_writes_nothing(run, capsys, old, new,
     assert old in FILE and run(text=FILE.replace(old, new)) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line and not Path("out").exists()
+
+
+COMPUTED = """
+from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+
+def trial(rng, m):
+    return {"error": rng.normal(1 / m, 1e-5)}
+
+def theory(rng, m):
+    sized = {10: {"size": 0.1, "room": 0.01}, 20: {"size": 0, "room": 0.2}, 40: {}}[m]
+    return {"mean": (m - 20) ** 2 + 1, "reason": "" if m == 10 else "it is hard", **sized}
+
+def part(settings, manifolds):
+    points = [{"m": m} for m in (10, 20, 40)]
+    claims = [
+        Claim(
+            f"At {each}",
+            Series({"sweep": "s", **each}, "m", "error"),
+            *(Series({"sweep": "theory", **each}, "m", y) for y in ("size", "room")),
+        )
+        for each in points
+    ]
+    curve = Curve("theory", Series({"sweep": "theory"}, "m", "mean"), guide=True, least=True)
+    panels = [Panel("", "", "m", "error", [curve, Curve("ours", Series({"sweep": "s"}, "m", "error"))])]
+    others = [Sweep("theory", theory, points, 1)]
+    return Section("a", "A", "", "", Sweep("s", trial, points, 4), panels, claims, other_sweeps=others)
+
+RESULT = Result("Computed", "It is as predicted.", [part])
+"""
+
+
+def test_a_prediction_may_be_computed_by_another_sweep_and_is_stored_with_the_run(run):
+    assert run(text=COMPUTED) == 0
+    written = Path("out/claims.csv").read_bytes()
+    held, ceiling, measured = pd.read_csv("out/claims.csv", keep_default_na=False).itertuples()
+    assert (held.predicted, held.tolerance, held.verdict, held.note) == ("0.1", "0.01", "holds", "")
+    assert (ceiling.verdict, ceiling.note) == ("holds", "Only a ceiling is claimed, as it is hard.")
+    assert (measured.expected, measured.note) == ("", "Nothing is claimed, as it is hard.")
+    Path("mine.py").unlink()
+    assert command.invoke(["report", "out", "--jobs", "1"]) == 0
+    assert Path("out/claims.csv").read_bytes() == written
+    (ax,) = plot_section("out", "mine", "a", ax=Figure().subplots())
+    assert "theory: least at m = 20" in [each.get_text() for each in ax.get_legend().get_texts()]
+    assert set(load_run("out", section="a").sweep) == {"s"}
+
+
+def test_a_crashed_prediction_leaves_its_claim_unjudged(run):
+    assert run(text=COMPUTED.replace(", 40: {}}", "}")) == 1
+    *_, last = pd.read_csv("out/claims.csv", keep_default_na=False).itertuples()
+    assert (last.expected, last.verdict) == ("holds", "") and "1 trials are missing" in last.note
+
+
+def test_with_several_sweeps_each_series_names_its_own(run, capsys):
+    assert run(text=COMPUTED.replace('{"sweep": "s", **each}', "each")) == 2
+    assert "each series needs a 'sweep'" in capsys.readouterr().err

@@ -51,6 +51,17 @@ def test_the_published_run_is_whole_small_and_from_clean_commits():
     assert sum(file.stat().st_size for file in kept) < 20e6
 
 
+def test_the_published_claims_can_fail_and_none_repeats_another():
+    claims = pd.read_csv(FULL / "claims.csv").query("kind == 'value' and expected == 'holds'")
+    spectral = claims[claims.experiment.isin(["eigenvalues", "eigenvectors", "heat-kernel"])]
+    sharp = spectral[spectral.tolerance <= 0.1001 * spectral.predicted.abs()]
+    assert (sharp.verdict == "holds").sum() >= 40
+    errors = claims[claims.claim.str.contains("size at") & (claims.predicted == 0)]
+    assert errors.tolerance.max() <= 0.5 and errors.note.str.contains("Only a ceiling").all()
+    sampled = pd.read_csv(FULL / "claims.csv").query("low < high and expected == 'holds'")
+    assert not sampled.round(9).duplicated(["manifold", "measured", "predicted"]).any()
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_published_tables_compile_and_fit_the_page(tmp_path):
     tables = "\\par\n".join(file.read_text("utf-8") for file in sorted(FULL.glob("*/*.tex")))

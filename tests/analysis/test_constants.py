@@ -1,0 +1,109 @@
+"""Each constant against something that shares no code with its derivation."""
+
+import numpy as np
+import pytest
+
+from analysis.theory import draw_errors
+from analysis.theory.bias_constants import leading_bias
+from analysis.theory.exact import exact_operator
+from analysis.theory.expanded import exact_modes
+from analysis.theory.hand_settings import GAP
+from analysis.theory.pointwise import exact_laplacian, terms_at
+from analysis.theory.pointwise_errors import bias_constant
+from analysis.theory.sizes import predicted_row
+from analysis.theory.volume import ball_norms, kernel_volume, volume_excess
+from analysis.trials.balls import ball_normalised
+from manifolds import Circle, Interval, Product, Sphere, get_manifold
+from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds.learning import DiffusionMaps
+
+
+@pytest.mark.parametrize(
+    ("space", "t"),
+    [
+        (get_manifold("torus"), 0.1),
+        (Circle(2.0), 0.02),
+        (Circle(tilt=0.5), 0.004),
+        (Sphere(2, radius=3.0), 0.5),
+        (Sphere(3), 0.2),
+        (Interval(10.0), 0.002),
+        (get_manifold("swiss-roll-1"), 0.03),
+    ],
+    ids=str,
+)
+def test_the_leading_bias_is_that_of_the_exact_operator(space, t):
+    """Richardson's step takes off the next order. Near eigenvalues mix, so their sum is compared."""
+    bias, modes = leading_bias(space, 5), 5
+
+    def constants(t):
+        exact = exact_operator(space, t, 1.0, modes)
+        shares = exact.eigenvalues[1:] / space.eigenvalues(modes)[1:] - 1
+        return np.r_[shares.sum(), exact.volume / space.volume - 1] / t**bias.power
+
+    growth = 2**bias.power
+    limit = (growth * constants(t) - constants(2 * t)) / (growth - 1)
+    assert limit == pytest.approx([bias.eigenvalues.sum(), bias.volume], rel=0.03, abs=2e-5)
+
+
+@pytest.mark.parametrize("alpha", [0.0, 0.5, 1.0])
+@pytest.mark.parametrize(("name", "t"), [("nonuniform-circle", 0.004), ("nonuniform-sphere", 0.04)])
+def test_the_pointwise_bias_is_that_of_the_exact_walk(name, t, alpha):
+    space = get_manifold(name)
+    points, _ = space.quadrature(128 if space.dim == 1 else 48)
+    limit = terms_at(space, points).limit(alpha)
+    error = np.abs(exact_laplacian(space, points, t, alpha) - limit).max() / np.abs(limit).max()
+    assert error / t == pytest.approx(bias_constant(space, alpha), rel=0.04)
+
+
+@pytest.mark.parametrize("n", [1, 2, 4])
+def test_the_volume_estimate_has_its_terms_in_one_over_n_and_over_m(n):
+    """Both are over 1% here, as the density on the fibre varies and m is small."""
+    space, t, m = Product(Circle(), Circle(tilt=0.8)), 0.8, 300
+    space = space.whole if n == 1 else space
+    modes, dim = exact_modes(space, t, n, 3), space.signal_dim
+    fits = (DiffusionMaps(bandwidth=t).fit(space.sample(m, n, seed).views) for seed in range(150))
+    found = np.array([each.eigenfunctions(dim)[0, 0] ** -2 for each in fits])
+    predicted = kernel_volume(space, modes) * (1 + volume_excess(space, modes, n) / m)
+    assert found.mean() == pytest.approx(predicted, rel=0.02)
+    unlimited = kernel_volume(space, exact_modes(space, t, np.inf, 3))
+    assert abs(found.mean() / unlimited - 1) > (0.01 if n == 1 else 0.04)
+
+
+def test_ball_counts_miss_the_volume_that_is_predicted():
+    space, t, m = get_manifold("torus").whole, 8.0, 400
+    draws = (space.sample(m, rng=seed).views[:, 0] for seed in range(40))
+    found = np.mean([ball_normalised(np.ones((m, 1)), each, t, 2)[0, 0] ** -2 for each in draws])
+    assert found == pytest.approx(ball_norms(space, exact_modes(space, t, 1, 3), m)[0], rel=0.02)
+    assert found < 0.8 * space.volume
+
+
+def test_the_errors_of_many_draws_are_the_public_ones():
+    rng, space = np.random.default_rng(0), Circle()
+    spectrum, truth = space.eigenvalues(6), space.eigenfunctions(space.sample(50, rng=0).signal, 5)
+    values = spectrum[:5] * rng.normal(1, 0.1, (3, 5))
+    functions, kernel = truth + rng.normal(0, 0.1, (3, 50, 5)), truth @ truth.T
+    spaces = draw_errors.space_errors(functions, truth, spectrum)
+    heat = draw_errors.heat_errors(values, functions, 0.5, kernel)
+    for k, error in enumerate(draw_errors.value_errors(values, spectrum[:5])):
+        assert error == eigenvalue_error(values[k], spectrum[:5])
+        for norm, each in spaces.items():
+            public = eigenspace_error(functions[k], truth, spectrum, norm=norm, gap=GAP)
+            assert each[k] == pytest.approx(public)
+        estimate = (functions[k] * np.exp(-0.5 * values[k])) @ functions[k].T
+        assert heat[k] == pytest.approx(heat_kernel_error(estimate, kernel), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("mean", "neighbours", "repeats", "claimed", "tolerance"),
+    [(0.1, 500, 900, 0.1, 0.01), (0.1, 500, 4, 0.0, 0.21), (0.1, 12, 900, 0.0, 0.14)],
+)
+def test_a_size_is_held_from_both_sides_only_where_that_can_fail(
+    mean, neighbours, repeats, claimed, tolerance
+):
+    draws = mean * (1 + 0.4 * np.tile([-1.0, 1.0], 2000))
+    row = predicted_row({"values": draws}, neighbours, repeats)
+    assert (row["values_claimed"], row["values_tolerance"]) == pytest.approx(
+        (claimed, tolerance), abs=0.006
+    )
+    large = predicted_row({"values": 5 * draws}, neighbours, repeats)
+    assert ("values_tolerance" in large) == bool(claimed)
