@@ -6,7 +6,7 @@ import numpy as np
 
 from manifolds._common import Array, check_between, check_count, check_positive
 from manifolds.convergence._exact.draws import Batch, batches
-from manifolds.convergence._exact.grid import grid_of
+from manifolds.convergence._exact.grid import FINEST, grid_of
 from manifolds.convergence._exact.modes import Modes, Placed, coordinates
 from manifolds.geometry._base import Manifold, Sample
 
@@ -61,7 +61,7 @@ class Influence:
         check_between("count", check_count("count", count), 2, MAX_COUNT)
         t, alpha = check_positive("bandwidth", bandwidth), check_between("alpha", alpha, 0, 1)
         self._manifold, self._n_views = manifold, check_count("n_views", n_views)
-        self._modes = Modes(grid_of(manifold, t, alpha, self._n_views), int(count))
+        self._modes = Modes(grid_of(manifold, t, alpha, self._n_views, FINEST), int(count))
         self.eigenvalues = self._modes.eigenvalues
 
     def __call__(self, sample: Sample) -> Array:
@@ -127,7 +127,8 @@ class Influence:
         Returns
         -------
         ndarray of shape (count,)
-            For a repeated eigenvalue, the root mean square error of its copies.
+            For a repeated eigenvalue, the root mean square error of its copies. Two that lie
+            closer than their errors scatter more than this.
 
         Examples
         --------

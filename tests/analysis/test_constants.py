@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.special import ive
 
 from analysis.theory import draw_errors
 from analysis.theory.bias_constants import leading_bias
-from analysis.theory.exact import exact_operator
+from analysis.theory.exact import exact_operator, on_unit_sphere
 from analysis.theory.expanded import exact_modes
 from analysis.theory.hand_settings import GAP
 from analysis.theory.pointwise import exact_laplacian, terms_at
@@ -25,14 +26,13 @@ from manifolds.learning import DiffusionMaps
         (Circle(2.0), 0.02),
         (Circle(tilt=0.5), 0.004),
         (Sphere(2, radius=3.0), 0.5),
-        (Sphere(3), 0.2),
         (Interval(10.0), 0.002),
         (get_manifold("swiss-roll-1"), 0.03),
     ],
     ids=str,
 )
 def test_the_leading_bias_is_that_of_the_exact_operator(space, t):
-    """Richardson's step takes off the next order. Near eigenvalues mix, so their sum is compared."""
+    """Richardson's step takes off the next order. Near eigenvalues mix, so it takes their sum."""
     bias, modes = leading_bias(space, 5), 5
 
     def constants(t):
@@ -45,6 +45,17 @@ def test_the_leading_bias_is_that_of_the_exact_operator(space, t):
     assert limit == pytest.approx([bias.eigenvalues.sum(), bias.volume], rel=0.03, abs=2e-5)
 
 
+@pytest.mark.parametrize("dim", [1, 3, 5])
+def test_on_any_sphere_it_is_that_of_the_bessel_functions(dim):
+    space, t, order = Sphere(dim), 1e-4, (dim - 1) / 2
+    bias = leading_bias(space, dim + 3)
+    assert on_unit_sphere(dim, t, 2) / (2 * dim + 2) - 1 == pytest.approx(
+        t * bias.eigenvalues[-1], rel=1e-3
+    )
+    mass = ive(order, 2 / t) * np.sqrt(4 * np.pi / t)  # of the kernel, over that on a plane
+    assert 1 / mass - 1 == pytest.approx(t * bias.volume, rel=1e-3)
+
+
 @pytest.mark.parametrize("alpha", [0.0, 0.5, 1.0])
 @pytest.mark.parametrize(("name", "t"), [("nonuniform-circle", 0.004), ("nonuniform-sphere", 0.04)])
 def test_the_pointwise_bias_is_that_of_the_exact_walk(name, t, alpha):
@@ -55,18 +66,17 @@ def test_the_pointwise_bias_is_that_of_the_exact_walk(name, t, alpha):
     assert error / t == pytest.approx(bias_constant(space, alpha), rel=0.04)
 
 
-@pytest.mark.parametrize("n", [1, 2, 4])
-def test_the_volume_estimate_has_its_terms_in_one_over_n_and_over_m(n):
-    """Both are over 1% here, as the density on the fibre varies and m is small."""
-    space, t, m = Product(Circle(), Circle(tilt=0.8)), 0.8, 300
+@pytest.mark.parametrize(("n", "m", "repeats"), [(1, 300, 100), (6, 1500, 12)])
+def test_the_volume_estimate_has_its_terms_in_one_over_m_and_one_over_n(n, m, repeats):
+    """The first leads with one view, and the second, from a fibre of varying density, with six."""
+    space, t = Product(Circle(), Circle(tilt=0.8)), 0.8
     space = space.whole if n == 1 else space
     modes, dim = exact_modes(space, t, n, 3), space.signal_dim
-    fits = (DiffusionMaps(bandwidth=t).fit(space.sample(m, n, seed).views) for seed in range(150))
-    found = np.array([each.eigenfunctions(dim)[0, 0] ** -2 for each in fits])
+    fits = (DiffusionMaps(bandwidth=t).fit(space.sample(m, n, x).views) for x in range(repeats))
+    found = np.mean([each.eigenfunctions(dim)[0, 0] ** -2 for each in fits])
     predicted = kernel_volume(space, modes) * (1 + volume_excess(space, modes, n) / m)
-    assert found.mean() == pytest.approx(predicted, rel=0.02)
     unlimited = kernel_volume(space, exact_modes(space, t, np.inf, 3))
-    assert abs(found.mean() / unlimited - 1) > (0.01 if n == 1 else 0.04)
+    assert found - unlimited == pytest.approx(predicted - unlimited, rel=0.3)
 
 
 def test_ball_counts_miss_the_volume_that_is_predicted():

@@ -21,8 +21,9 @@ from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._torus import MAJOR, MINOR, WholeTorus
 
 MAX_FACTOR_NODES, MAX_GRID_NODES = 2500, 60_000
-# The change in a quadrature's last refinement. They leave errors of about 1e-6 and 1e-4.
-FINE, COARSE = 3e-5, 1e-3
+# The change in a quadrature's last refinement. They leave errors of up to about 1e-6, 5e-5 and
+# 1e-3 in an eigenvalue.
+FINEST, FINE, COARSE = 3e-7, 3e-5, 1e-3
 _Rule = Callable[[Manifold], tuple[Array, Array]]
 
 

@@ -56,16 +56,20 @@ def test_it_is_the_derivative_in_the_mass_of_a_point(space, alpha):
 def test_the_remainders_mean_is_half_the_mean_second_derivative(alpha, self_loops):
     """A repeated eigenvalue has no derivative, so the interval serves."""
     space, step, m = Interval(4.0), 1e-4, 10**4
-    _, points, mass = nodes(space, 32)
+    (signal, points, mass), influence = nodes(space, 32), Influence(space, T, COUNT, alpha=alpha)
     centre = plain(points, mass, alpha)
     bends = [
         sum(plain(points, mass + sign * step * one, alpha) - centre for sign in (1, -1)) / step**2
         for one in np.eye(len(mass))
     ]
     expected = mass @ np.array(bends) / 2
+    # `predict` solves a small matrix, and so already has the second order among these modes.
+    mixing = np.tensordot(mass, influence(as_sample(space, signal)) ** 2, 1)[:, 1:]
+    gaps = (centre[:, None] - centre + np.diag([np.inf] * COUNT))[:, 1:]
+    expected -= np.sum(mixing / gaps, axis=1)
     if not self_loops:
         expected += (plain(points, mass, alpha, less_diagonal=1e-7) - centre) / 1e-7
-    mean, deviation = Influence(space, T, COUNT, alpha=alpha).remainder(m, self_loops=self_loops)
+    mean, deviation = influence.remainder(m, self_loops=self_loops)
     assert np.all(np.abs(m * mean - expected)[1:] < 4 * m * deviation[1:] / 2048**0.5)
 
 
@@ -84,7 +88,7 @@ def test_its_mean_is_zero_and_its_mean_square_gives_the_standard_errors():
         (Product(ELLIPSE, Interval(2.0)), 1.0, 4, 3),
         (Product(ELLIPSE, Interval(2.0)), 1.0, 4, 1),
         (get_manifold("torus"), 48.0, 5, 1),
-        (get_manifold("torus"), 32.0, 3, 2),
+        (get_manifold("torus"), 12.0, 3, 3),
     ],
     ids=["repeated", "views", "whole", "whole-torus", "torus-views"],
 )

@@ -158,9 +158,10 @@ def part(settings, manifolds):
         for each in points
     ]
     curve = Curve("theory", Series({"sweep": "theory"}, "m", "mean"), guide=True, least=True)
-    panels = [Panel("", "", "m", "error", [curve, Curve("ours", Series({"sweep": "s"}, "m", "error"))])]
-    others = [Sweep("theory", theory, points, 1)]
-    return Section("a", "A", "", "", Sweep("s", trial, points, 4), panels, claims, other_sweeps=others)
+    ours = Curve("ours", Series({"sweep": "s"}, "m", "error"))
+    panels = [Panel("", "", "m", "error", [curve, ours])]
+    sweep, others = Sweep("s", trial, points, 4), [Sweep("theory", theory, points, 1)]
+    return Section("a", "A", "", "", sweep, panels, claims, other_sweeps=others)
 
 RESULT = Result("Computed", "It is as predicted.", [part])
 """
