@@ -113,8 +113,7 @@ class Influence:
         """
         modes, points = self._modes, self._checked(sample)
         mean = sum(self._at(block).sum(axis=0) for block in modes.in_blocks(points)) / len(points)
-        moved = np.diag(4 * (1 - modes.values) / modes.grid.t) + mean
-        return np.r_[0.0, np.linalg.eigvalsh(moved[1:, 1:])][: modes.count]
+        return self._moved_by(np.array([mean]))[0]
 
     def standard_errors(self, m: int) -> Array:
         """√(E ι² / m), the leading term of each eigenvalue's sampling error.
@@ -172,7 +171,10 @@ class Influence:
         True
         """
         m = check_count("m", m)
-        left = np.concatenate([batch.remainders(m, self_loops) for batch in self._batches])
+        estimates = [each.estimates(m, self_loops)[0].eigenvalues for each in self._batches]
+        walks = np.concatenate([each.first.walk for each in self._batches]) / np.sqrt(m)
+        means = -2 * (walks + walks.swapaxes(1, 2)) / self._modes.grid.t  # of ι, in each draw
+        left = np.concatenate(estimates) - self._moved_by(means)
         return left.mean(axis=0), left.std(axis=0)
 
     @cached_property
@@ -190,6 +192,12 @@ class Influence:
     def _scale(self) -> Array:
         p = self._modes.values
         return -2 * (p[:, None] + p) / self._modes.grid.t
+
+    def _moved_by(self, means: Array) -> Array:
+        """The eigenvalues, for each of some means of ι."""
+        modes = self._modes
+        moved = np.diag(4 * (1 - modes.values) / modes.grid.t) + means
+        return np.pad(np.linalg.eigvalsh(moved[:, 1:, 1:]), ((0, 0), (1, 0)))[:, : modes.count]
 
     def _at(self, samples: Placed) -> Array:
         grid, (products, loads) = self._modes.grid, self._products

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.special import ive
 
 from analysis.theory import draw_errors
@@ -66,17 +67,25 @@ def test_the_pointwise_bias_is_that_of_the_exact_walk(name, t, alpha):
     assert error / t == pytest.approx(bias_constant(space, alpha), rel=0.04)
 
 
-@pytest.mark.parametrize(("n", "m", "repeats"), [(1, 300, 100), (6, 1500, 12)])
-def test_the_volume_estimate_has_its_terms_in_one_over_m_and_one_over_n(n, m, repeats):
-    """The first leads with one view, and the second, from a fibre of varying density, with six."""
-    space, t = Product(Circle(), Circle(tilt=0.8)), 0.8
-    space = space.whole if n == 1 else space
-    modes, dim = exact_modes(space, t, n, 3), space.signal_dim
-    fits = (DiffusionMaps(bandwidth=t).fit(space.sample(m, n, x).views) for x in range(repeats))
-    found = np.mean([each.eigenfunctions(dim)[0, 0] ** -2 for each in fits])
-    predicted = kernel_volume(space, modes) * (1 + volume_excess(space, modes, n) / m)
-    unlimited = kernel_volume(space, exact_modes(space, t, np.inf, 3))
-    assert found - unlimited == pytest.approx(predicted - unlimited, rel=0.3)
+def test_the_volume_estimate_has_its_term_in_one_over_m():
+    space, t, m = Product(Circle(), Circle(tilt=0.8)).whole, 0.8, 300
+    fits = (DiffusionMaps(bandwidth=t).fit(space.sample(m, rng=x).views) for x in range(100))
+    found = np.mean([each.eigenfunctions(2)[0, 0] ** -2 for each in fits])
+    modes = exact_modes(space, t, 1, 3)
+    excess = found / kernel_volume(space, modes) - 1
+    assert excess == pytest.approx(volume_excess(space, modes, 1) / m, rel=0.25)
+
+
+def test_and_on_a_fibre_of_varying_density_its_term_in_one_over_n():
+    fibre, t, n, draws = Circle(tilt=0.8), 0.8, 12, 10_000
+    nodes, volumes = fibre.quadrature(64)
+    views = fibre.sample(draws * n, rng=0).views.reshape(draws, n, 2)
+    kernel = np.exp(-cdist(views.reshape(-1, 2), fibre.embed(nodes), "sqeuclidean") / t)
+    q = (kernel @ (volumes * fibre.density(nodes))).reshape(draws, n).mean(axis=1)
+    space = Product(Circle(), fibre)
+    few, many = (kernel_volume(space, exact_modes(space, t, x, 3)) for x in (n, np.inf))
+    s = np.exp(-np.sum((views[:, : n // 2] - views[:, n // 2 :]) ** 2, axis=2) / t).mean(axis=1)
+    assert np.mean(s / q) / (s.mean() / q.mean()) - 1 == pytest.approx(few / many - 1, rel=0.2)
 
 
 def test_ball_counts_miss_the_volume_that_is_predicted():

@@ -38,11 +38,6 @@ class Batch:
         after[:, 1:] = before.eigenvalues[:, 1:] / (1 + np.maximum(lowered, -0.5))
         return Eigenpairs(after, vectors), total.volume
 
-    def remainders(self, m: int, self_loops: bool) -> Array:
-        """(draws, count): the eigenvalues less their first order."""
-        linear = self.expansion.eigenpairs(self.linear(m)).eigenvalues
-        return self.estimates(m, self_loops)[0].eigenvalues - linear
-
     @cached_property
     def _diagonal(self) -> dict[bool, Term]:
         kept = self.expansion.of_own_weight(self.queries.views)
