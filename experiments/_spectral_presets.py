@@ -24,7 +24,7 @@ PRESETS: dict[str, Row] = {
         "sampling_draws": 8,
         "remainder_m": (400, 1200, 8000),
         "remainder_repeats": 10,
-        "map_repeats": 2,
+        "map_repeats": 3,
         "t_factor": (0.25, 0.5, 1.0, 2.0, 4.0),
         "views": 3,
     },

@@ -1,7 +1,7 @@
-"""How large a correct estimator's error may be.
+"""How large a correct estimator's error may be, for the few claims that predict no size.
 
-The theorems give no constants, so these come from first-order perturbation on a flat space.
-They are ceilings, not predictions: each must pass a correct estimator on a curved space too.
+These come from first-order perturbation on a flat space. They are ceilings, and each must pass a
+correct estimator on a curved space too.
 `error` is "values", "l2" or "sup", and `spectrum` holds at least one more value than `modes`.
 """
 

@@ -8,6 +8,11 @@ from analysis.common import Array, eigenspaces
 from analysis.theory.hand_settings import GAP
 
 
+def with_gap(values: Array) -> Array:
+    """A spectrum whose last eigenvalue is known to end an eigenspace, as `eigenspaces` needs it."""
+    return np.r_[values, 2 * values[-1]]
+
+
 def value_errors(values: Array, truth: Array) -> Array:
     """For eigenvalues (draws, modes)."""
     return np.abs(values[:, 1:] / truth[1:] - 1).max(axis=1)

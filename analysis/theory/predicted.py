@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.common import QUERIES, Array, Row
-from analysis.theory.draw_errors import gathered, heat_errors, space_errors, value_errors
+from analysis.theory.draw_errors import gathered, heat_errors, space_errors, value_errors, with_gap
 from analysis.theory.expanded import exact_modes, neighbours, why_no_expansion
 from analysis.theory.hand_settings import FitSettings, effective_size, recovered
 from analysis.theory.sizes import predicted_row
@@ -72,7 +72,7 @@ def sampling_errors(
     if reason := why_no_expansion(space, FitSettings(t, n, modes), m):
         return [{"reason": reason}]
     exact = exact_modes(space, t, n, modes)
-    values, spectrum = exact.eigenvalues, np.r_[exact.eigenvalues, 1e300]
+    values, spectrum = exact.eigenvalues, with_gap(exact.eigenvalues)
 
     def errors(batch: Batch) -> dict[str, Array]:
         (found, vectors), _ = batch.estimates(m, self_loops=False)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis.common import QUERIES, Row
+from analysis.theory.draw_errors import with_gap
 from analysis.theory.expanded import exact_modes
 from analysis.theory.hand_settings import GAP, recovered, significant
 from analysis.theory.remainders import controls, scale_of, value_columns
@@ -50,7 +51,7 @@ def remainder_trial(
     row["left_1_wrong"] = row["left_1"] + wrong.eigenvalue * found[1] / exact.eigenvalues[1]
 
     coordinates_found = model.embedding_[:QUERIES] * mistake.factor("norm")
-    spectrum = np.r_[exact.eigenvalues, 1e300]
+    spectrum = with_gap(exact.eigenvalues)
     estimate = with_constant(coordinates_found)
     row["left_l2"] = eigenspace_error(estimate, vectors, spectrum, norm="l2", gap=GAP)
     norm = np.linalg.norm(coordinates_found) / np.linalg.norm(vectors[:, 1:])

@@ -33,7 +33,7 @@ def smallest_caught(
     rng: np.random.Generator, sections: Sequence[Section], kinds: Sequence[str]
 ) -> list[Row]:
     """The sections share one sweep, whose trial takes a `mistake`. Only the claims on its largest
-    samples, or its narrowest kernel, are used: they are the sharpest."""
+    samples are used, as they are the sharpest."""
     sweep, predictions = sections[0].sweep, _Predictions(rng, sections[0].other_sweeps)
     claims = [x for each in sections for x in _value_claims(each, predictions)]
     largest = max(sweep.points[each.point].get("m", 0) for each in claims)
@@ -74,8 +74,8 @@ def _at_point(
             signs = (1,) if kind == "alpha" else (1, -1)  # an α cannot leave 0 to 1
             moved = [offset + shifts(kind, _OF_A_LARGEST_ERROR, sign) for sign in signs]
         else:
-            one_way = shifts(kind, _SMALL)
-            moved = [offset + one_way, offset - one_way]
+            # The mean of a remainder is as predicted but for chance, which the margin holds.
+            moved = [shifts(kind, _SMALL)]
         caught = np.all([np.any(np.abs(each) > margin, axis=1) for each in moved], axis=0)
         found[kind] = float(SIZES[caught.argmax()]) if caught.any() else 1.0
     return found

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from analysis.common import QUERIES, Array, Row
+from analysis.theory.draw_errors import with_gap
 from analysis.theory.exact import exact_operator
 from analysis.theory.expanded import exact_modes
 from analysis.theory.hand_settings import GAP, FitSettings, effective_size, recovered, significant
@@ -71,7 +72,7 @@ def _sampling_errors(rng: np.random.Generator, manifold: str, m: int, fit: FitSe
     model = DiffusionMaps(modes - 1, bandwidth=t, self_loops=False, tol=solver_tolerance(m))
     model.fit(sample.views)
     values, vectors = _exact_at(manifold, fit, sample)
-    estimate, spectrum = with_constant(model.embedding_[:SEEN]), np.r_[values, 1e300]
+    estimate, spectrum = with_constant(model.embedding_[:SEEN]), with_gap(values)
     row = pair_errors(model.eigenvalues_, estimate, spectrum, vectors)
     row["values_scaled"] = eigenvalue_error(1.1 * model.eigenvalues_, values)
     time, dim, first = 1 / values[1], space.signal_dim, vectors[:QUERIES]

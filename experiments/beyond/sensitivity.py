@@ -64,7 +64,7 @@ PROBES = {
 _SPECTRAL_AIMS = {"eigenvalues": 0.003, "one_eigenvalue": 0.003, "alpha": 0.01, "norm": 0.01}
 AIMS = {"DWW 2": _SPECTRAL_AIMS, "Wang 3": _SPECTRAL_AIMS, "DWW 3": {"volume": 0.01}}
 _AIM = "The ceiling is the mistake that these claims are built to catch."
-_NONE = "A size of 1 means that none up to that is caught."
+_NONE = "Each is one estimate, and a size of 1 means that none up to that is caught."
 
 
 def smallest_mistakes(settings: Settings, manifolds: Names) -> Section:

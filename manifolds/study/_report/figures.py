@@ -55,7 +55,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
         left, right, bottom, top = 0.43, 0.64, 0.38, 0.27
         height = width - left - right + top + bottom + 0.08
     with matplotlib.style.context(["default", _STYLE]):
-        figure = Figure(figsize=(width * columns, height * lines), dpi=200)
+        figure = Figure(figsize=(width * columns, height * lines), dpi=160)
         for place, panel in enumerate(section.panels):
             line, column = divmod(place, columns)
             corner = (column + left / width) / columns, 1 - (line + 1 - bottom / height) / lines
@@ -84,7 +84,7 @@ def _files(figure: Figure) -> dict[str, bytes]:
     canvas.draw()
     pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3])
     palette = pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
-    palette.save(png, "png", dpi=(figure.dpi, figure.dpi))
+    palette.save(png, "png", optimize=True, dpi=(figure.dpi, figure.dpi))
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
 
