@@ -10,7 +10,7 @@ from analysis.theory.pointwise_errors import bias_constant, sup_errors
 from analysis.theory.sizes import SHARE
 from analysis.trials.pointwise import operator_bias_trial, sup_trial
 from manifolds import get_manifold
-from manifolds.study import Rate, Section, Series, Sweep
+from manifolds.study import Curve, Rate, Section, Series, Sweep
 
 BIAS_POWER = 2.0  # of ε
 _BIAS_TS = (0.04, 0.08, 0.16)
@@ -78,4 +78,10 @@ def bias(source: str, cases: list[tuple[str, float]], wang: bool = False) -> Sec
     )
     points = [where | {"t": t} for where in wheres for t in _BIAS_TS]
     sweep = Sweep("bias", operator_bias_trial, points, repeats=1, same_sample=FIT_KEYS)
-    return Section.of_rates("bias", "Bias", source, statement, sweep, rates, ylabel=_ERROR)
+    section = Section.of_rates("bias", "Bias", source, statement, sweep, rates, ylabel=_ERROR)
+    for panel in section.panels:
+        panel.curves[:0] = [
+            Curve("" if place else "predicted", replace(x.series, y="leading"), guide=True)
+            for place, x in enumerate(panel.curves)
+        ]
+    return section

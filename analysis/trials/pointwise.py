@@ -8,6 +8,7 @@ from scipy.optimize import newton
 from analysis.common import Array, Row
 from analysis.theory.hand_settings import effective_size, signal_factor
 from analysis.theory.pointwise import ALPHAS, VIEWS, terms_at
+from analysis.theory.pointwise_errors import bias_constant
 from analysis.trials.mistakes import NO_MISTAKE, Mistake
 from manifolds import Circle, Manifold, Sphere, get_manifold
 from manifolds.learning import DiffusionMaps, integrated_kernel
@@ -78,14 +79,19 @@ def operator_bias_trial(
     wang: bool,
     mistake: Mistake = NO_MISTAKE,
 ) -> list[Row]:
-    """The same error with no noise: the samples are the nodes of a quadrature rule."""
+    """The same error with no noise: the samples are the nodes of a quadrature rule. `leading` is
+    its prediction."""
     space = get_manifold(manifold)
     signal, views = evenly_spread(space, t)
     terms = terms_at(space, signal)
     estimate = graph_laplacian(views, terms.g, t, alpha, self_loops=True, mistake=mistake)
     if wang:
         estimate *= theorem_1_factor(views, t, self_loops=True)
-    return [{"epsilon": math.sqrt(t) / 2, "sup": _sup_error(estimate, terms.limit(alpha))}]
+    errors = {
+        "sup": _sup_error(estimate, terms.limit(alpha)),
+        "leading": t * bias_constant(space, alpha, wang),
+    }
+    return [{"epsilon": math.sqrt(t) / 2, **errors}]
 
 
 def evenly_spread(space: Manifold, t: float) -> tuple[Array, Array]:
