@@ -55,7 +55,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
         left, right, bottom, top = 0.43, 0.64, 0.38, 0.27
         height = width - left - right + top + bottom + 0.08
     with matplotlib.style.context(["default", _STYLE]):
-        figure = Figure(figsize=(width * columns, height * lines), dpi=160)
+        figure = Figure(figsize=(width * columns, height * lines), dpi=125)
         for place, panel in enumerate(section.panels):
             line, column = divmod(place, columns)
             corner = (column + left / width) / columns, 1 - (line + 1 - bottom / height) / lines

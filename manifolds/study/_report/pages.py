@@ -1,6 +1,7 @@
 """Judge and redraw a run from its stored rows and plans."""
 
 from base64 import b64encode
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from joblib import delayed
 from markupsafe import Markup
+from PIL import Image
 
 from manifolds._common import write_file
 from manifolds.study._plan import Row, Section
@@ -58,6 +60,14 @@ def _figure(findings: Findings, section: Section) -> Path:
     return findings.folder.path / f"{section.name}.png"
 
 
+def _inlined(png: Path) -> str:
+    """As lossless WebP, which is a fifth smaller, in base 64."""
+    webp = BytesIO()
+    with Image.open(png) as image:
+        image.save(webp, "webp", lossless=True, method=3, quality=50)
+    return b64encode(webp.getvalue()).decode()
+
+
 def _lacks_figure(findings: Findings, section: Section) -> bool:
     return bool(section.panels) and not _figure(findings, section).exists()
 
@@ -96,5 +106,5 @@ def _page(name: str, found: list[Findings], lines: list[Row], **escaping: Any) -
         tally=tally,
         standing=standing,
         tables=tables,
-        image=lambda each, section: b64encode(_figure(each, section).read_bytes()).decode(),
+        image=lambda each, section: _inlined(_figure(each, section)),
     )

@@ -44,7 +44,9 @@ def load_run(
         place, record, chosen = find_section(folder, experiment, section)
         rows = select(place.read_rows(record), {"sweep": chosen.sweep.name})
         found = {record.name: rows.dropna(axis="columns", how="all")}
-    return pd.concat(found, names=["experiment"]).reset_index("experiment").reset_index(drop=True)
+    # The copy joins the many columns into few blocks, or pandas warns as it adds one.
+    table = pd.concat(found, names=["experiment"]).copy()
+    return table.reset_index("experiment").reset_index(drop=True)
 
 
 def find_section(
