@@ -75,18 +75,30 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
                 ax.set_title(panel.title)
                 if place == 0:
                     figure.legend(handles=handles, loc="upper center", ncols=4, labelspacing=0.25)
-        return _files(figure)
+        return _files(figure, is_line_art=shows_means(section.panels[0]))
 
 
-def _files(figure: Figure) -> dict[str, bytes]:
+def _files(figure: Figure, is_line_art: bool) -> dict[str, bytes]:
     """With 256 colours a PNG looks the same at a third of the size, in the report too."""
     png, pdf, canvas = BytesIO(), BytesIO(), FigureCanvasAgg(figure)
     canvas.draw()
     pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3])
-    palette = pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+    palette = (
+        _flat_colours(pixels) if is_line_art else pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+    )
     palette.save(png, "png", optimize=True, dpi=(figure.dpi, figure.dpi))
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+def _flat_colours(pixels: Image.Image) -> Image.Image:
+    """Sixteen levels smooth an edge as well, and compress better. Of those colours it keeps the
+    commonest, so that a grey background takes on no tint."""
+    coarse = pixels.point(lambda level: 17 * round(level / 17))
+    commonest = sorted(coarse.getcolors(16**3) or [], reverse=True)[:256]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.ravel([colour for _, colour in commonest]).tolist())
+    return coarse.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
 def _legend_columns(panel: Panel, width: float) -> int:

@@ -83,7 +83,7 @@ def draw_local_slopes(ax: Axes, curves: Sequence[Fitted], references: Sequence[R
     low, high = strip.dataLim.intervaly
     half = 0.65 * max(high - low, 0.3 * abs(high + low) / 2, 0.01)
     strip.set_ylim((low + high) / 2 - half, (low + high) / 2 + half)
-    strip.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    strip.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 4, 5, 10]))
     strip.yaxis.set_major_formatter(FuncFormatter(_plain))
     size = 0.85 * ax.get_yticklabels()[0].get_fontproperties().get_size_in_points() if ticks else 6
     strip.tick_params(axis="y", labelsize=size, length=2, pad=1.5)
