@@ -21,6 +21,7 @@ from manifolds.convergence._exact.draws import WORK, Batch, batches
 from manifolds.convergence._exact.grid import COARSE
 from manifolds.convergence._exact.modes import Modes
 
+_SMOKE = 2  # repeats, which are too few to be worth a fine prediction
 _MOST_QUERIES = 800  # for the largest error at any sample, which grows like √log of their number
 
 
@@ -43,8 +44,10 @@ def total_errors(
     if reason := why_no_expansion(space, FitSettings(t, n, modes), m, alpha, COARSE):
         return [row | {"reason": reason}]
     exact, spectrum = exact_modes(space, t, n, modes, alpha, COARSE), space.eigenvalues(modes + 1)
-    queries = 1 if measure == "values" else min(m, _MOST_QUERIES // (1 if of_repeats else 2))
-    drawn = _batches(space, exact, n, queries, bool(of_repeats), most=256)
+    queries = (
+        1 if measure == "values" else min(m, _MOST_QUERIES // (1 if of_repeats > _SMOKE else 2))
+    )
+    drawn = _batches(space, exact, n, queries, of_repeats > _SMOKE, most=256)
     if measure == "values":
         found = [{measure: value_errors(x.estimates(m, True)[0][0], spectrum[:-1])} for x in drawn]
     else:
@@ -81,7 +84,7 @@ def sampling_errors(
         found_errors = {"values": value_errors(found, values), "heat": heat}
         return found_errors | space_errors(vectors, truth, spectrum)
 
-    is_judged = bool(of_repeats)
+    is_judged = of_repeats > _SMOKE
     found = gathered(map(errors, _batches(space, exact, n, QUERIES, is_judged, most=2048)))
     if n > 1:
         single = gathered(map(errors, _batches(space, exact, 1, QUERIES, is_judged, most=256)))

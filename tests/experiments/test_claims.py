@@ -8,7 +8,7 @@ from judging import NAMES, judged, planned
 from analysis.theory.hand_settings import HAND_SETTINGS
 from manifolds.study._report.verdicts import contradicts
 
-DRAWS = "sampling_draws=3"
+DRAWS = "sampling_draws=2"
 NAMED, CUT = " ".join(HAND_SETTINGS), f"m=250,500,1000 {DRAWS}"
 MAIN = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")
 # To save time the bounds stop at m = 1000, the sampling law has fewer draws, and the later

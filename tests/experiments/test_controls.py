@@ -26,7 +26,7 @@ CONTROLS = {
         wrong.AlphaAlwaysZero,
         wrong.AlphaAlwaysOne,
     ],
-    ("pointwise", "nonuniform-circle", "", "bias"): [wrong.AlphaALittleLow],
+    ("pointwise", "nonuniform-circle", "", "bias"): [wrong.AlphaALittleOff],
     ("views", "torus", "repeats=3", "spectra"): [wrong.FirstViewOnly, wrong.ViewsAveraged],
     ("eigenvectors", "torus", BOUND, "wang-bound"): [wrong.VolumeIgnored],
     ("heat-kernel", "torus", BOUND, "bound"): [wrong.VolumeIgnored],

@@ -31,9 +31,9 @@ class AlphaAlwaysOne(AlphaAlwaysZero):
     always = 1.0
 
 
-class AlphaALittleLow(DiffusionMaps):
+class AlphaALittleOff(DiffusionMaps):
     def _normalisation(self):
-        return ByDensity(0.99 * self.alpha)
+        return ByDensity(abs(self.alpha - 0.01))
 
 
 class FirstViewOnly(DiffusionMaps):
