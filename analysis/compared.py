@@ -37,13 +37,13 @@ class Compared:
     def series(self, where: Row, x: str, y: str) -> Series:
         return Series({"sweep": self.measured.name, **where}, x, y)
 
-    def size(self, name: str, series: Series, end: Row, column: str = "", note: str = "") -> Claim:
+    def size(self, name: str, series: Series, end: Row, column: str = "") -> Claim:
         """That the series has its predicted mean at the `end`. By default the prediction's `column`
         has the name of the measured one."""
         column, where = column or series.y, series.where | end
         predicted = Series(where | {"sweep": self.theory.name}, series.x, f"{column}_claimed")
         tolerance = replace(predicted, y=f"{column}_tolerance")
-        return Claim(name, replace(series, where=where), predicted, tolerance, note=note)
+        return Claim(name, replace(series, where=where), predicted, tolerance)
 
     def claims(self, title: str, rate: Rate, column: str = "") -> list[Claim]:
         """A rate's slope, and its size at its `end`."""

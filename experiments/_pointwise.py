@@ -13,7 +13,7 @@ from manifolds import get_manifold
 from manifolds.study import Curve, Rate, Section, Series, Sweep
 
 BIAS_POWER = 2.0  # of ε
-_BIAS_TS = (0.04, 0.08, 0.16)
+_BIAS_TS = (0.04, 0.08, 0.16)  # on the sphere, the kernel's cost grows like 1 / t³
 _T_FACTORS = (0.25, 0.5, 1.0, 2.0, 4.0)
 _TITLE, _ERROR = "Convergence at every sample", "relative sup error"
 

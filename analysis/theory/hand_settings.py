@@ -85,6 +85,7 @@ HAND_SETTINGS = {
         whole=FitSettings(t=2.0, n=1, modes=5),
         sampling=FitSettings(t=4.0, n=4, modes=3),
         sampling_whole=FitSettings(t=48.0, n=1, modes=5),
+        # At t = 0.125 a sample has 7 neighbours from m = 2000, too few to predict a size.
         heat=FitSettings(t=0.5, n=8, modes=5),
         heat_time=5.0,
         bias_from=0.002,

@@ -15,7 +15,8 @@ from manifolds.convergence._exact.draws import WORK, Batch, batches
 # The least tolerances: a third of the mistakes that must be caught, 0.3% and 1%.
 EIGENVALUE_FLOOR, SCALE_FLOOR = 0.001, 0.003
 # A sample's views scatter more than the one point that stands for them on the grid, and the
-# expansion misses that in the spread of an eigenvector's remainder.
+# expansion misses that in the spread of an eigenvector's remainder. This factor is calibrated
+# on simulations, not derived.
 _ROUGH = 3
 
 

@@ -1,4 +1,6 @@
-"""How far a measured mean may lie from a predicted one. Nothing here has seen a measurement.
+"""How far a measured mean may lie from a predicted one.
+
+Each tolerance is computed from theory and the repeats, never from the rows that it judges.
 
 A sweep of predictions has a row for each setting. Its column `x` has the mean of x. A measured mean
 must lie within `x_tolerance` of `x_claimed`, which is that mean or, for a ceiling, 0. Where theory
@@ -11,13 +13,14 @@ from collections.abc import Callable, Mapping
 from scipy.special import stdtrit
 
 from analysis.common import Array, Row
+from analysis.theory.ceilings import FEWEST_NEIGHBOURS
 from analysis.theory.hand_settings import significant
 
 SHARE = 0.1  # of a prediction, within which a measurement is held if the repeats allow it
 WIDEST = 0.5  # a larger share, or a larger ceiling on a relative error, would claim next to nothing
-# The expansion is in powers of 1 / √neighbours. It is drawn from 3 neighbours, gives a ceiling from
-# 10, and holds a size from both sides where that root is 4.
-FEWEST_DRAWN, FEWEST_BOUNDED, FEWEST_HELD = 3, 10, 16
+# The expansion is in powers of 1 / √neighbours. It is drawn from 3 neighbours, and holds a size
+# from both sides where that root is 4. Theory gives the order; the cut-offs are calibrated.
+FEWEST_DRAWN, FEWEST_HELD = 3, 16
 TOO_FEW = "a sample has too few neighbours for the expansion"
 
 
@@ -49,7 +52,7 @@ def predicted_row(
     row: Row = {"predicted": 1}
     for name, draws in errors.items():
         row[name] = mean = significant(float(draws.mean()), 4)
-        if not repeats or neighbours < FEWEST_BOUNDED:
+        if not repeats or neighbours < FEWEST_NEIGHBOURS:
             continue
         chance, rest = (
             chance_allowance(draws, repeats, per_repeat) / abs(mean),

@@ -17,7 +17,7 @@ from manifolds import get_manifold
 from manifolds.study import Panel, Rate, Result, Section, Series, Sweep
 
 BANDWIDTH_EXPONENT = -2 / 3
-# At m = 125, with t λ near 2 for the last mode, so that the bias leads from the start.
+# At m = 125, with t λ near 4 for the last mode, so that the bias leads from the start.
 START_M = 125
 START = {"circle": FitSettings(t=0.4, n=1, modes=7), "sphere": FitSettings(t=0.64, n=1, modes=9)}
 _FIXED = "A deliberate control: with the first bandwidth kept, the error must not converge."
