@@ -115,3 +115,7 @@ def under_ceiling(title: str, rates: Iterable[Rate], reason: str) -> list[Claim]
                 size = Claim.measurement(size.name, size.series, note=note)
         claims += [*slope, size]
     return claims
+
+
+def as_control(claim: Claim, why: str = "this must be caught") -> Claim:
+    return replace(claim, expected="fails", note=f"A deliberate control: {why}.")

@@ -5,7 +5,12 @@ from dataclasses import replace
 
 from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Row, Settings
 from analysis.theory.derived import settings_for, suited
+from analysis.theory.hand_settings import recovered
+from analysis.theory.model import bias_order, why_outside
 from analysis.trials.comparison import BASELINE, comparison_trial, try_once
+from experiments.dww import theorem_2 as dww_2
+from experiments.dww import theorem_3 as dww_3
+from experiments.wang import theorem_3 as wang_3
 from manifolds import get_manifold
 from manifolds.study import Claim, Curve, Panel, Section, Series, Sweep
 
@@ -20,10 +25,10 @@ def comparison(measures: Sequence[str], settings: Settings, manifolds: Names) ->
     counts = {"draws": 2 * settings["repeats"], "tuning_draws": settings["map_repeats"]}
     points, panels, claims = [], [], []
     table: list[Row] = []
-    for each in suited(_TITLE, manifolds, "whole" if views == 1 else "main"):
+    for each in suited(_TITLE, manifolds, "whole_to_compare" if views == 1 else "to_compare"):
         space, known = get_manifold(each), settings_for(each)
         one_view = views == 1 or space.signal_dim == space.dim
-        fit = known.whole if one_view else known.main._replace(n=views)
+        fit = known.whole_to_compare if one_view else known.to_compare._replace(n=views)
         for method in others:
             try_once(method, each, fit, min(sizes))
         points += [fit.point(each, m) | {"method": x, **counts} for m in sizes for x in methods]
@@ -31,7 +36,8 @@ def comparison(measures: Sequence[str], settings: Settings, manifolds: Names) ->
             rows = {x: {"manifold": each, "measure": measure, "method": x} for x in methods}
             curves = [Curve(x, Series(where, "m", "error")) for x, where in rows.items()]
             title = f"{each}, {ERROR_NAMES[measure]}" if len(measures) > 1 else each
-            panels.append(Panel(title, each, "samples m", "relative error", curves))
+            panels.append(Panel(title, "", "samples m", "relative error", curves))
+            claims += [_proved_rate(where, fit.n) for where in rows.values()]
             for method in others:
                 series = Series(rows[method], "m", "error", baseline=rows[BASELINE])
                 name = f"{_TITLE}: {method}, {ERROR_NAMES[measure]}"
@@ -49,13 +55,36 @@ def comparison(measures: Sequence[str], settings: Settings, manifolds: Names) ->
         "A ratio under 1 means a "
         "smaller error than the baseline's, as a geometric mean over m, and a negative difference "
         "a faster fall. The intervals are paired, and leave out the luck of the tuning. A heat "
-        "kernel has the same modes on both sides, and τ = 1 / λ₁."
+        "kernel has the same modes on both sides, and τ = 1 / λ₁. Each method gets its own verdict "
+        "on the rate that the papers prove for theirs. No size is claimed, since the constants "
+        "belong to their kernel."
     )
     sweep = Sweep(
         "comparison", comparison_trial, points, 1, same_sample=(*FIT_KEYS, "method", *counts)
     )
     section = Section("comparison", _TITLE, "Wang Algorithm S1", statement, sweep, panels, claims)
     return [replace(section, table=table, headline=True)]
+
+
+def _proved_rate(where: Row, n: int) -> Claim:
+    """A method's error falls at least as fast as the theorem for its measure and its views says."""
+    space, measure = recovered(where["manifold"], n), where["measure"]
+    if measure == "heat":
+        source, schedule, power = "DWW Theorem 3", dww_3.SCHEDULE, dww_3.ERROR_POWER
+    else:
+        is_values, theorem = measure == "values", dww_2 if n == 1 else wang_3
+        source = "DWW Theorem 2" if n == 1 else "Wang Theorem 3"
+        power = theorem.EIGENVALUE_POWER if is_values else theorem.EIGENVECTOR_POWER
+        of_one_view = dww_2.FOR_EIGENVALUES if is_values else dww_2.FOR_EIGENVECTORS
+        schedule = of_one_view if n == 1 else wang_3.SCHEDULE
+    name = f"{_TITLE}: {where['method']}, {ERROR_NAMES[measure]}, at least the proved rate"
+    series = Series(where, "m_over_log_m", "error")
+    if reason := why_outside(space):
+        return Claim.measurement(
+            name, series, kind="sharp", note=f"No rate is proved, as {reason}."
+        )
+    slope = -schedule.power(where["manifold"]) * min(power, bias_order(space))
+    return Claim.bound(name, series, slope, source=source)
 
 
 def _line(where: Row) -> Row:

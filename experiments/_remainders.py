@@ -7,7 +7,7 @@ so a few thousand samples resolve a mistake that the error itself would hide.
 from dataclasses import dataclass, replace
 
 from analysis.common import FIT_KEYS, Names, Row, Settings, tapered
-from analysis.compared import Compared, sharp_if_wide
+from analysis.compared import Compared, as_control, sharp_if_wide
 from analysis.theory.derived import leave_out, settings_for, suited_to_sampling
 from analysis.theory.expanded import why_no_expansion
 from analysis.theory.hand_settings import FitSettings, recovered
@@ -57,7 +57,7 @@ class Remainders:
             for k in range(1, point["modes"]):
                 claims.append(_mean(both, point, f"μ{k}", f"left_{k}", last))
             wrong = f"μ1 made {controls(point['is_sharp']).eigenvalue:.1%} too large"
-            claims.append(_control(_mean(both, point, wrong, "left_1_wrong", last)))
+            claims.append(as_control(_mean(both, point, wrong, "left_1_wrong", last)))
             panels.append(_panel(rate))
             panels[-1].curves.insert(0, both.curve(rate.series))
         statement = f"{_METHOD} The curve is its root mean square over the eigenvalues."
@@ -71,7 +71,7 @@ class Remainders:
             claims += [
                 *rate.claims(TITLE),
                 _mean(both, point, "their norm", "left_norm", last),
-                _control(_mean(both, point, wrong, "left_norm_wrong", last)),
+                as_control(_mean(both, point, wrong, "left_norm_wrong", last)),
             ]
             panels.append(_panel(rate))
         statement = f"{_METHOD} The curve is its L² norm, by eigenspace, on 100 of the samples."
@@ -85,7 +85,7 @@ class Remainders:
             claims += [
                 *rate.claims(TITLE),
                 _mean(both, point, "its scale", "left_scale", last),
-                _control(_mean(both, point, wrong, "left_scale_wrong", last)),
+                as_control(_mean(both, point, wrong, "left_scale_wrong", last)),
             ]
             if point["n"] == 1:
                 claims.append(_mean(both, point, "the volume", "left_volume", {"m": sizes[0]}))
@@ -156,10 +156,6 @@ def _rate(both: Compared, point: Row, label: str, column: str, sizes: list[int])
 def _mean(both: Compared, point: Row, subject: str, column: str, end: Row) -> Claim:
     series = both.series({"manifold": point["manifold"]}, "m", column)
     return both.size(f"{TITLE}: what is left of {subject}, at m = {end['m']}", series, end)
-
-
-def _control(claim: Claim) -> Claim:
-    return replace(claim, expected="fails", note="A deliberate control: this must be caught.")
 
 
 def _panel(rate: Rate) -> Panel:

@@ -1,7 +1,7 @@
-"""How fast does the error grow when an assumption of the papers is broken?"""
+"""What is estimated when an assumption of the papers is broken?"""
 
 from analysis.common import MAX_SAMPLES, Row
-from experiments.beyond import assumptions
+from experiments.beyond import assumptions, cryo_em, few_views
 from experiments.command import main
 from manifolds.study import Experiment, Key
 
@@ -19,11 +19,11 @@ EXPERIMENT = Experiment(
     "assumptions",
     "Assumptions",
     __doc__,
-    parts=[assumptions.violations],
+    parts=[assumptions.limit, assumptions.violations, few_views.bias, cryo_em.example],
     presets=PRESETS,
     keys=KEYS,
-    manifolds=["flat-torus"],
-    why_fixed="it deforms the flat torus",
+    manifolds=[assumptions.DEFORMED, cryo_em.NAME],
+    why_fixed="it builds shapes of its own",
 )
 
 if __name__ == "__main__":

@@ -89,7 +89,10 @@ def run(
     ] = None,
     manifold: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME|FILE.py:NAME", help="Run on this manifold; may be repeated."),
+        typer.Option(
+            metavar="NAME|FILE.py:NAME|MESH",
+            help="Run on this manifold, or on an OBJ, OFF, PLY or STL file; may be repeated.",
+        ),
     ] = None,
     estimator: Annotated[
         list[str] | None,

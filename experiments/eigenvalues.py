@@ -4,6 +4,7 @@ from functools import partial
 
 from analysis.theory.hand_settings import HAND_SETTINGS
 from experiments._comparison import comparison
+from experiments._outside import against_the_reference, limit
 from experiments._spectral_presets import KEYS, PRESETS
 from experiments.beyond import bias_law, diagonal, sampling_law
 from experiments.command import main
@@ -18,6 +19,8 @@ EXPERIMENT = Experiment(
     __doc__,
     parts=[
         partial(comparison, ["values"]),
+        partial(against_the_reference, "values"),
+        limit,
         error_terms.eigenvalue_map,
         dww_2.eigenvalues,
         wang_3.eigenvalues,

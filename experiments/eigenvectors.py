@@ -4,6 +4,7 @@ from functools import partial
 
 from analysis.theory.hand_settings import HAND_SETTINGS
 from experiments._comparison import comparison
+from experiments._outside import against_the_reference
 from experiments._spectral_presets import KEYS, PRESETS
 from experiments.beyond import bias_law, sampling_law
 from experiments.command import main
@@ -19,6 +20,7 @@ EXPERIMENT = Experiment(
     __doc__,
     parts=[
         partial(comparison, ["sup", "l2"]),
+        partial(against_the_reference, "l2"),
         error_terms.eigenvector_maps,
         dww_2.eigenvectors,
         proposition_5.normalisation,

@@ -4,6 +4,7 @@ from functools import partial
 
 from analysis.theory.hand_settings import HAND_SETTINGS
 from experiments._comparison import comparison
+from experiments._outside import against_the_reference
 from experiments._spectral_presets import KEYS, PRESETS
 from experiments.beyond import bias_law, sampling_law
 from experiments.command import main
@@ -16,6 +17,7 @@ EXPERIMENT = Experiment(
     __doc__,
     parts=[
         partial(comparison, ["heat"]),
+        partial(against_the_reference, "heat"),
         theorem_3.from_many_views,
         theorem_3.from_one_view,
         theorem_3.EACH_TRIAL.heat_kernel,

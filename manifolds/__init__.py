@@ -6,7 +6,9 @@ from manifolds.geometry._check import check_manifold
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._closed_form import ClosedForm
 from manifolds.geometry._interval import Interval
+from manifolds.geometry._mesh import Mesh
 from manifolds.geometry._names import get_manifold, manifold_names
+from manifolds.geometry._noisy import Noisy
 from manifolds.geometry._parametric import Parametric
 from manifolds.geometry._product import Product
 from manifolds.geometry._sphere import Sphere
@@ -17,6 +19,8 @@ __all__ = [
     "Interval",
     "Manifold",
     "ManifoldWarning",
+    "Mesh",
+    "Noisy",
     "Parametric",
     "Product",
     "Sample",

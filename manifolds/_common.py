@@ -16,8 +16,12 @@ from threadpoolctl import ThreadpoolController
 
 Array = NDArray[np.float64]
 MAX_SAMPLES = 30_000  # a dense kernel of 7.2 GB
-# What each extra installs, and a module that shows it.
-EXTRAS = {"cluster": ("Dask", "distributed"), "neural": ("PyTorch", "torch")}
+# What each extra installs, and the modules that show it.
+EXTRAS = {
+    "cluster": ("Dask", "distributed"),
+    "mesh": ("libigl and trimesh", "igl", "trimesh"),
+    "neural": ("PyTorch", "torch"),
+}
 
 
 class ManifoldWarning(UserWarning):
@@ -93,8 +97,8 @@ def check_unmasked(name: str, data: object) -> None:
 
 
 def require_extra(user: str, extra: str, error: type[Exception]) -> None:
-    package, module = EXTRAS[extra]
-    if not find_spec(module):
+    package, *modules = EXTRAS[extra]
+    if not all(map(find_spec, modules)):
         raise error(f"{user} needs {package}: pip install 'manifold-lab[{extra}]'")
 
 

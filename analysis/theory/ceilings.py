@@ -35,11 +35,17 @@ def noise_ceiling(
     mean over N neighbours adds √(tλ / 2N) to an eigenfunction, and a sample's weight with itself
     adds 1/N to both. The sup norm is allowed twice the L² norm.
     """
+    return sampling_ceiling(error, spectrum, fit, m, neighbour_count(fit, m, space), alpha)
+
+
+def sampling_ceiling(
+    error: str, spectrum: Array, fit: FitSettings, m: float, neighbours: float, alpha: float = 1.0
+) -> float:
+    """The same, for a given number of neighbours."""
     t, _, modes = fit
     top = spectrum[modes - 1]
     p = np.exp(-t * top / 4)
     shift = 4 * p * (1 - alpha * p**4) / np.sqrt(m)
-    neighbours = neighbour_count(fit, m, space)
     if neighbours < FEWEST_NEIGHBOURS:
         return np.inf
     if error == "values":

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from analysis.common import Array
-from analysis.theory.ceilings import FEWEST_NEIGHBOURS, crowding, neighbour_count
+from analysis.theory.ceilings import FEWEST_NEIGHBOURS, crowding, mean_weights, neighbour_count
 from analysis.theory.distortion import distortion, sparsest
 from analysis.theory.exact import exact_operator
 from analysis.theory.hand_settings import (
@@ -23,7 +23,11 @@ from analysis.theory.hand_settings import (
     HandSettings,
     significant,
 )
+from analysis.theory.mean_walk import Nodes, noise_of, without_idle_fibre
+from analysis.theory.model import is_smooth, why_outside
+from analysis.theory.outside import steady_neighbours
 from manifolds import Manifold, get_manifold
+from manifolds._common import OutOfReach
 from manifolds.convergence._exact.quadrature import TooManyNodes, resolving_rule
 from manifolds.study import notice
 
@@ -31,6 +35,9 @@ MAX_DIM = 4  # the distortion is a sum over a grid
 _LIFT, _VOLUME = 0.05, 0.1  # the most distortion that a bandwidth may bring
 _FEWEST_MODES, _SEARCHED = 5, 24
 _BIAS_NODES = 2500  # of the exact operator, which then takes about a second
+_WIDEST = 2.4  # t λ_K, at which P's last eigenvalue is about ½
+# Outside the model: the neighbours that a sample is to have, and the least t / σ² under noise.
+_ROUGH_NEIGHBOURS, _OVER_NOISE = 100, 16
 
 
 class Unsuited(Exception):
@@ -65,18 +72,20 @@ class DerivedSettings:
     @cached_property
     def sampling(self) -> FitSettings:
         """The widest at which P's last eigenvalue is at least ½. Nuisance modes have under 1/n."""
-        for t in _ladder(2.4 / self.space.eigenvalues(self.wide.modes)[-1]):
+        for t in _ladder(_WIDEST / self.space.eigenvalues(_modes_of(self.space))[-1]):
             try:
                 spectrum = exact_operator(self.space, t, 1.0, _SEARCHED).eigenvalues
             except TooManyNodes as error:
                 raise Unsuited(str(error)) from error
             if (modes := _best_modes(spectrum)) and t * spectrum[modes - 1] / 4 <= 0.5:
-                return FitSettings(t, self.wide.n, modes)
+                return FitSettings(t, 3 if self.has_nuisance else 1, modes)
         raise Unsuited("at no bandwidth do its first eigenvalues have a gap")
 
     @cached_property
     def bias(self) -> tuple[float, ...]:
         """Up to an eighth of the widest, or as far below it as quadrature allows."""
+        if not is_smooth(self.space):
+            raise Unsuited("at a mesh's creases the bias passes slowly from order t to order √t")
         affordable: list[float] = []
         for t in _ladder(self.wide.t, 13):
             try:
@@ -98,6 +107,43 @@ class DerivedSettings:
         except TooManyNodes as error:
             raise Unsuited(str(error)) from error
         return self.signal
+
+    @cached_property
+    def rough(self) -> FitSettings:
+        """For any manifold, however much its shape or its noise biases the estimate: the narrowest
+        that leaves a sample many neighbours and the mean walk few enough nodes."""
+        space, found = self.space, []
+        spectrum, variance = space.eigenvalues(_SEARCHED), noise_of(space)[0].max()
+        if not (modes := _best_modes(spectrum, fewest=3)):
+            raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")
+        for t in _ladder(_WIDEST / spectrum[modes - 1]):
+            fit = FitSettings(t, 4 if self.has_nuisance else 1, modes)
+            neighbours = steady_neighbours(space, fit, ANCHOR * mean_weights(t, space)[0])
+            if found and neighbours < _ROUGH_NEIGHBOURS:
+                break
+            try:
+                if t < _OVER_NOISE * variance or neighbours < FEWEST_NEIGHBOURS:
+                    cause = "noise swamps" if variance else "samples are too sparse for"
+                    raise Unsuited(f"its {cause} the widest kernel that keeps its first modes")
+                Nodes.of(without_idle_fibre(space), t)
+            except (TooManyNodes, NotImplementedError, Unsuited) as error:
+                if found:
+                    break
+                raise Unsuited(str(error)) from error
+            found.append(fit)
+        return found[-1]
+
+    @property
+    def to_compare(self) -> FitSettings:
+        """The centre of the bandwidths over which estimators are tuned."""
+        try:
+            return self.main
+        except Unsuited:
+            return self.rough
+
+    @property
+    def whole_to_compare(self) -> FitSettings:
+        return derived(self.space.whole).to_compare
 
     @property
     def heat(self) -> FitSettings:
@@ -132,7 +178,7 @@ def suited(title: str, manifolds: Sequence[str], setting: str, m: int | None = N
             if m and isinstance(known, DerivedSettings):
                 _check_neighbours(known.space, fit, m)
             kept.append(each)
-        except Unsuited as reason:
+        except (Unsuited, OutOfReach) as reason:
             leave_out(title, each, str(reason))
     return kept
 
@@ -154,6 +200,14 @@ def splittable(title: str, manifolds: Sequence[str]) -> list[str]:
     return suited(title, suited(title, manifolds, "signal", ANCHOR), "split")
 
 
+def within_model(title: str, manifolds: Sequence[str]) -> list[str]:
+    """For a section that needs no setting. The rest get a notice."""
+    reasons = {each: why_outside(get_manifold(each)) for each in manifolds}
+    for each in filter(reasons.get, manifolds):
+        leave_out(title, each, reasons[each])
+    return [each for each in manifolds if not reasons[each]]
+
+
 def hand_set(manifold: str) -> bool:
     return any(manifold in each for each in (HAND_SETTINGS, SPHERES, CIRCLE_PRODUCTS))
 
@@ -170,8 +224,10 @@ def leave_out(title: str, manifold: str, reason: str) -> None:
 def heat_setting(space: Manifold, fit: FitSettings, decay: float) -> tuple[FitSettings, float]:
     """The time τ at which the last mode of `fit` has λτ = `decay`, so that those modes lead, and
     the fit with every mode that has λτ < 5."""
-    spectrum = space.eigenvalues(64)
+    spectrum = space.eigenvalues(_SEARCHED)
     time = significant(decay / spectrum[fit.modes - 1], 2)
+    if spectrum[-1] * time < 5:  # more modes cost a solved reference dearly
+        spectrum = space.eigenvalues(64)
     return fit._replace(modes=int(np.sum(spectrum * time < 5))), time
 
 
@@ -193,10 +249,7 @@ def _balanced(space: Manifold, n: int) -> FitSettings:
 
 def _widest(space: Manifold, n: int, allowed_lift: Callable[[FitSettings], float]) -> FitSettings:
     """From t λ_K = 1 down, until curvature, folds and boundaries matter little."""
-    if space.signal_dim > MAX_DIM:
-        raise Unsuited(f"settings are derived up to {MAX_DIM} dimensions, not {space.signal_dim}")
-    if not (modes := _best_modes(space.eigenvalues(_SEARCHED))):
-        raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")
+    modes = _modes_of(space)
     for t in _ladder(1 / space.eigenvalues(modes)[-1]):
         fit = FitSettings(t, n, modes)
         if neighbour_count(fit, ANCHOR, space) < 0.5:
@@ -207,10 +260,21 @@ def _widest(space: Manifold, n: int, allowed_lift: Callable[[FitSettings], float
     raise Unsuited(f"no bandwidth both resolves its shape and joins {ANCHOR} samples")
 
 
-def _best_modes(spectrum: Array) -> int:
+def _modes_of(space: Manifold) -> int:
+    """For a setting within the papers' model."""
+    if reason := why_outside(space):
+        raise Unsuited(reason)
+    if space.signal_dim > MAX_DIM:
+        raise Unsuited(f"settings are derived up to {MAX_DIM} dimensions, not {space.signal_dim}")
+    if not (modes := _best_modes(space.eigenvalues(_SEARCHED))):
+        raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")
+    return modes
+
+
+def _best_modes(spectrum: Array, fewest: int = _FEWEST_MODES) -> int:
     """Few, and ending at wide gaps; 0 if there is no gap."""
     ends = np.flatnonzero(np.diff(spectrum) > GAP * spectrum[1:]) + 1
-    counts = ends[ends >= _FEWEST_MODES].tolist()
+    counts = ends[ends >= fewest].tolist()
     return min(counts, key=lambda count: round(count * crowding(spectrum, count), 4), default=0)
 
 

@@ -11,10 +11,14 @@ from manifolds.convergence._exact.modes import Modes
 from manifolds.convergence._exact.quadrature import TooManyNodes
 
 
-@lru_cache(maxsize=24)
 def exact_modes(
     space: Manifold, t: float, n: float, count: int, alpha: float = 1.0, change: float = FINE
 ) -> Modes:
+    return _modes(space, t, n, count, alpha, change)  # with every argument, for one cache key
+
+
+@lru_cache(maxsize=24)
+def _modes(space: Manifold, t: float, n: float, count: int, alpha: float, change: float) -> Modes:
     return Modes(grid_of(space, t, alpha, n, change), count)
 
 

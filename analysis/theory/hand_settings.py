@@ -53,6 +53,14 @@ class HandSettings:
         return self.signal
 
     @property
+    def to_compare(self) -> FitSettings:
+        return self.signal
+
+    @property
+    def whole_to_compare(self) -> FitSettings:
+        return self.whole
+
+    @property
     def wide(self) -> FitSettings:
         return self.signal._replace(n=3)
 

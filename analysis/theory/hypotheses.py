@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.common import Row
+from analysis.theory.model import is_smooth
 from manifolds import Manifold, Product, Sphere, get_manifold
 from manifolds.convergence._errors import EQUAL
 from manifolds.geometry._product import WholeProduct
@@ -40,6 +41,8 @@ class Setup(NamedTuple):
 def no_boundary(point: Row) -> str:
     """DWW's Assumption 1, and Wang's equation (1) for both factors."""
     setup = Setup.at(point)
+    if not is_smooth(setup.space):
+        return "a mesh has creases, so it is not smooth, and the bias may be of order ε"
     if not setup.space.whole.has_boundary:
         return ""
     if setup.has_views and not setup.space.has_boundary:

@@ -12,6 +12,7 @@ from analysis.theory.hand_settings import (
     recovered,
     significant,
 )
+from analysis.theory.model import bias_order
 from manifolds import get_manifold
 from manifolds.study import Rate, Series
 
@@ -50,9 +51,9 @@ class Schedule:
 
     def true_exponent(self, manifold: str) -> float:
         """Of m / log m in the error, in the limit. The bandwidth falls so slowly that the bias
-        leads, and that is of order ε², or ε at a boundary."""
-        has_boundary = recovered(manifold, self.start(manifold).n).has_boundary
-        return -self.power(manifold) * (1 if has_boundary else 2)
+        leads, and that is of order ε², or ε at a boundary or a crease."""
+        space = recovered(manifold, self.start(manifold).n)
+        return -self.power(manifold) * bias_order(space)
 
     def bound(
         self, sweep: str, manifold: str, error: str, *, power_of_epsilon: float, m: int

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.model_selection import ParameterGrid
 
 from analysis.common import ERROR_NAMES, Row
-from analysis.theory.hand_settings import FitSettings, recovered
+from analysis.theory.hand_settings import FitSettings, effective_size, recovered
 from analysis.trials.spectral import pair_errors
 from manifolds import Manifold, Sample
 from manifolds._user_files import Reference, describe
@@ -104,6 +104,7 @@ def comparison_trial(
     for measure, place in best.items():
         setting = contender.settings[place]
         about[measure] = {"measure": measure, "setting": _shown(setting)}
+        about[measure]["m_over_log_m"] = effective_size(m)
         if edges := contender.edges(setting):
             about[measure]["edge"] = ", ".join(edges)
             about[measure]["warning"] = (

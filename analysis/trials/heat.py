@@ -3,14 +3,16 @@
 import numpy as np
 
 from analysis.theory.hand_settings import recovered
-from manifolds import Manifold, Sample
+from analysis.theory.model import is_smooth
+from manifolds import Manifold, Parametric, Sample
 from manifolds.convergence._errors import EQUAL
 from manifolds.learning import DiffusionMaps
 
 
 def mode_counts(space: Manifold) -> tuple[int, ...]:
     """Values of K that end an eigenspace: the first from each of a circle's, or of a sphere's."""
-    spectrum = space.eigenvalues(64)
+    is_costly = not is_smooth(space) or (space.signal_dim == 3 and isinstance(space, Parametric))
+    spectrum = space.eigenvalues(24 if is_costly else 64)  # of a reference that is solved for
     ends = (np.flatnonzero(np.diff(spectrum) > EQUAL * spectrum[1:]) + 1).tolist()
     aims = (3, 5, 9, 17) if space.signal_dim == 1 else (4, 9, 16, 25, 36)
     return tuple(sorted({next((end for end in ends if end >= aim), ends[-1]) for aim in aims}))

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from analysis.common import Array, Names, Row, Settings
+from analysis.theory.derived import within_model
 from analysis.theory.hand_settings import recovered
 from manifolds import ManifoldWarning, get_manifold
 from manifolds.convergence import eigenvalue_error
@@ -36,6 +37,7 @@ MEDIAN_RATIO, WORST_RATIO = 2.0, 5.0
 
 def against_a_grid(settings: Settings, manifolds: Names) -> Section:
     title, points, panels, claims = "Automatic bandwidth", [], [], []
+    manifolds = within_model(title, manifolds)
     for manifold in manifolds:
         space = get_manifold(manifold)
         m, n, count = SIZES.get(manifold, (800, 3 if space.dim > space.signal_dim else 1, 4))

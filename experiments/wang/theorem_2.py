@@ -15,6 +15,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.common import Array, Names, Row, Settings, among, tapered
+from analysis.theory.derived import within_model
 from analysis.theory.hand_settings import HAND_SETTINGS
 from analysis.theory.hypotheses import isometric_product, no_boundary, positive_ricci
 from analysis.theory.knn import LIPSCHITZ, flat_risk, risk_ceiling, seen_by
@@ -56,6 +57,7 @@ def risk_exponent(dim: int) -> float:
 
 
 def risk(settings: Settings, manifolds: Names) -> list[Section]:
+    manifolds = within_model("Risk", manifolds)
     points: list[Row] = [{"manifold": each, "s": s} for each in manifolds for s in settings["s"]]
     sweep = Sweep("risk", knn_trial, points, tapered(settings["repeats"], points, "s"))
     sections = []

@@ -18,6 +18,7 @@ from analysis.theory.derived import settings_for, suited
 from analysis.theory.distortion import distortion
 from analysis.theory.hand_settings import ANCHOR, FitSettings, effective_size, significant
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
+from analysis.theory.model import bias_order
 from analysis.theory.pointwise import ALPHAS, ONE_VIEW, PRODUCTS, is_tilted, views_of
 from analysis.trials.pointwise import graph_laplacian, operator_trial
 from experiments import _pointwise
@@ -120,7 +121,7 @@ def on_eigenfunctions(settings: Settings, manifolds: Names) -> Section:
             shrink = (effective_size(m) / effective_size(largest)) ** (2 * exponent)
             t = significant(fit.t * shrink, 6)
             points.append({"manifold": each, "m": m, "n": fit.n, "t": t, "modes": fit.modes})
-        slope = exponent * (1 if space.has_boundary else 2)
+        slope = exponent * bias_order(space)
         for alpha in ALPHAS:
             where, label = {"manifold": each, "alpha": alpha}, f"α = {alpha:g}"
             rates.append(Rate(label, Series(where, "m_over_log_m", "l2"), slope, kind="bound"))

@@ -23,7 +23,8 @@ class Influence:
     Parameters
     ----------
     manifold : Manifold
-        Built in, or your own.
+        Built in, or your own. It may not be `Noisy`, and with several views one of your own must be
+        a `Product`.
     bandwidth : float
         t in exp(-|x - y|² / t). One so narrow that a factor needs over 2,500 nodes, or the whole
         manifold over 60,000, is refused.

@@ -13,6 +13,7 @@ from manifolds.geometry._spectrum import Spectrum
 MAX_MODES = 16_384
 MAX_TILT = 0.95  # the theorems need a density bounded away from zero
 NEGLIGIBLE = 25.0  # a series drops its terms below exp(-25), about 1e-11
+SMALL_STEP = 1e-6  # of a finite difference, in coordinates that span about 1
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,31 @@ class Manifold(ABC):
     α = 1 gives Laplace-Beltrami. Boundaries are Neumann. Points are rows of p coordinates, as
     in `Sample.signal`, and every method but `sample` concerns the signal factor alone.
 
-    For one of your own, use `Parametric`, `ClosedForm` or `Product`.
+    For one of your own, use `Parametric`, `Mesh`, `ClosedForm` or `Product`. Or subclass this with
+    `dim`, `volume`, `draw`, `embed`, `quadrature`, `eigenvalues` and `eigenfunctions`. Add
+    `density` and `has_boundary` if it is not uniform or not closed, and `tangents` if a point has
+    more than `dim` coordinates. The rest follows, and `check_manifold` tests it all.
 
     Examples
     --------
-    >>> from manifolds import Manifold, get_manifold
-    >>> isinstance(get_manifold("torus"), Manifold)
-    True
+    >>> import numpy as np
+    >>> from manifolds import Manifold
+    >>> class Segment(Manifold):
+    ...     dim, volume, has_boundary = 1, np.pi, True
+    ...     def draw(self, m, rng):
+    ...         return rng.uniform(0, np.pi, (m, 1))
+    ...     def embed(self, points):
+    ...         return points
+    ...     def quadrature(self, order):
+    ...         step = np.pi / order
+    ...         return step * (np.arange(order)[:, None] + 0.5), np.full(order, step)
+    ...     def eigenvalues(self, count, alpha=1.0):
+    ...         return np.arange(count) ** 2.0
+    ...     def eigenfunctions(self, points, count, alpha=1.0):
+    ...         k = np.arange(count)
+    ...         return np.cos(k * points) * np.sqrt(np.where(k, 2, 1) / np.pi)
+    >>> Segment().heat_kernel([0.0], [0.0], time=0.1).round(3)
+    array([[1.784]])
     """
 
     @property
@@ -171,9 +190,34 @@ class Manifold(ABC):
         m, n = check_count("m", m), check_count("n_views", n_views)
         rng = np.random.default_rng(rng)
         signal = self._draw(m, rng)
-        nuisance = self._draw_nuisance(m * n, rng)
-        views = self.whole._embed(np.hstack([np.repeat(signal, n, axis=0), nuisance]))
+        signals = np.repeat(signal, n, axis=0)
+        nuisance = self._draw_nuisance(signals, rng)
+        views = self.whole._embed(np.hstack([signals, nuisance]))
         return Sample(views.reshape(m, n, -1), signal, nuisance.reshape(m, n, nuisance.shape[1]))
+
+    def draw(self, m: int, rng: np.random.Generator) -> Array:
+        """Draw signals from the density, with no views.
+
+        Parameters
+        ----------
+        m : int
+            Their number.
+        rng : numpy.random.Generator
+            The only source of chance.
+
+        Returns
+        -------
+        ndarray (m, p)
+            Independent points, as in `Sample.signal`.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from manifolds import Sphere
+        >>> Sphere().draw(100, np.random.default_rng(0)).shape
+        (100, 3)
+        """
+        return self._draw(check_count("m", m), np.random.default_rng(rng))
 
     def eigenvalues(self, count: int, alpha: float = 1.0) -> Array:
         """The first eigenvalues of the signal factor.
@@ -315,26 +359,76 @@ class Manifold(ABC):
         """
         return self._quadrature(check_count("order", order, least=2))
 
+    def tangents(self, points: ArrayLike) -> Array:
+        """The directions in which points can move. `check_manifold` takes derivatives along them.
+
+        Parameters
+        ----------
+        points : array (m, p)
+            On the signal factor, as in `Sample.signal`.
+
+        Returns
+        -------
+        ndarray (m, dₛ, p)
+            At each point, independent changes of its coordinates that keep it on the manifold to
+            the first order. Each is about as long as the range of a coordinate.
+
+        Examples
+        --------
+        >>> from manifolds import Sphere
+        >>> Sphere().tangents([[0.0, 0.0, 1.0]]).round(3)
+        array([[[1., 0., 0.],
+                [0., 1., 0.]]])
+        """
+        points, steps = self._checked_points(points), SMALL_STEP * np.eye(self.signal_dim)
+        moves = [self._shifted(points, step) - self._shifted(points, -step) for step in steps]
+        return np.stack(moves, axis=1) / (2 * SMALL_STEP)
+
+    # The package's own manifolds override the methods below, which take checked arguments. For any
+    # other subclass these turn to the public methods that it overrides.
+
     @property
     def _columns(self) -> int:
-        return self.dim
+        is_own = self._overrides("draw") or self._overrides("sample")
+        return self._draw(1, np.random.default_rng(0)).shape[1] if is_own else self.dim
 
-    @abstractmethod
-    def _draw(self, m: int, rng: np.random.Generator) -> Array: ...
+    @property
+    def _is_smooth(self) -> bool:
+        """If it is not, neither its quadrature nor its reference is exact to many digits."""
+        return True
 
-    @abstractmethod
-    def _embed(self, points: Array) -> Array: ...
+    def _draw(self, m: int, rng: np.random.Generator) -> Array:
+        if self._overrides("sample") and not self._overrides("draw"):
+            return self.sample(m, 1, rng).signal
+        return self._from_subclass("draw", (m, None), m, rng)
 
-    @abstractmethod
-    def _spectrum(self, count: int, alpha: float) -> Spectrum: ...
+    def _embed(self, points: Array) -> Array:
+        return self._from_subclass("embed", (len(points), None), points.copy())
 
-    @abstractmethod
-    def _quadrature(self, order: int) -> tuple[Array, Array]: ...
+    def _spectrum(self, count: int, alpha: float) -> Spectrum:
+        return Spectrum(
+            self._from_subclass("eigenvalues", (count,), count, alpha),
+            lambda x: self._from_subclass("eigenfunctions", (len(x), count), x, count, alpha),
+        )
 
-    def _draw_nuisance(self, m: int, rng: np.random.Generator) -> Array:
-        return np.empty((m, 0))
+    def _quadrature(self, order: int) -> tuple[Array, Array]:
+        self._require("quadrature")
+        return self.quadrature(order)
+
+    def _draw_nuisance(self, signals: Array, rng: np.random.Generator) -> Array:
+        """One value for each of the signals."""
+        return np.empty((len(signals), 0))
+
+    def _fibre_rule(self, signals: Array, spacing: float) -> tuple[Array, Array]:
+        """Values (F, q) of the nuisance whose views are about `spacing` apart, and the chance
+        (m, F) of each, given each of the signals."""
+        if self.signal_dim < self.dim:
+            raise NotImplementedError(f"the law of the nuisance of {self} is not known")
+        return np.empty((1, 0)), np.ones((len(signals), 1))
 
     def _density(self, points: Array) -> Array:
+        if self._overrides("density"):
+            return self._from_subclass("density", (len(points),), points)
         return np.full(len(points), 1 / self.volume)
 
     def _weight(self, points: Array, alpha: float) -> Array:
@@ -346,17 +440,41 @@ class Manifold(ABC):
 
     def _shifted(self, points: Array, step: Array) -> Array:
         """Each point moved by a small `step` (d,), in local coordinates that span about 1."""
-        return points + step
+        if not self._overrides("tangents") and points.shape[1] == self.signal_dim:
+            return points + step
+        shape = len(points), self.signal_dim, points.shape[1]
+        return points + step @ self._from_subclass("tangents", shape, points)
 
     def _heat_kernel(self, x: Array, y: Array, time: float, alpha: float) -> Array:
+        spectrum = self._heat_modes(time, alpha)
+        return (spectrum.functions(x) * np.exp(-spectrum.values * time)) @ spectrum.functions(y).T
+
+    def _heat_modes(self, time: float, alpha: float) -> Spectrum:
         count = 16
         while (spectrum := cached_spectrum(self, count, alpha)).values[-1] * time < NEGLIGIBLE:
             # Weyl's law, λ ∝ count^(2/d), foresees a hopeless request before it is computed.
             needed = count * (NEGLIGIBLE / (spectrum.values[-1] * time)) ** (self.signal_dim / 2)
-            if needed > MAX_MODES:
-                raise ValueError(f"time={time:g} is too short: it needs over {MAX_MODES} modes")
+            check_heat_modes(needed, time)
             count = min(8 * count, 2 ** int(np.log2(needed) + 1))
-        return (spectrum.functions(x) * np.exp(-spectrum.values * time)) @ spectrum.functions(y).T
+        return spectrum
+
+    def _overrides(self, name: str) -> bool:
+        return getattr(type(self), name) is not getattr(Manifold, name)
+
+    def _require(self, name: str) -> None:
+        if not self._overrides(name):
+            raise TypeError(f"{type(self).__name__} must define {name}; see help(Manifold)")
+
+    def _from_subclass(self, name: str, shape: tuple[int | None, ...], *arguments: object) -> Array:
+        self._require(name)
+        found = np.asarray(getattr(self, name)(*arguments), dtype=float)
+        pairs = zip(shape, found.shape, strict=False)
+        if found.ndim != len(shape) or any(wanted not in (None, size) for wanted, size in pairs):
+            raise ValueError(
+                f"{type(self).__name__}.{name} must return an array of shape "
+                f"{str(shape).replace('None', 'any')}, and returned {found.shape}"
+            )
+        return found
 
     def _checked_spectrum(self, count: int, alpha: float) -> Spectrum:
         check_between("count", check_count("count", count), 1, MAX_MODES)
@@ -375,6 +493,11 @@ class Manifold(ABC):
         if not np.isfinite(array).all() or not self._contains(array):
             raise ValueError(f"some points do not lie on {self}; pass them as in `sample.signal`")
         return array
+
+
+def check_heat_modes(needed: float, time: float) -> None:
+    if needed > MAX_MODES:
+        raise ValueError(f"time={time:g} is too short: it needs over {MAX_MODES} modes")
 
 
 @lru_cache(maxsize=128)

@@ -1,143 +1,193 @@
-"""Reference spectra of a curve or a surface: a spectral Galerkin solve over its box.
+"""Reference spectra over a box of up to three parameters: a spectral Galerkin solve.
 
 The basis is a product over the sides: Fourier's on a periodic one, and integrated Legendre
-polynomials on any other, for which the Neumann condition is the natural one. At a pole a function
-must have one value, so there every product that varies along the other side has to vanish.
+polynomials on any other, for which the Neumann condition is the natural one. A function must have
+one value at points that a seam joins, so only the combinations that do are kept.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 
-from manifolds._common import Array, thread_pools
+from manifolds._common import Array, OutOfReach, thread_pools
 from manifolds.geometry._bases import fourier, integrated_legendre
+from manifolds.geometry._block_solver import refine_modes
+from manifolds.geometry._box import Box
 from manifolds.geometry._galerkin import lowest_modes
-from manifolds.geometry._patch import Patch
-from manifolds.geometry._spectrum import Spectrum
+from manifolds.geometry._solved import relative_change
+from manifolds.geometry._spectrum import Spectrum, settled
 
-MAX_UNKNOWNS = {1: 3000, 2: 5000}
-WANTED, ACCEPTED = 1e-9, 1e-6  # relative changes of the eigenvalues in the last refinement
+MAX_UNKNOWNS = {1: 3000, 2: 5000, 3: 8000}
+# By dimension, the relative change of the eigenvalues in the last refinement.
+WANTED = {1: 1e-9, 2: 1e-9, 3: 2e-6}
+ACCEPTED = {1: 1e-6, 2: 1e-6, 3: 5e-5}
 _FLOOR = 1e-11  # what the differences behind the metric leave
-_TIED = 1e-7
+_JOINED = 1e-7  # a combination that differs this little across the seams has one value there
+_DIRECT = 1000  # unknowns, up to which a dense eigensolver is the faster
+
+
+class Forms(NamedTuple):
+    """At some parameters: the operator's inverse metric, its volume element and its weight w."""
+
+    inverse_metric: Array
+    element: Array
+    weight: Array
+
+
+class _Combinations(NamedTuple):
+    """Of a basis: each function that is not `mixed`, and then the `columns` of those that are."""
+
+    mixed: np.ndarray
+    columns: Array
+
+    def matrix(self, integrals: Array, sizes: np.ndarray) -> Array:
+        """Between the combinations. The `integrals` have an axis for each side, which runs over
+        the pairs of that side's functions."""
+        by_function = [*range(0, 2 * len(sizes), 2), *range(1, 2 * len(sizes), 2)]
+        matrix = integrals.reshape(np.repeat(sizes, 2)).transpose(by_function)
+        matrix = matrix.reshape(len(self.mixed), -1)
+        for _ in range(2):
+            matrix = np.vstack([matrix[~self.mixed], self.columns.T @ matrix[self.mixed]]).T
+        return matrix
+
+    def coefficients(self, vectors: Array) -> Array:
+        found, alone = np.empty((len(self.mixed), vectors.shape[1])), np.sum(~self.mixed)
+        found[~self.mixed], found[self.mixed] = vectors[:alone], self.columns @ vectors[alone:]
+        return found
 
 
 @dataclass(frozen=True)
 class BoxProblem:
     """-(1/w) div(w ∇g) = λ g, with w scaled to mean 1."""
 
-    patch: Patch
-    poles: np.ndarray
-    weight: Callable[[Array], Array]
+    box: Box
+    forms: Callable[[Array], Forms]
 
-    def solve(self, count: int, frequencies: Array, degrees: np.ndarray) -> Spectrum:
-        """The lowest modes.
+    def solve(self, count: int, frequencies: Array, degrees: np.ndarray, time: float) -> Spectrum:
+        """The lowest modes, to the accuracy that `relative_change` asks at this `time`.
 
         Along each side they oscillate through at most `frequencies` radians, and the metric needs
         polynomials of `degrees`. The basis starts large enough for both, since a smaller one can
         stall on a wrong answer.
         """
-        waves = (frequencies / 2 + degrees) * np.where(self.patch.periodic, 2 / np.pi, 1)
-        sizes, limit = waves.astype(int) + 4, MAX_UNKNOWNS[self.patch.dim]
-        spare = count + count // 4 + 4  # so that the last eigenspace is whole
+        box, limit = self.box, MAX_UNKNOWNS[self.box.dim]
+        waves = (frequencies / 2 + degrees) * np.where(box.periodic, 2 / np.pi, 1)
+        sizes = waves.astype(int) + (4 if box.dim < 3 else 2)
         values, change, before = np.full(count, np.inf), np.inf, np.inf
-        while (sizes := sizes | self.patch.periodic).prod() <= limit:
+        while (sizes := sizes | box.periodic).prod() <= limit:
             with thread_pools().limit(limits=1):
-                finer, coefficients = self._project(sizes, min(spare, sizes.prod() // 2 + 1))
+                finer, coefficients = self._project(sizes, count, time)
             if len(finer) >= count:
-                before, change = change, np.abs(values[1:count] / finer[1:count] - 1).max(initial=0)
+                before, change = change, relative_change(values[:count], finer[:count], time)
                 values = finer
-            if change < WANTED or before / 3 < change < ACCEPTED / 10:
+            if change < WANTED[box.dim] or before / 3 < change < ACCEPTED[box.dim] / 10:
                 break
-            tails = np.array(
-                [np.abs(coefficients.take([-2, -1], i)).max() for i in range(len(sizes))]
-            )
-            sizes = sizes + 2 + sizes // 4 * (tails > tails.max() / 100)
-        if not change < ACCEPTED:
+            sizes = self._grown(sizes, coefficients[..., :count] * np.exp(-finer[:count] * time))
+        if not change < ACCEPTED[box.dim]:
             reached = f"they still change by {change:.1g}" if change < np.inf else "more are needed"
-            raise ValueError(
+            raise OutOfReach(
                 f"{count} reference modes do not converge within {limit} basis functions: "
                 f"{reached}. Ask for fewer modes or a longer time, or smooth the shape's corners "
                 "and its density"
             )
-        coefficients = self._settled(values, coefficients)[..., :count]
-        return Spectrum(values[:count], lambda u: self._sum(coefficients, u), max(change, _FLOOR))
+        probes = box.at(np.random.default_rng(0).random((len(values), box.dim)))
+        coefficients = settled(values, coefficients, self._sum(coefficients, probes))[..., :count]
+        return Spectrum(values[:count], partial(self._sum, coefficients), max(change, _FLOOR))
+
+    def _grown(self, sizes: np.ndarray, coefficients: Array) -> np.ndarray:
+        """Most along the sides whose last functions the modes still use. In three dimensions
+        there is no room to grow along the others."""
+        tails = np.array([np.abs(coefficients.take([-2, -1], i)).max() for i in range(len(sizes))])
+        if self.box.dim < 3:
+            return sizes + 2 + sizes // 4 * (tails > tails.max() / 100)
+        return sizes + (2 + sizes // 12) * (tails > tails.max() / 30)
 
     def _basis(self, side: int, u: Array, size: int) -> tuple[Array, Array]:
-        share = (u - self.patch.low[side]) / self.patch.span[side]
-        if self.patch.periodic[side]:
+        share = (u - self.box.low[side]) / self.box.span[side]
+        if self.box.periodic[side]:
             g, slope = fourier(2 * np.pi * share, size)
-            return g, 2 * np.pi / self.patch.span[side] * slope
+            return g, 2 * np.pi / self.box.span[side] * slope
         g, slope = integrated_legendre(2 * share - 1, size)
-        if self.poles[side].any():  # in place of 1 and z, one function for each end
-            for each in (g, slope):
-                each[:, :2] = each[:, :2] @ [[0.5, 0.5], [-0.5, 0.5]]
-        return g, 2 / self.patch.span[side] * slope
+        for each in (g, slope):  # in place of 1 and z, one function for each end
+            each[:, :2] = each[:, :2] @ [[0.5, 0.5], [-0.5, 0.5]]
+        return g, 2 / self.box.span[side] * slope
 
-    def _project(self, sizes: np.ndarray, count: int) -> tuple[Array, Array]:
-        patch, sides = self.patch, range(len(sizes))
-        counts = 2 * sizes
-        nodes, du = patch.rule(counts)
-        metric, weight = patch.metric(nodes), self.weight(nodes)
-        volumes = du * np.sqrt(np.linalg.det(metric))
+    def _project(self, sizes: np.ndarray, count: int, time: float) -> tuple[Array, Array]:
+        """With some modes to spare, so that the last eigenspace is whole."""
+        box, sides, counts = self.box, range(len(sizes)), 2 * sizes
+        nodes, du = box.rule(counts)
+        inverse, element, weight = self.forms(nodes)
+        volumes = du * element
         measure = volumes * weight / np.average(weight, weights=volumes)
-        bases = [self._basis(i, patch.axis(i, int(counts[i]))[0], int(sizes[i])) for i in sides]
+        bases = [self._basis(i, box.axis(i, int(counts[i]))[0], int(sizes[i])) for i in sides]
 
-        def integrals(factor: Array, left: int, right: int) -> Array:
-            """Of the basis against itself, each differentiated along a side, or along none."""
-            pairs = [(bases[i][i == left], bases[i][i == right]) for i in sides]
-            return _gram(factor.reshape(counts[0], -1), *pairs)
+        def integrals(*terms: tuple[Array, int, int]) -> Array:
+            """Each term is a factor times the basis against itself, the two differentiated along
+            some side, or along none."""
+            inner, outer = [], []
+            for factor, left, right in terms:
+                *first, last = (
+                    _row_products(x[i == left], x[i == right]) for i, x in enumerate(bases)
+                )
+                inner.append(
+                    reduce(partial(np.tensordot, axes=(0, 0)), first, factor.reshape(counts))
+                )
+                outer.append(last)
+            return kept.matrix(np.tensordot(np.concatenate(inner), np.vstack(outer), (0, 0)), sizes)
 
-        inverse = np.linalg.inv(metric)
-        mass = integrals(measure, -1, -1)
-        stiffness = sum(
-            integrals(measure * inverse[:, i, j], i, j) for i, j in product(sides, sides)
+        kept = self._continuous(sizes)
+        mass = integrals((measure, -1, -1))
+        stiffness = integrals(
+            *((measure * inverse[:, i, j], i, j) for i, j in product(sides, sides))
         )
-        kept = np.ones(sizes, bool)
-        for side, end in np.argwhere(self.poles):
-            kept.swapaxes(0, side)[end, 1:] = False
-        block = np.ix_(kept.ravel(), kept.ravel())
-        shift = (count / volumes.sum()) ** (2 / patch.dim)
-        values, vectors = lowest_modes(mass[block], np.asarray(stiffness)[block], shift, count)
-        coefficients = np.zeros((*sizes, count))
-        coefficients[kept] = vectors
-        return values, coefficients
+        spare = min(count + count // 4 + 4, len(mass) // 2 + 1)
+        shift = (spare / volumes.sum()) ** (2 / box.dim)
+        if len(mass) <= max(_DIRECT, 25 * spare):
+            values, vectors = lowest_modes(mass, stiffness, shift, spare)
+        else:
+            solve = partial(cho_solve, cho_factor(stiffness + shift * mass), check_finite=False)
+            start = np.random.default_rng(0).standard_normal((len(mass), spare))
+            least = WANTED[box.dim] / 300
+            values, vectors = refine_modes(
+                *(mass, stiffness, shift, solve, solve(mass @ start)),
+                lambda before, after: relative_change(before[:count], after[:count], time) < least,
+            )
+        return values, kept.coefficients(vectors).reshape(*sizes, spare)
+
+    def _continuous(self, sizes: np.ndarray) -> _Combinations:
+        """Those that have one value across each seam. Only the functions that do not vanish on a
+        seam's face need to be mixed."""
+        on_seams = np.zeros(sizes, bool)
+        for seam in self.box.seams:
+            on_seams.swapaxes(0, seam.side)[seam.end] = True
+        mixed = on_seams.ravel()
+        jumps = np.empty((0, mixed.sum()))
+        for seam in self.box.seams:
+            nodes = self.box.face(seam.side, seam.end, 3 * sizes.max() // 2)
+            here, there = (
+                self._values(sizes, self.box.at(x)) for x in (nodes, seam.partners(nodes))
+            )
+            jumps = np.vstack([jumps, (here - there)[:, mixed]])
+        _, lengths, directions = np.linalg.svd(np.linalg.qr(jumps, mode="r"))
+        return _Combinations(mixed, directions[np.sum(lengths > _JOINED) :].T)
+
+    def _values(self, sizes: np.ndarray | tuple[int, ...], u: Array) -> Array:
+        factors = [self._basis(i, u[:, i], size)[0] for i, size in enumerate(sizes)]
+        return reduce(_row_products, factors)
 
     def _sum(self, coefficients: Array, points: Array) -> Array:
-        sizes, u = coefficients.shape[:-1], self.patch.inside(points)
-        flat, parts = coefficients.reshape(-1, coefficients.shape[-1]), []
-        for some in np.array_split(u, 1 + len(u) // 1024):
-            factors = [self._basis(i, some[:, i], size)[0] for i, size in enumerate(sizes)]
-            parts.append(reduce(_row_products, factors) @ flat)
-        return np.concatenate(parts)
-
-    def _settled(self, values: Array, coefficients: Array) -> Array:
-        """Each eigenspace turned so that its values at fixed points form a triangular matrix with
-        a positive diagonal. Its basis then does not depend on how many modes were asked for."""
-        shares = np.random.default_rng(0).random((len(values), self.patch.dim))
-        probes = self._sum(coefficients, self.patch.low + self.patch.span * shares)
-        edges = np.flatnonzero(np.diff(values) > _TIED * values[1:]) + 1
-        for level in np.split(np.arange(len(values)), edges):
-            turn, triangle = np.linalg.qr(probes[: len(level), level].T)
-            turn *= np.where(triangle.diagonal() < 0, -1, 1)
-            coefficients[..., level] = coefficients[..., level] @ turn
-        return coefficients
+        sizes, u = coefficients.shape[:-1], self.box.inside(points)
+        flat = coefficients.reshape(-1, coefficients.shape[-1])
+        parts = np.array_split(u, 1 + len(u) // 1024)
+        return np.concatenate([self._values(sizes, some) @ flat for some in parts])
 
 
 def _row_products(first: Array, second: Array) -> Array:
     return (first[:, :, None] * second[:, None]).reshape(
         len(first), first.shape[1] * second.shape[1]
     )
-
-
-def _gram(
-    factor: Array, first: tuple[Array, Array], second: tuple[Array, Array] = (np.ones((1, 1)),) * 2
-) -> Array:
-    """Σ over nodes (p, q) of factor[p, q] · (U[p, a] V[q, b]) · (U'[p, c] V'[q, d]), as a matrix
-    in (a, b) and (c, d). Summing one side at a time saves a factor of the basis's size."""
-    (left, right), size = first, second[0].shape[1]
-    inner = (factor @ _row_products(*second)).reshape(len(factor), size, 1, size)
-    total = left.T @ (inner * right[:, None, :, None]).reshape(len(factor), -1)
-    return total.reshape(left.shape[1] * size, -1)

@@ -6,14 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from manifolds._common import Array, check_between, check_count
-from manifolds.geometry._base import Manifold
+from manifolds.geometry._base import SMALL_STEP, Manifold
 from manifolds.geometry._closed_form import ClosedForm
+from manifolds.geometry._noisy import Noisy
 from manifolds.geometry._overlap import overlap
+from manifolds.geometry._parametric import fibred
 from manifolds.geometry._product import Product, WholeProduct
 
 MAX_DIM, _MAX_NODES = 4, 150_000
 _DRAWS, _STANDARD_ERRORS = 20_000, 5.0  # a right sampler fails once in about 10⁴ manifolds
-_STEP, _STEP_ERROR = 1e-6, 1e-6  # of the differences, and what they can resolve
+_STEP_ERROR = 1e-6  # what the differences can resolve
+_ROUGH = 5e-3  # the least tolerance on a mesh, whose eigenfunctions are finite elements
 _COORDINATES, _FACTORS = 6, 3
 
 
@@ -38,11 +41,12 @@ def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4)
     Parameters
     ----------
     manifold : Manifold
-        A nuisance factor is checked through `whole`, or above four dimensions on its own.
+        A nuisance factor is checked through `whole`, or on its own above four dimensions or beside
+        a `Mesh`. Of a `Noisy` one, the clean manifold is checked, and the size of the noise.
     count : int, default 12
         The number of modes to check.
     tolerance : float, default 1e-4
-        The relative error that is allowed.
+        The relative error that is allowed. A `Mesh` is allowed at least 0.005.
 
     Returns
     -------
@@ -63,8 +67,10 @@ def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4)
         raise TypeError(f"manifold must be a manifold, such as Circle(); got {manifold!r}")
     check_count("count", count, least=3)
     check_between("tolerance", tolerance, 1e-10, 0.1)
+    noisy = manifold if isinstance(manifold, Noisy) else None
+    manifold = noisy.manifold if noisy else manifold
     parts = {"": manifold}
-    if isinstance(manifold, Product) and manifold.dim > MAX_DIM:
+    if isinstance(manifold, Product) and (manifold.dim > MAX_DIM or not manifold.whole._is_smooth):
         parts["nuisance factor: "] = manifold.nuisance
     elif manifold.signal_dim < manifold.dim:
         parts["whole manifold: "] = manifold.whole
@@ -72,9 +78,10 @@ def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4)
         raise ValueError(f"the check sums over a grid in up to {MAX_DIM} dimensions, not {dim}")
     faults = [*_cover_faults(manifold)] or [*_view_faults(manifold)]
     for name, part in parts.items():
-        faults = faults or [name + fault for fault in _faults(part, count, tolerance)]
-    if faults:
-        raise AssertionError("\n- ".join([f"{manifold} breaks its contract:", *faults]))
+        allowed = tolerance if part._is_smooth else max(tolerance, _ROUGH)
+        faults = faults or [name + fault for fault in _faults(part, count, allowed)]
+    if faults := faults or ([*_noise_faults(noisy)] if noisy else []):
+        raise AssertionError("\n- ".join([f"{noisy or manifold} breaks its contract:", *faults]))
 
 
 def _faults(space: Manifold, count: int, tolerance: float) -> Iterator[str]:
@@ -96,7 +103,9 @@ def _faults(space: Manifold, count: int, tolerance: float) -> Iterator[str]:
 
 def _cover_faults(manifold: Manifold) -> Iterator[str]:
     """`Parametric` refuses such a formula itself. A `ClosedForm` may glue its faces."""
-    if isinstance(manifold, ClosedForm) and (found := overlap(manifold._patch, margin=1e-3)):
+    if isinstance(manifold, ClosedForm) and (
+        found := overlap(manifold._patch, np.full((manifold.dim, 2), 1e-3))
+    ):
         yield f"the position of {manifold} {found}"
     elif isinstance(manifold, Product | WholeProduct):
         for factor in vars(manifold).values():
@@ -114,12 +123,26 @@ def _view_faults(manifold: Manifold) -> Iterator[str]:
         yield "the sampler gives different points for the same rng"
 
 
+def _noise_faults(noisy: Noisy) -> Iterator[str]:
+    """In units of each view's sigma, the noise has the mean square 1."""
+    m = 2 + _DRAWS // noisy._coordinates
+    clean, noise = (each.sample(m, 2, rng=0).views for each in (noisy.manifold, noisy))
+    noise[..., : clean.shape[2]] -= clean
+    sigmas = noisy._deviations(clean.reshape(2 * m, -1))
+    seen = sigmas > 1e-9 * np.abs(clean).max()  # or rounding would hide it
+    squares = (noise.reshape(2 * m, -1)[seen] / sigmas[seen, None]) ** 2
+    if seen.any() and abs(squares.mean() - 1) > _STANDARD_ERRORS * np.sqrt(2 / squares.size):
+        yield f"the noise is {np.sqrt(squares.mean()):.3g} times as large as sigma says"
+
+
 def _trial_functions(space: Manifold, count: int, alpha: float) -> Callable[[Array], Array]:
     """The modes, and then products of modes and coordinates, which lie near any missing one."""
     cloud = space.embed(space.sample(200, rng=0).signal)
     centre = cloud.mean(axis=0)
     _, spreads, axes = np.linalg.svd(cloud - centre, full_matrices=False)
-    projection = axes[:_COORDINATES].T * np.sqrt(len(cloud)) / spreads[0]
+    # The coordinates of one view of a fibre may jump where the signal's ends are glued.
+    used = 0 if fibred(space) else _COORDINATES
+    projection = axes[:used].T * np.sqrt(len(cloud)) / spreads[0]
 
     def functions(points: Array) -> Array:
         modes = space.eigenfunctions(points, count, alpha)
@@ -134,6 +157,8 @@ def _trial_functions(space: Manifold, count: int, alpha: float) -> Callable[[Arr
 def _settled_integrals(space: Manifold, count: int, alpha: float, tolerance: float) -> _Integrals:
     functions = _trial_functions(space, count, alpha)
     order, most = {1: (48, 4000), 2: (20, _MAX_NODES)}.get(space.signal_dim, (10, _MAX_NODES))
+    if not space._is_smooth:  # gradients jump at every edge, so each face needs nodes of its own
+        return _integrals(space, functions, int((_MAX_NODES / 2) ** (1 / space.signal_dim)), alpha)
     fine = _integrals(space, functions, order, alpha)
     while len(fine.points) * 1.4**space.signal_dim < most:
         order = round(1.4 * order)
@@ -151,19 +176,37 @@ def _integrals(
     weights = volumes * weight / np.average(weight, weights=volumes)
     mass = stiffness = np.zeros(())
     for some in np.array_split(np.arange(len(points)), 1 + len(points) // 4096):
-        steps = _STEP * np.eye(space.signal_dim)
-        ends = [[space._shifted(points[some], sign * x) for sign in (1, -1)] for x in steps]
-        tangents, slopes = (
-            np.stack([of(ahead) - of(behind) for ahead, behind in ends], axis=1)
-            for of in (space.embed, functions)
-        )
         # In an orthonormal frame, which the Cholesky factor of the metric gives.
-        gradients = np.linalg.solve(np.linalg.cholesky(tangents @ tangents.swapaxes(1, 2)), slopes)
+        frames = np.linalg.cholesky(_metric(space, points[some]))
+        gradients = np.linalg.solve(frames, _differences(space, functions, points[some]))
         root = np.sqrt(weights[some])[:, None]
         values = root * functions(points[some])
         gradients = (root[..., None] * gradients).reshape(-1, values.shape[1])
         mass, stiffness = mass + values.T @ values, stiffness + gradients.T @ gradients
     return _Integrals(points, volumes, weights, mass, stiffness)
+
+
+def _differences(space: Manifold, function: Callable[[Array], Array], points: Array) -> Array:
+    """(m, dₛ, values of the function): across a small step along each direction."""
+    steps = SMALL_STEP * np.eye(space.signal_dim)
+    ends = ([function(space._shifted(points, sign * x)) for sign in (1, -1)] for x in steps)
+    return np.stack([ahead - behind for ahead, behind in ends], axis=1)
+
+
+def _metric(space: Manifold, points: Array) -> Array:
+    """In units of that step. Where the shape is no product, a gradient is that of the whole
+    manifold, and its square is averaged over the fibre under the square of the density."""
+    if not fibred(space):
+        tangents = _differences(space, space.embed, points)
+        return tangents @ tangents.swapaxes(1, 2)
+    whole, cut, inverse, total = space.whole, space.signal_dim, np.zeros(()), np.zeros(())
+    nodes, chances = space._fibre_rule(points, whole.volume ** (1 / whole.dim) / 16)
+    for node, chance in zip(nodes, chances.T, strict=True):
+        views = np.hstack([points, np.tile(node, (len(points), 1))])
+        share = (chance * whole.density(views))[:, None, None]
+        inverse = inverse + share * np.linalg.inv(_metric(whole, views))[:, :cut, :cut]
+        total = total + share
+    return np.linalg.inv(inverse / total)
 
 
 def _spectral_faults(values: Array, integrals: _Integrals, tolerance: float) -> Iterator[str]:

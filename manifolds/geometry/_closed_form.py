@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manifolds._common import Array
+from manifolds.geometry._box import Box
 from manifolds.geometry._charted import Charted
 from manifolds.geometry._patch import Patch
 from manifolds.geometry._spectrum import Spectrum
@@ -111,14 +112,14 @@ class ClosedForm(Charted):
 
     @cached_property
     def _patch(self) -> Patch:  # type: ignore[override]
-        patch = Patch(self.position, getattr(self, "bounds", None), None, "position")
+        patch = Patch(self.position, Box.checked(getattr(self, "bounds", None), None), "position")
         if patch.dim > MAX_DIM:
             raise ValueError(f"bounds may have {MAX_DIM} sides, and has {patch.dim}; use Product")
         return patch
 
     def _spectrum(self, count: int, alpha: float) -> Spectrum:
         values: list[float] = []
-        probes, levels = self._patch.rule([2] * self.dim)[0], 0
+        probes, levels = self._patch.box.rule([2] * self.dim)[0], 0
         while len(values) < count:
             value, columns = self._level(levels, probes)
             values, levels = values + [value] * columns.shape[1], levels + 1

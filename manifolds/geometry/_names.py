@@ -1,12 +1,16 @@
-"""The built-in manifolds, by name."""
+"""Manifolds by name: the built-in ones, and those in users' files."""
 
-from functools import reduce
+from functools import cache, reduce
+from pathlib import Path
+from typing import Self
 
 from manifolds._common import check_choice
-from manifolds._user_files import Reference
+from manifolds._user_files import Reference, hash_of
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._interval import Interval
+from manifolds.geometry._mesh import Mesh
+from manifolds.geometry._mesh_files import SUFFIXES, mesh_bytes
 from manifolds.geometry._product import Product, WholeProduct
 from manifolds.geometry._rotations import Rotations
 from manifolds.geometry._sphere import Sphere
@@ -39,6 +43,33 @@ _MANIFOLDS: dict[str, Manifold] = {
     "so3": Rotations(),
     "sphere-sphere": Product(Sphere(2), Sphere(2)),
 }
+
+
+class MeshFile(Reference):
+    """In rows and reports it is the file's name. It carries the file's bytes to the workers."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        path = Path(text).expanduser().absolute()
+        if not path.is_file():
+            raise ValueError(f"there is no file {path}")
+        file = cls(path.name)
+        file.path, file.source = path, mesh_bytes(path)
+        file.digest = hash_of(file.source)
+        file.load()  # which refuses a mesh that is no surface
+        return file
+
+    def load(self) -> Mesh:
+        return _mesh(self.path.name, self.source)
+
+
+_mesh = cache(Mesh._from_bytes)
+
+
+def is_mesh_file(text: str) -> bool:
+    """Or meant as one: any file but a Python one. The error then lists the formats."""
+    suffix = Path(text).suffix.lower()
+    return suffix in SUFFIXES or (bool(suffix) and suffix != ".py" and ":" not in text[2:])
 
 
 def manifold_names() -> list[str]:

@@ -9,17 +9,18 @@ from scipy.ndimage import minimum_filter
 from scipy.spatial.distance import cdist
 
 from manifolds._common import Array
-from manifolds.geometry._patch import Patch, grid, shown
+from manifolds.geometry._box import grid, shown
+from manifolds.geometry._patch import Patch
 
 _NODES, _PROBES, _STARTS, _ITERATIONS = 4096, 768, 600, 25
 _SAME, _APART = 1e-8, 1e-3  # distances, relative to the shape's size
 _STEP = 1e-7  # of the differences, relative to a side
 
 
-def overlap(patch: Patch, margin: float = 0.0) -> str:
-    """Words on two parameters with one image, or none. With a `margin`, that share of each side is
-    left out at both ends, where faces may be glued."""
-    box = _UnitBox(patch, margin)
+def overlap(patch: Patch, margins: Array) -> str:
+    """Words on two parameters with one image, or none. The `margins` (d, 2) are the shares of each
+    side that are left out at its ends, where faces may be glued."""
+    box = _UnitBox(patch, margins)
     first, second = _near_misses(box)
     if not len(first):
         return ""
@@ -28,7 +29,7 @@ def overlap(patch: Patch, margin: float = 0.0) -> str:
     meet = np.linalg.norm(box.positions(second) - point, axis=1) < _SAME
     # Two parameters of one pole also meet, but all the way between them stays at that point.
     way = second - first
-    way -= np.round(way) * patch.periodic
+    way -= np.round(way) * patch.box.periodic
     detours = [box.positions(first + share * way) - point for share in (0.137, 0.391, 0.713)]
     found = np.flatnonzero(meet & (np.linalg.norm(detours, axis=2).max(axis=0) > _APART))
     if not len(found):
@@ -40,18 +41,18 @@ def overlap(patch: Patch, margin: float = 0.0) -> str:
 class _UnitBox:
     """The patch with sides of length 1, and an image of size 1."""
 
-    def __init__(self, patch: Patch, margin: float) -> None:
-        self.patch, self.margin = patch, margin
+    def __init__(self, patch: Patch, margins: Array) -> None:
+        self.patch, self.margins = patch, margins
         self.count = round(_NODES ** (1 / patch.dim))
         self.nodes = grid([(np.arange(self.count) + 0.5) / self.count] * patch.dim)
         self.size = np.ptp(patch.positions(self.parameters(self.nodes)), axis=0).max()
 
     def inside(self, shares: Array) -> Array:
-        clipped = np.clip(shares, self.margin, 1 - self.margin)
-        return np.where(self.patch.periodic, shares % 1, clipped)
+        clipped = np.clip(shares, self.margins[:, 0], 1 - self.margins[:, 1])
+        return np.where(self.patch.box.periodic, shares % 1, clipped)
 
     def parameters(self, shares: Array) -> Array:
-        return self.patch.inside(self.patch.low + self.patch.span * self.inside(shares))
+        return self.patch.box.at(self.inside(shares))
 
     def positions(self, shares: Array) -> Array:
         return self.patch.positions(self.parameters(shares)) / self.size
@@ -68,7 +69,7 @@ def _near_misses(box: _UnitBox) -> tuple[Array, Array]:
     points, dim = box.positions(box.nodes), box.patch.dim
     probes = np.random.default_rng(0).permutation(len(points))[:_PROBES]
     distances = cdist(points[probes], points).reshape(-1, *[box.count] * dim)
-    modes = ["nearest", *("wrap" if each else "nearest" for each in box.patch.periodic)]
+    modes = ["nearest", *("wrap" if each else "nearest" for each in box.patch.box.periodic)]
     is_least = distances == minimum_filter(distances, (1, *[3] * dim), mode=modes)
     rows, others = np.nonzero(is_least.reshape(len(probes), -1))
     rows, others = rows[probes[rows] != others], others[probes[rows] != others]

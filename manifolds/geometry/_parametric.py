@@ -1,40 +1,45 @@
-"""A curve or a surface that is known only by the formula for its embedding."""
+"""A manifold that is known only by the formula for its embedding."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from uuid import uuid4
+from copy import copy
 
-import numpy as np
+from manifolds._common import check_choice, check_count
+from manifolds.geometry._base import Manifold
+from manifolds.geometry._box import Box
+from manifolds.geometry._fibred import Fibred
+from manifolds.geometry._forwarding import Forwarding
+from manifolds.geometry._patch import Formula, Patch
+from manifolds.geometry._shape import Shape
 
-from manifolds._common import Array
-from manifolds.geometry._base import cached_spectrum
-from manifolds.geometry._box_galerkin import BoxProblem
-from manifolds.geometry._charted import Charted
-from manifolds.geometry._overlap import overlap
-from manifolds.geometry._patch import Formula, Patch, grid, shown
-from manifolds.geometry._sides import find_poles
-from manifolds.geometry._spectrum import Spectrum
-
-_STEPS = 12  # modes are solved in multiples of this, so that nearby counts share one solve
+MAX_PARAMETERS = 3
 
 
-class Parametric(Charted):
-    """A curve or a surface that is the image of a box. Its points are the parameters.
+class Parametric(Forwarding):
+    """The image of a box of up to three parameters. Its points are the parameters.
 
     The spectrum is a Galerkin solve, refined until it converges; see `accuracy`.
 
     Parameters
     ----------
     embed : callable
-        Maps parameters (k, d) to points (k, D), for d of 1 or 2. It must be smooth and one to one.
+        Maps parameters (k, d) to points (k, D). It must be smooth, and one to one inside the box.
     bounds : sequence of (float, float)
         (low, high) for each parameter.
     periodic : sequence of bool, optional
-        For each parameter, whether its ends meet. Any other end is a Neumann boundary or, where
-        `embed` shrinks it to a point, a pole.
+        For each parameter, whether its ends meet. They may meet with a twist, as on a Möbius strip,
+        which is found from `embed`. So is an end that shrinks to a curve or a point, or is glued to
+        itself. Any other end is a Neumann boundary.
     density : callable, optional
         Maps parameters to smooth, positive numbers (k,), in proportion to the samples per unit of
-        volume. By default it is uniform.
+        volume. By default it is uniform. It may tie a nuisance to the signal.
+    nuisance : int, default 0
+        So many of the last parameters are drawn anew for each view, given the others. The points
+        and the spectrum are then those of the others, the signal, as many views recover it. The
+        shape need be no product. If it is none, the signal has no isometric embedding, and the
+        method `embed` gives the view in the middle of each fibre.
+    density_per : {"volume", "parameters"}, default "volume"
+        With "parameters" the density is that of the parameters themselves, as a simulation would
+        draw them. By default they are then uniform in the box.
 
     Examples
     --------
@@ -45,6 +50,15 @@ class Parametric(Charted):
     >>> oval = Parametric(ellipse, bounds=[(0, 2 * np.pi)], periodic=[True])
     >>> oval.eigenvalues(3).round(3)
     array([0.   , 1.363, 1.363])
+
+    A sphere whose views share their latitude has the zonal harmonics alone:
+
+    >>> def sphere(u):
+    ...     a, b = u.T
+    ...     return np.column_stack([np.sin(a) * np.cos(b), np.sin(a) * np.sin(b), np.cos(a)])
+    >>> bounds = [(0, np.pi), (0, 2 * np.pi)]
+    >>> Parametric(sphere, bounds, [False, True], nuisance=1).eigenvalues(4).round(6)
+    array([ 0.,  2.,  6., 12.])
     """
 
     def __init__(
@@ -53,35 +67,45 @@ class Parametric(Charted):
         bounds: Sequence[tuple[float, float]],
         periodic: Sequence[bool] | None = None,
         density: Formula | None = None,
+        nuisance: int = 0,
+        density_per: str = "volume",
     ) -> None:
         if not callable(embed) or not (density is None or callable(density)):
             raise TypeError("embed and density must be functions of the parameters (k, d)")
-        self._patch, self._given_density = Patch(embed, bounds, periodic, "embed"), density
-        if self.dim > 2:
+        check_choice("density_per", density_per, ("volume", "parameters"))
+        box = Box.checked(bounds, periodic)
+        if box.dim > MAX_PARAMETERS:
             raise ValueError(
-                f"Parametric takes curves and surfaces, and bounds has {self.dim} sides; build "
-                "more dimensions with Product, or from known formulas with ClosedForm"
+                f"Parametric takes up to {MAX_PARAMETERS} parameters, and bounds has {box.dim} "
+                "sides; build more dimensions with Product, or from known formulas with ClosedForm"
             )
+        if check_count("nuisance", nuisance, least=0) >= box.dim:
+            raise ValueError(f"nuisance={nuisance} leaves none of {box.dim} parameters as signal")
+        shape = Shape(Patch(embed, box, "embed"), density, density_per == "parameters")
         self._name = getattr(embed, "__name__", "embed")
-        self._poles = find_poles(self._patch)
-        self._identity = uuid4()  # which a copy keeps, so that a worker solves only once
-        self._unscaled_density(grid([*np.linspace(self._patch.low, self._patch.high, 65).T]))
-        self.volume  # noqa: B018 - which refuses a formula that is not smooth
-        if found := overlap(self._patch):
-            raise ValueError(f"embed {found}; the shape must be covered once, and not cross itself")
+        self._space: Manifold = Fibred(shape, nuisance) if nuisance else shape
 
     def __repr__(self) -> str:
-        return f"Parametric({self._name})"
+        nuisance = self.dim - self.signal_dim
+        return f"Parametric({self._name}{f', nuisance={nuisance}' if nuisance else ''})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Parametric) and self._identity == other._identity
+        return isinstance(other, Parametric) and self._space == other._space
 
     def __hash__(self) -> int:
-        return hash(self._identity)
+        return hash(self._space)
 
     @property
-    def has_boundary(self) -> bool:
-        return not (self._poles | self._patch.periodic[:, None]).all()
+    def whole(self) -> Manifold:
+        if self.signal_dim == self.dim:
+            return self
+        whole = copy(self)
+        whole._space = self._space.whole
+        return whole
+
+    @property
+    def _inner(self) -> Manifold:
+        return self._space
 
     def accuracy(self, count: int, alpha: float = 1.0) -> float:
         """How far the solved eigenvalues can be trusted.
@@ -95,7 +119,8 @@ class Parametric(Charted):
         -------
         float
             Their largest relative change in the last refinement. The solve aims at 1e-9, and
-            refuses above 1e-6. Eigenfunctions have about its square root.
+            refuses above 1e-6; in three dimensions these are 2e-6 and 5e-5. Eigenfunctions have
+            about its square root.
 
         Examples
         --------
@@ -109,32 +134,8 @@ class Parametric(Charted):
         """
         return self._checked_spectrum(count, alpha).accuracy
 
-    def _unscaled_density(self, u: Array) -> Array:
-        if self._given_density is None:
-            return super()._unscaled_density(u)
-        values = np.asarray(self._given_density(u.copy()), dtype=float)
-        if values.shape not in ((len(u),), (len(u), 1)):
-            raise ValueError(
-                f"density must map parameters (k, {self.dim}) to numbers (k,); for {u.shape} it "
-                f"returned {values.shape}"
-            )
-        values = values.ravel()
-        if (bad := ~((values > 0) & np.isfinite(values))).any():
-            raise ValueError(
-                f"density must be positive and finite; at {shown(u[bad][0])} it is "
-                f"{values[bad][0]:g}"
-            )
-        return values
 
-    def _spectrum(self, count: int, alpha: float) -> Spectrum:
-        solved = -(-count // _STEPS) * _STEPS, alpha if self._given_density else 1.0
-        if solved != (count, alpha):
-            more = cached_spectrum(self, *solved)
-            return replace(
-                more, values=more.values[:count], functions=lambda u: more.functions(u)[:, :count]
-            )
-        # By Weyl's law, the last mode has at most this wavenumber.
-        wavenumber = (np.pi * count / self.volume) ** (1 / self.dim) * self.dim
-        degrees = np.maximum(self._degrees, self._density_degrees * (alpha != 1))
-        problem = BoxProblem(self._patch, self._poles, lambda u: self._weight(u, alpha))
-        return problem.solve(count, wavenumber * self._lengths, degrees)
+def fibred(space: Manifold) -> Fibred | None:
+    """What serves a `Parametric` with a nuisance."""
+    inner = space._inner if isinstance(space, Parametric) else space
+    return inner if isinstance(inner, Fibred) else None

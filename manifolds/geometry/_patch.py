@@ -1,15 +1,14 @@
 """A formula from a box of parameters into R^D, and the metric that it induces."""
 
-from collections.abc import Callable, Sequence
-from functools import reduce
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.fft import dct
 
 from manifolds._common import Array
-from manifolds.geometry._bases import gauss_legendre
+from manifolds.geometry._box import Box, shown
 
 Formula = Callable[[Array], ArrayLike]
 
@@ -21,42 +20,40 @@ _STENCIL, _STEP = np.arange(-4.0, 5.0), 2e-4
 _SLOPES = np.polynomial.polynomial.polyder(np.linalg.inv(np.vander(_STENCIL, increasing=True)))
 
 
+@dataclass(frozen=True, eq=False)
 class Patch:
-    """The formula is only ever called inside the box, its faces included."""
+    """The formula is only ever called inside the box, its faces included. Messages call it by
+    its `name`."""
 
-    def __init__(self, formula: Formula, bounds: Any, periodic: Any, name: str) -> None:
-        self._formula, self._name = formula, name
-        self.low, self.high = _checked_bounds(bounds).T
-        self.span, self.dim = self.high - self.low, len(self.low)
-        self.periodic = np.zeros(self.dim, bool) if periodic is None else np.asarray(periodic)
-        if self.periodic.shape != (self.dim,) or self.periodic.dtype != bool:
-            raise ValueError(
-                f"periodic must list True or False for each of the {self.dim} sides, "
-                f"got periodic={periodic!r}"
-            )
+    formula: Formula
+    box: Box
+    name: str
 
-    def inside(self, u: Array) -> Array:
-        """The same points, with each periodic parameter brought into the box."""
-        wrapped = np.where(self.periodic, self.low + (u - self.low) % self.span, u)
-        return np.clip(wrapped, self.low, self.high)
+    @property
+    def dim(self) -> int:
+        return self.box.dim
 
     def positions(self, u: Array) -> Array:
         """(k, D)."""
-        x = np.asarray(self._formula(u.copy()), dtype=float)
+        x = np.asarray(self.formula(u.copy()), dtype=float)
         if x.ndim != 2 or len(x) != len(u) or x.shape[1] < self.dim:
             raise ValueError(
-                f"{self._name} must map parameters (k, {self.dim}) to points (k, D) with "
+                f"{self.name} must map parameters (k, {self.dim}) to points (k, D) with "
                 f"D ≥ {self.dim}; for {u.shape} it returned {x.shape}"
             )
         if not (finite := np.isfinite(x).all(axis=1)).all():
-            raise ValueError(f"{self._name} is not finite at {shown(u[~finite][0])}")
+            raise ValueError(f"{self.name} is not finite at {shown(u[~finite][0])}")
         return x
+
+    def tangents(self, u: Array) -> Array:
+        """The derivative along each side, (k, d, D)."""
+        return np.stack([self._tangent(u, side) for side in range(self.dim)], axis=1)
 
     def metric(self, u: Array) -> Array:
         """(k, d, d)."""
         if len(u) > _CHUNK:
             return np.concatenate([self.metric(each) for each in np.array_split(u, 2)])
-        tangents = np.stack([self._tangent(u, side) for side in range(self.dim)], axis=1)
+        tangents = self.tangents(u)
         return tangents @ tangents.swapaxes(1, 2)
 
     def area(self, u: Array) -> Array:
@@ -67,21 +64,9 @@ class Patch:
         """The length of the derivative along each side, (k, d)."""
         return np.sqrt(self.metric(u).diagonal(axis1=1, axis2=2))
 
-    def axis(self, side: int, count: int) -> tuple[Array, Array]:
-        """Nodes and weights along one side."""
-        if self.periodic[side]:
-            step = self.span[side] / count
-            return self.low[side] + step * np.arange(count), np.full(count, step)
-        return gauss_legendre(count, self.low[side], self.high[side])
-
-    def rule(self, counts: Sequence[int] | np.ndarray) -> tuple[Array, Array]:
-        """Nodes (N, d) and weights (N,) for ∫ · du."""
-        nodes, weights = zip(*(self.axis(i, int(n)) for i, n in enumerate(counts)), strict=True)
-        return grid(nodes), reduce(np.multiply.outer, weights).ravel()
-
     def degrees(self, function: Callable[[Array], Array], name: str) -> np.ndarray:
         """For each side, the degree of the polynomials that resolve a function along it."""
-        lines = self.low + self.span * np.random.default_rng(0).random((_LINES, 1, self.dim))
+        lines = self.box.at(np.random.default_rng(0).random((_LINES, 1, self.dim)))
         return np.array([self._degree(function, name, lines, side) for side in range(self.dim)])
 
     def _degree(
@@ -90,7 +75,7 @@ class Patch:
         for count in 2 ** np.arange(6, np.log2(MAX_DEGREE) + 2, dtype=int):
             u = np.repeat(lines[: _LINES if self.dim > 1 else 1], count, axis=1)
             share = np.sin(np.pi * (np.arange(count) + 0.5) / (2 * count)) ** 2  # Chebyshev's nodes
-            u[..., side] = self.low[side] + self.span[side] * share
+            u[..., side] = self.box.low[side] + self.box.span[side] * share
             values = function(u.reshape(-1, self.dim)).reshape(len(u), count, -1)
             sizes = np.abs(dct(values, axis=1)).max(axis=(0, 2))
             degree = int(np.flatnonzero(sizes >= _DETAIL * sizes.max())[-1])
@@ -103,33 +88,10 @@ class Patch:
         )
 
     def _tangent(self, u: Array, side: int) -> Array:
-        low, high, step = self.low[side], self.high[side], _STEP * self.span[side]
+        low, high, step = self.box.low[side], self.box.high[side], _STEP * self.box.span[side]
         centre = np.clip(u[:, side], low + 4 * step, high - 4 * step)
         weights = np.polynomial.polynomial.polyval((u[:, side] - centre) / step, _SLOPES)
         moved = np.repeat(u[None], len(_STENCIL), axis=0)
         moved[..., side] = np.clip(centre + step * _STENCIL[:, None], low, high)
         x = self.positions(moved.reshape(-1, self.dim)).reshape(len(_STENCIL), len(u), -1)
         return np.einsum("sk,skx->kx", weights, x - x[4]) / step
-
-
-def grid(axes: Sequence[Array]) -> Array:
-    """All combinations, (N, d), with the last side running fastest."""
-    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
-
-
-def shown(u: Array) -> str:
-    return f"u = ({', '.join(f'{each:.4g}' for each in u)})"
-
-
-def _checked_bounds(bounds: Any) -> Array:
-    try:
-        array = np.asarray(bounds, dtype=float)
-    except (TypeError, ValueError):
-        array = np.empty(0)
-    paired = array.ndim == 2 and array.shape[1] == 2 and len(array)
-    if not (paired and np.isfinite(array).all() and np.all(array[:, 0] < array[:, 1])):
-        raise ValueError(
-            f"bounds must list a finite (low, high) with low < high for each side, as in "
-            f"[(0, 1)]; got bounds={bounds!r}"
-        )
-    return array

@@ -7,11 +7,13 @@ import numpy as np
 
 from manifolds._common import Array
 from manifolds.geometry._base import Manifold, cached_spectrum
+from manifolds.geometry._forwarding import Forwarding
+from manifolds.geometry._noisy import Noisy
 from manifolds.geometry._spectrum import Spectrum, separate
 
 
 @dataclass(frozen=True)
-class Product(Manifold):
+class Product(Forwarding):
     """signal × nuisance. The views of a sample share its signal and differ in their nuisance.
 
     Its spectrum is the signal factor's, and that of `whole` the product's.
@@ -37,6 +39,8 @@ class Product(Manifold):
             factor = getattr(self, name)
             if not isinstance(factor, Manifold):
                 raise TypeError(f"{name} must be a manifold, such as Circle(); got {factor!r}")
+            if isinstance(factor, Noisy):
+                raise TypeError(f"{name} is noisy; add the noise last, as in Noisy(Product(…), …)")
             object.__setattr__(self, name, factor.whole)
 
     @property
@@ -44,51 +48,25 @@ class Product(Manifold):
         return self.signal.dim + self.nuisance.dim
 
     @property
-    def signal_dim(self) -> int:
-        return self.signal.dim
-
-    @property
-    def volume(self) -> float:
-        return self.signal.volume
-
-    @property
-    def has_boundary(self) -> bool:
-        return self.signal.has_boundary
-
-    @property
     def whole(self) -> Manifold:
         return WholeProduct(self.signal, self.nuisance)
 
     @property
-    def _columns(self) -> int:
-        return self.signal._columns
+    def _inner(self) -> Manifold:
+        return self.signal
 
-    def _draw(self, m: int, rng: np.random.Generator) -> Array:
-        return self.signal._draw(m, rng)
+    def _draw_nuisance(self, signals: Array, rng: np.random.Generator) -> Array:
+        return self.nuisance._draw(len(signals), rng)
 
-    def _draw_nuisance(self, m: int, rng: np.random.Generator) -> Array:
-        return self.nuisance._draw(m, rng)
+    def _fibre_rule(self, signals: Array, spacing: float) -> tuple[Array, Array]:
+        return independent_rule(self.nuisance, len(signals), spacing)
 
-    def _embed(self, points: Array) -> Array:
-        return self.signal._embed(points)
 
-    def _density(self, points: Array) -> Array:
-        return self.signal._density(points)
-
-    def _contains(self, points: Array) -> bool:
-        return self.signal._contains(points)
-
-    def _shifted(self, points: Array, step: Array) -> Array:
-        return self.signal._shifted(points, step)
-
-    def _quadrature(self, order: int) -> tuple[Array, Array]:
-        return self.signal._quadrature(order)
-
-    def _spectrum(self, count: int, alpha: float) -> Spectrum:
-        return cached_spectrum(self.signal, count, alpha)
-
-    def _heat_kernel(self, x: Array, y: Array, time: float, alpha: float) -> Array:
-        return self.signal._heat_kernel(x, y, time, alpha)
+def independent_rule(fibre: Manifold, signals: int, spacing: float) -> tuple[Array, Array]:
+    """A `Manifold._fibre_rule` for so many signals, where the nuisance does not depend on them."""
+    nodes, volumes = fibre.quadrature(int(fibre.volume ** (1 / fibre.dim) / spacing) + 6)
+    chances = volumes * fibre.density(nodes)
+    return nodes, np.tile(chances / chances.sum(), (signals, 1))
 
 
 @dataclass(frozen=True)
@@ -114,6 +92,10 @@ class WholeProduct(Manifold):
     @property
     def _columns(self) -> int:
         return self.first._columns + self.second._columns
+
+    @property
+    def _is_smooth(self) -> bool:
+        return self.first._is_smooth and self.second._is_smooth
 
     def _split(self, points: Array) -> tuple[Array, Array]:
         return points[:, : self.first._columns], points[:, self.first._columns :]

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from manifolds._common import Array
 
+_TIED = 1e-7  # solved eigenvalues this close, relatively, are one
+
 
 @dataclass(frozen=True)
 class Spectrum:
@@ -77,3 +79,15 @@ def separate(
         return products
 
     return Spectrum(np.sort(table[rows, columns]), functions)
+
+
+def settled(values: Array, coefficients: Array, probes: Array) -> Array:
+    """Each eigenspace of a solve, turned so that its values at fixed points form a triangular
+    matrix with a positive diagonal. Its basis then does not depend on how many modes were asked
+    for. The modes are the last axis of the `coefficients`, and `probes` has their values."""
+    edges = np.flatnonzero(np.diff(values) > _TIED * values[1:]) + 1
+    for level in np.split(np.arange(len(values)), edges):
+        turn, triangle = np.linalg.qr(probes[: len(level), level].T)
+        turn *= np.where(triangle.diagonal() < 0, -1, 1)
+        coefficients[..., level] = coefficients[..., level] @ turn
+    return coefficients

@@ -12,7 +12,7 @@ from manifolds._common import Array
 from manifolds.geometry._base import Manifold, cached_spectrum
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._galerkin import SturmLiouville
-from manifolds.geometry._product import WholeProduct
+from manifolds.geometry._product import WholeProduct, independent_rule
 from manifolds.geometry._spectrum import Spectrum, separate
 
 MAJOR, MINOR = 10.0, 5.0
@@ -52,8 +52,11 @@ class Torus(Circle):
     def _columns(self) -> int:
         return 1
 
-    def _draw_nuisance(self, m: int, rng: np.random.Generator) -> Array:
-        return Circle()._draw(m, rng)
+    def _draw_nuisance(self, signals: Array, rng: np.random.Generator) -> Array:
+        return Circle()._draw(len(signals), rng)
+
+    def _fibre_rule(self, signals: Array, spacing: float) -> tuple[Array, Array]:
+        return independent_rule(Circle(MAJOR + MINOR), len(signals), spacing)
 
     def _embed(self, points: Array) -> Array:
         """The meridian in its half-plane: (ρ, z)."""

@@ -62,3 +62,32 @@ def saddle():
 
 def ripple():
     return curve(lambda a: [(1 + 0.02 * cos(40 * a)) * wave(a) for wave in (cos, sin)])
+
+
+def band(a, w, half_turns=1):
+    rho = 2 + w * cos(half_turns * a / 2)
+    return [rho * cos(a), rho * sin(a), w * sin(half_turns * a / 2)]
+
+
+def moebius(**more):
+    return surface(band, [TURN, (-1, 1)], [True, False], **more)
+
+
+def bottle(a, b):
+    """Klein's, in R⁴."""
+    rho = 2 + cos(b)
+    return [rho * cos(a), rho * sin(a), sin(b) * cos(a / 2), sin(b) * sin(a / 2)]
+
+
+def klein(**more):
+    return surface(bottle, [TURN, TURN], [True, True], **more)
+
+
+def ellipsoid(axes=(1, 1, 1, 1)):
+    """Of three dimensions, in R⁴."""
+
+    def formula(a, b, c):
+        unit = [cos(a), sin(a) * cos(b), sin(a) * sin(b) * cos(c), sin(a) * sin(b) * sin(c)]
+        return [length * x for length, x in zip(axes, unit, strict=True)]
+
+    return surface(formula, [(0, pi), (0, pi), TURN], [False, False, True])

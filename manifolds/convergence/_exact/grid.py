@@ -17,6 +17,7 @@ from manifolds._common import Array
 from manifolds.convergence._exact.quadrature import TooManyNodes, gaussian, resolving_rule
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._circle import Circle
+from manifolds.geometry._noisy import Noisy
 from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._torus import MAJOR, MINOR, WholeTorus
 
@@ -105,6 +106,12 @@ def grid_of(
     """`n_views` may be infinite."""
     whole, rule = manifold.whole, partial(_rule, t=t, change=change)
     spread = n_views**-0.5 if manifold.signal_dim < manifold.dim else 1.0
+    if isinstance(manifold, Noisy):
+        raise ValueError(f"the exact operator of {manifold} is not known; pass the clean manifold")
+    if spread < 1 and not isinstance(whole, WholeTorus | WholeProduct):
+        raise ValueError(
+            f"for several views the exact operator needs a Product, which {manifold} is not"
+        )
     if isinstance(whole, WholeTorus):
         return _of_torus(whole, rule, t, alpha, spread)
     if isinstance(whole, WholeProduct):

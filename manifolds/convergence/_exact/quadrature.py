@@ -11,6 +11,7 @@ from manifolds.geometry._base import Manifold
 
 MAX_NODES = 6000
 _PROBES = 32
+_CREASED = 1e-4  # the least change that is asked of a mesh's rule, whose error falls like a power
 
 
 class TooManyNodes(ValueError):
@@ -40,6 +41,7 @@ def resolving_rule(
     error falls like a Gaussian in the order, so that of the last rule is about its 3/2 power.
     On a curve it starts from `fewest` nodes, or from one in each √t of its length."""
     kernel = kernel or partial(gaussian, t=t)
+    change = change if manifold._is_smooth else max(change, _CREASED)
     dim, probes = manifold.signal_dim, manifold.embed(manifold.sample(_PROBES, rng=0).signal)
     order = max(int(manifold.volume ** (1 / dim) / np.sqrt(t)), fewest // dim**2, 6)
     coarse = np.zeros(())

@@ -29,6 +29,7 @@ HUES = {
     "nonuniform-fibre": "#e0605e",
     "so3": "#00695c",
     "sphere-sphere": "#6d4c41",
+    "cryo-em": "#37689c",
 }
 _OTHERS = ("#b71c1c", "#4a90a4", "#7e57c2", "#55a630", "#ad7a00")  # for users' manifolds, by name
 _METHODS = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of that palette: the most distinct first, no yellow

@@ -16,6 +16,7 @@ from joblib import Parallel, delayed
 from joblib._dask import DaskDistributedBackend
 
 from manifolds._user_files import Reference, UserFunction, local_imports
+from manifolds.geometry._names import MeshFile
 from manifolds.study._plan import UsageError
 from manifolds.study._run.remote import Visit, installed_code
 from manifolds.study._run.trials import Outcome, Trial
@@ -34,6 +35,7 @@ class Cluster:
     def __call__(self, trials: Sequence[Trial]) -> Generator[Outcome, None, None]:
         """One outcome for each trial, in any order."""
         references = [x for each in trials for x in each.point.values() if isinstance(x, Reference)]
+        references = [x for x in references if not isinstance(x, MeshFile)]  # it imports nothing
         references += [x.function.home for x in trials if isinstance(x.function, UserFunction)]
         files = {
             f"{place}/{helper.relative_to(path.parent).as_posix()}": helper.read_bytes()

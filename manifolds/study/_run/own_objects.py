@@ -7,7 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from manifolds import Manifold
+from manifolds._common import require_extra
 from manifolds._user_files import Reference, UserFunction, describe, hash_of
+from manifolds.geometry._names import MeshFile, is_mesh_file
 from manifolds.study._plan import Listed, Part, Result, Section, Settings, Sweep, UsageError
 from manifolds.study._run.planning import sections_of
 
@@ -41,6 +43,10 @@ def find(text: str, noun: str, suits: Callable[[Any], bool]) -> Reference:
 
 def own_manifold(text: str) -> Reference:
     """Its digest takes in a sample too, which shows a change in a data file that it reads."""
+    if is_mesh_file(text):
+        require_extra(f"--manifold {text}", "mesh", UsageError)
+        with blaming([text]):
+            return MeshFile.parse(text)
     reference = find(text, "a manifold", _is_manifold)
     with blaming([text]):
         sample = reference.load().sample(16, rng=0).views.astype("float32")

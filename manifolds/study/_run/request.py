@@ -95,7 +95,7 @@ def plan_records(
 
 def _manifolds(texts: Sequence[str], experiments: list[Experiment]) -> list[str]:
     known = [*(name for each in experiments for name in each.manifolds), *manifold_names()]
-    _check("manifold", (x for x in texts if ":" not in x and not x.endswith(".py")), known)
+    _check("manifold", (x for x in texts if ":" not in x and "." not in x), known)
     return distinct([x if x in known else own_manifold(x) for x in dict.fromkeys(texts)])
 
 

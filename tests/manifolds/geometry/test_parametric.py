@@ -156,7 +156,7 @@ def band(a, w):
         (lambda: line(lambda u: u[:, 0]), r"points \(k, D\)"),
         (lambda: line(lambda u: u, bounds=(0, 1)), "bounds must list"),
         (lambda: line(lambda u: u, bounds=[(1, 0)]), "low < high"),
-        (lambda: line(lambda u: u, bounds=[(0, 1)] * 3), "curves and surfaces"),
+        (lambda: line(lambda u: u, bounds=[(0, 1)] * 4), "up to 3 parameters"),
         (lambda: line(lambda u: u, periodic=[True, False]), "each of the 1 sides"),
         (lambda: line(lambda u: u, density=lambda u: u[:, 0]), "positive"),
         (lambda: line(lambda u: u, density=lambda u: 1.0), r"numbers \(k,\)"),
