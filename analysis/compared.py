@@ -19,7 +19,7 @@ class Compared:
     def of(
         cls,
         sweep: Sweep,
-        prediction: Callable[..., list[Row]],
+        prediction: Callable[..., Row | list[Row]],
         *,
         judged: Callable[[Row], bool],
         drawn: bool = True,

@@ -7,7 +7,7 @@ These sections belong to no result, and plan nothing on the built-in manifolds.
 
 import numpy as np
 
-from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Row, Settings
+from analysis.common import FIT_KEYS, Names, Row, Settings
 from analysis.compared import Compared, as_control
 from analysis.theory.derived import derived, leave_out, suited
 from analysis.theory.hand_settings import FitSettings
@@ -25,6 +25,12 @@ METHOD = (
     "quadrature over the fibres and in closed form over the noise. The measured error must lie "
     "within a ceiling on the sampling error of it."
 )
+_ERRORS = {
+    "values": "error of the eigenvalues",
+    "l2": "L² error",
+    "new_l2": "L² error on new samples",
+    "heat": "error of the heat kernel",
+}
 _NODES = 10_000  # of the finest quadrature on the way to the limit, which then takes a second
 
 
@@ -37,8 +43,8 @@ def against_the_reference(error: str, settings: Settings, manifolds: Names) -> S
     for each in chosen:
         claims += size_claims(both, TITLE, {"manifold": each}, {"m": sizes[-1]}, error)
         series = both.series({"manifold": each}, "m", error)
-        curves = [both.curve(series, "bias"), Curve(ERROR_NAMES[error], series, fit=False)]
-        panels.append(Panel(each, each, "samples m", "relative error", curves))
+        curves = [both.curve(series, "bias"), Curve("measured", series, fit=False)]
+        panels.append(Panel(each, each, "samples m", _ERRORS[error], curves))
     statement = f"The estimate against the manifold's own reference. {METHOD}"
     return Section(
         "outside", TITLE, SOURCE, statement, sweep, panels, claims, other_sweeps=[both.theory]
@@ -48,7 +54,7 @@ def against_the_reference(error: str, settings: Settings, manifolds: Names) -> S
 def size_claims(both: Compared, title: str, where: Row, end: Row, error: str) -> list[Claim]:
     """For eigenvalues also their mean, whose noise is the least, and its control."""
     at = ", ".join(f"{key} = {value:g}" for key, value in end.items())
-    subjects = {error: f"error of the {ERROR_NAMES[error]}" if error != "l2" else "L² error"}
+    subjects = {error: _ERRORS[error]}
     if error == "values":
         subjects["mean"] = "mean ratio of the eigenvalues to the reference's"
         subjects["wrong"] = f"the same made {WRONG:.0%} too large"

@@ -112,7 +112,8 @@ class DerivedSettings:
     def rough(self) -> FitSettings:
         """For any manifold, however much its shape or its noise biases the estimate: the narrowest
         that leaves a sample many neighbours and the mean walk few enough nodes."""
-        space, found = self.space, []
+        space = self.space
+        found: list[FitSettings] = []
         spectrum, variance = space.eigenvalues(_SEARCHED), noise_of(space)[0].max()
         if not (modes := _best_modes(spectrum, fewest=3)):
             raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from analysis.common import Array, Row
+from analysis.common import QUERIES, Array, Row
 from analysis.theory.ceilings import mean_weights, sampling_ceiling
 from analysis.theory.hand_settings import GAP, FitSettings, significant
 from analysis.theory.mean_walk import MeanWalk, Nodes, noise_of
@@ -52,9 +52,8 @@ def predicted_errors(space: Manifold, fit: FitSettings, m: int, repeats: int) ->
     values = walk.eigenvalues * np.r_[1, 1 + of_views]
     truth = space.eigenfunctions(walk.nodes.signals, modes) * math.sqrt(space.volume)
     root = np.sqrt(walk.nodes.mass)[:, None]
-    kernels = [
-        heat_rows(*each, 1 / spectrum[1]) for each in ((values, walk.vectors), (spectrum, truth))
-    ]
+    time = 1 / spectrum[1]
+    kernels = heat_rows(values, walk.vectors, time), heat_rows(spectrum, truth, time)
     bias = {
         "values": eigenvalue_error(values, spectrum[:-1]),
         "mean": float(np.mean(values[1:] / spectrum[1:-1])),
@@ -79,8 +78,12 @@ def predicted_errors(space: Manifold, fit: FitSettings, m: int, repeats: int) ->
         "mean": ceilings["values"] / math.sqrt(repeats) + 1 / neighbours + unknown,
         "l2": ceilings["l2"] + unknown + scatter,
     }
+    # The mean over so few new samples adds a spread of its own.
+    bias["new_l2"], room["new_l2"] = bias["l2"], room["l2"] + 2 * bias["l2"] / math.sqrt(QUERIES)
     decay = np.exp(-spectrum[:-1] / spectrum[1])
-    room["heat"] = (1 - 1 / decay.sum()) * (2 * room["l2"] + room["values"])
+    # The heat kernel's error is the largest at any sample, and the noise has normal tails.
+    farthest = math.sqrt(variance * top / n * 2 * math.log(m))
+    room["heat"] = (1 - 1 / decay.sum()) * (2 * max(room["l2"], farthest) + room["values"])
     row: Row = {"predicted": 1} | {name: round(each, 4) for name, each in bias.items()}
     for name, each in room.items():
         # The largest error at any node may lie where no sample falls, so it is only a ceiling.

@@ -100,7 +100,7 @@ def comparison_trial(
     samples = [space.sample(m, n, tuning) for _ in range(tuning_draws)]
     scores, failure = _scores(contender, space, samples, modes)
     best = {each: min(scores, key=lambda place: scores[place][each]) for each in ERROR_NAMES}
-    about = {}
+    about: dict[str, Row] = {}
     for measure, place in best.items():
         setting = contender.settings[place]
         about[measure] = {"measure": measure, "setting": _shown(setting)}

@@ -49,8 +49,8 @@ class _Combinations(NamedTuple):
         """Between the combinations. The `integrals` have an axis for each side, which runs over
         the pairs of that side's functions."""
         by_function = [*range(0, 2 * len(sizes), 2), *range(1, 2 * len(sizes), 2)]
-        matrix = integrals.reshape(np.repeat(sizes, 2)).transpose(by_function)
-        matrix = matrix.reshape(len(self.mixed), -1)
+        ordered = integrals.reshape(np.repeat(sizes, 2)).transpose(by_function)
+        matrix: Array = ordered.reshape(len(self.mixed), -1)
         for _ in range(2):
             matrix = np.vstack([matrix[~self.mixed], self.columns.T @ matrix[self.mixed]]).T
         return matrix

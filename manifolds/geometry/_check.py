@@ -206,7 +206,7 @@ def _metric(space: Manifold, points: Array) -> Array:
         share = (chance * whole.density(views))[:, None, None]
         inverse = inverse + share * np.linalg.inv(_metric(whole, views))[:, :cut, :cut]
         total = total + share
-    return np.linalg.inv(inverse / total)
+    return np.asarray(np.linalg.inv(inverse / total), float)
 
 
 def _spectral_faults(values: Array, integrals: _Integrals, tolerance: float) -> Iterator[str]:

@@ -10,8 +10,12 @@ from manifolds._common import Array, require_extra
 
 SUFFIXES = (".obj", ".off", ".ply", ".stl")
 MAX_BYTES = 100_000_000
-# The number of faces that a header promises. trimesh reads a file that ends early without a word.
-_PROMISED = {".off": rb"OFF\s+\d+\s+(\d+)", ".ply": rb"element face (\d+)"}
+# The numbers of vertices and of faces, a line for each, that the header of a text file promises.
+# trimesh reads one that ends early without a word.
+_HEADERS = {
+    ".off": rb"OFF\s+(\d+) (\d+)[^\n]*",
+    ".ply": rb"format ascii.*?element vertex (\d+).*?element face (\d+).*?end_header",
+}
 
 
 def mesh_bytes(path: Path) -> bytes:
@@ -42,7 +46,9 @@ def parse_mesh(name: str, content: bytes) -> tuple[Array, np.ndarray]:
             )
     except Exception as error:  # its parsers raise whatever the damage leads to
         raise ValueError(f"it is damaged, or no {suffix[1:].upper()} file ({error})") from error
-    header = suffix in _PROMISED and re.search(_PROMISED[suffix], content)
-    if header and len(mesh.faces) < int(header[1]):
-        raise ValueError(f"it ends early, with {len(mesh.faces)} of {int(header[1])} faces")
+    if suffix in _HEADERS and (header := re.search(_HEADERS[suffix], content, re.DOTALL)):
+        vertices, faces = int(header[1]), int(header[2])
+        found = len(re.findall(rb"\S[^\r\n]*", content[header.end() :])) - vertices
+        if found < faces:
+            raise ValueError(f"it ends early, with {max(found, 0)} of {faces} faces")
     return np.array(mesh.vertices), np.array(mesh.faces)

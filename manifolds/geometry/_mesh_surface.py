@@ -103,7 +103,8 @@ def _without_slivers(points: Array, triangles: np.ndarray) -> np.ndarray:
         faces_at = coo_array(
             (np.ones(triangles.size), (triangles.ravel(), np.arange(triangles.size) // 3))
         ).tolil()
-        changed, dropped = set(), []
+        changed: set[int] = set()
+        dropped = []
         for sliver in slivers:
             start, stop, middle = np.roll(triangles[sliver], -lengths[sliver].argmax())
             on_edge = set(faces_at.rows[start]) & set(faces_at.rows[stop])

@@ -28,7 +28,7 @@ def with_seams(patch: Patch) -> Patch:
     """
     marked, faces = patch.box.periodic, _Faces(patch)
     straight = np.array([faces.gap(side) < _SAME for side in range(patch.dim)]) & marked
-    for side in np.flatnonzero(straight):
+    for side in np.flatnonzero(straight).tolist():
         faces.check_smooth(side)
     faces.patch = replace(patch, box=replace(patch.box, periodic=straight))
     ends = list(product(np.flatnonzero(~straight).tolist(), (0, 1)))

@@ -12,6 +12,7 @@ from manifolds.geometry._degenerate import check_metric
 from manifolds.geometry._overlap import overlap
 from manifolds.geometry._patch import Formula, Patch
 from manifolds.geometry._seams import check_marked, with_seams
+from manifolds.geometry._shear import solve_sheared
 from manifolds.geometry._solved import Solved
 from manifolds.geometry._spectrum import Spectrum
 
@@ -86,7 +87,9 @@ class Shape(Charted, Solved):
     def _forms(self, alpha: float, u: Array) -> Forms:
         metric = self._patch.metric(u)
         weight = np.ones(len(u)) if alpha == 1 else self._weight(u, alpha)
-        return Forms(np.linalg.inv(metric), np.sqrt(np.linalg.det(metric)), weight)
+        return Forms(
+            np.asarray(np.linalg.inv(metric), float), np.sqrt(np.linalg.det(metric)), weight
+        )
 
     def _solve(self, count: int, alpha: float, time: float) -> Spectrum:
         degrees = np.maximum(self._degrees, self._density_degrees * (alpha != 1))
@@ -98,4 +101,4 @@ class Shape(Charted, Solved):
         if time:
             wavenumber = min(wavenumber, np.sqrt(_RESOLVED / time))
         problem = BoxProblem(self._patch.box, partial(self._forms, alpha))
-        return problem.solve(count, wavenumber * self._lengths, degrees, time)
+        return solve_sheared(problem, count, wavenumber * self._lengths, degrees, time)

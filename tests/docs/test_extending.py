@@ -26,16 +26,28 @@ def test_the_manifold_gets_verdicts(followed):
     assert len(claims) >= 14 and (claims.verdict == claims.expected).mean() >= 0.9
 
 
+def test_a_mesh_noise_and_a_dependent_nuisance_get_verdicts_and_controls(followed):
+    claims = pd.read_csv(followed[0] / "results/more/claims.csv").dropna(subset="expected")
+    assert (claims.verdict == claims.expected).mean() >= 0.85
+    outside = claims.query("section == 'outside' and verdict == expected")
+    assert outside.groupby("manifold").verdict.nunique().to_dict() == dict.fromkeys(
+        ["cube.obj", "more_shapes.py:blurred", "more_shapes.py:dependent"], 2
+    )
+    assert list(claims.query("section == 'limit'").verdict) == ["holds"]
+    assert "leaves out more_shapes.py:blurred: noise takes" in " ".join(followed[1][1].split())
+
+
 def test_the_estimator_is_compared(followed):
     claims = pd.read_csv(followed[0] / "results/mine/claims.csv").query("section == 'comparison'")
-    (ratio, slope), text = claims.itertuples(), followed[1][1]
+    (papers, own, ratio, slope), text = claims.itertuples(), followed[1][2]
+    assert "my_estimator.py:SelfTuned" in own.claim and own.verdict == papers.verdict == "holds"
     assert ratio.low < ratio.measured < ratio.high and 0.5 < ratio.measured < 2
     assert abs(slope.measured) < 0.5 and "ratio of errors" in text
 
 
 def test_the_experiment_holds_and_keeps_its_trials_while_only_the_grid_changes(followed):
     folder, script = followed[0], followed[0] / "my_study.py"
-    assert "my_study: 4 hold" in followed[1][2]
+    assert "my_study: 4 hold" in followed[1][3]
     assert (folder / "results/my_study/my_study/claims.png").exists()
     script.write_text(script.read_text().replace("repeats=20", "repeats=21"))
     assert "120 reused, 6 to run" in shell(folder, "python my_study.py --jobs 1")
@@ -45,4 +57,4 @@ def test_the_experiment_holds_and_keeps_its_trials_while_only_the_grid_changes(f
 
 
 def test_the_tests_pass(followed):
-    assert "3 passed" in followed[1][3]
+    assert "3 passed" in followed[1][4]
