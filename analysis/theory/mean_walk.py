@@ -19,6 +19,7 @@ from analysis.common import Array
 from manifolds import Manifold, Noisy, Product
 from manifolds.convergence._exact.quadrature import TooManyNodes
 from manifolds.geometry._noisy import without_noise
+from manifolds.geometry._parametric import fibred
 
 MAX_SIGNALS, MAX_VIEWS = 4000, 20_000  # of the quadrature
 _PAIRS = 2**22  # held at once
@@ -35,10 +36,10 @@ class Nodes(NamedTuple):
 
     @classmethod
     def of(cls, space: Manifold, t: float, most: int = MAX_VIEWS) -> "Nodes":
-        """Nodes √t / 1.3 apart leave an error of exp(-17). Those of the signal are closer, as they
-        may be Gauss's, or a mesh's."""
-        closeness = 1.6 if space.signal_dim == 1 and not space.has_boundary else 2.2
-        order = int(closeness * space.volume ** (1 / space.signal_dim) / math.sqrt(t)) + 8
+        """Nodes √t / 1.3 apart leave an error of exp(-17). Only a shape with a nuisance of its own
+        promises an even spacing, so another signal gets more."""
+        closeness = 1.3 if fibred(without_noise(space)) else 2.2
+        order = int(closeness * space.volume ** (1 / space.signal_dim) / math.sqrt(t)) + 6
         if order**space.signal_dim > 4 * MAX_SIGNALS:
             raise TooManyNodes(t, MAX_SIGNALS)
         signals, volumes = space.quadrature(order)

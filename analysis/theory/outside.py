@@ -70,6 +70,8 @@ def predicted_errors(space: Manifold, fit: FitSettings, m: int, repeats: int) ->
         ceilings["values"] += 1 / math.sqrt(m * n)
     variance, top = noise_of(space)[0].max(), spectrum[modes - 1]
     unknown = _LEAST + np.abs(of_views).max() + variance * (top + 4 * bias["values"] / t) / n
+    if space.has_boundary:  # noise moves each end outwards, by about its deviation
+        unknown += 4 / math.pi * math.sqrt(variance * spectrum[1] / n)
     # A sample's own views pull it off the function of its signal: by their noise, and by the drift
     # of one step where they happen to lie.
     scatter = math.sqrt(variance * top / n) + t * top / 4 / math.sqrt(n) * (n > 1)
@@ -88,12 +90,16 @@ def predicted_errors(space: Manifold, fit: FitSettings, m: int, repeats: int) ->
     for name, each in room.items():
         # The largest error at any node may lie where no sample falls, so it is only a ceiling.
         claimed, allowed = (0.0, bias[name] + each) if name == "heat" else (row[name], each)
-        if allowed <= WIDEST:
+        # The ceilings are shares of the walk's own eigenvalues, which a fold may have raised.
+        allowed *= max(bias["mean"], 1) if name in ("values", "mean") else 1
+        if max(allowed, 0 if name in ("values", "mean") else claimed) <= WIDEST:
             row |= {f"{name}_claimed": claimed, f"{name}_tolerance": significant(allowed, 2)}
     if 4 * variance > t:
         return {name: row[name] for name in ("predicted", *bias)} | {"reason": _SWAMPED}
-    if 1.5 * room["mean"] < WRONG * bias["mean"]:
+    if 1.5 * row.get("mean_tolerance", math.inf) < WRONG * bias["mean"]:
         row |= {f"wrong_{x}": row[f"mean_{x}"] for x in ("claimed", "tolerance")}
+    if bias["l2"] > WIDEST:
+        return row | {"reason": "at this bandwidth the walk's modes are far from the manifold's"}
     reason = f"theory only bounds the sampling error, at {neighbours:.0f} effective neighbours"
     return row | {"reason": reason}
 

@@ -78,9 +78,10 @@ def picture(settings: Settings, manifolds: Names) -> Section:
     points, panels = [], []
     for each in suited_to_bounds(title, manifolds, "main", settings["m"]):
         space, known = get_manifold(each), settings_for(each)
-        shape = space.signal_dim, space.sample(1, rng=0).signal.shape[1]
-        if not (axes := _AXES.get(shape)):
-            leave_out(title, each, "only a curve or a surface can be drawn")
+        signal = space.sample(8, rng=0).signal
+        has_map = signal.shape[1] < 3 or np.allclose(np.linalg.norm(signal, axis=1), 1)
+        if not (has_map and (axes := _AXES.get((space.signal_dim, signal.shape[1])))):
+            leave_out(title, each, "only a curve, a sphere or a surface of two parameters is drawn")
             continue
         points.append(known.heat.point(each, m, time=known.heat_time))
         pixels = [Curve("", Series({"manifold": each}, "x", "y"))]

@@ -110,14 +110,15 @@ class Fibred(Solved):
         return self._forms(alpha, self._off_the_faces(points)).weight
 
     def _quadrature(self, order: int) -> tuple[Array, Array]:
-        counts = np.round(order * self._lengths / self.volume ** (1 / self._cut))
+        """The nodes are close enough for the view that moves fastest with the signal."""
+        spacing = self.volume ** (1 / self._cut) / order
+        counts = np.round(self._room[: self._cut] / spacing)
         nodes, weights = self._box.rule(np.maximum(counts, max(2, order // 2)))
         return nodes, weights * self._forms(1.0, nodes).element
 
     def _fibre_rule(self, signals: Array, spacing: float) -> tuple[Array, Array]:
-        # Gauss's nodes are π/2 times as far apart in the middle as even ones.
-        room = np.where(self._fibre.periodic, 1, np.pi / 2) * self._shape._lengths[self._cut :]
-        nodes, weights = self._fibre.rule(room / spacing + self._degrees[self._cut :] / 2 + 2)
+        counts = (self._room / spacing + self._degrees / 2 + 2)[self._cut :]
+        nodes, weights = self._fibre.rule(counts)
         chances = self._shape._unscaled_chance(_paired(signals, nodes)).reshape(len(signals), -1)
         return nodes, chances * weights / (chances @ weights)[:, None]
 
@@ -135,6 +136,12 @@ class Fibred(Solved):
         inverse = self._forms(1.0, self._box.rule([16] * self._cut)[0]).inverse_metric
         speeds = np.sqrt(np.linalg.inv(inverse).diagonal(axis1=1, axis2=2))
         return speeds.max(axis=0) * self._box.span
+
+    @property
+    def _room(self) -> Array:
+        """For each side of the shape, the nodes that keep a spacing of 1 everywhere. Gauss's are
+        π/2 times as far apart in the middle as even ones."""
+        return np.where(self._shape._patch.box.periodic, 1, np.pi / 2) * self._shape._lengths
 
     @cached_property
     def _fibre_nodes(self) -> tuple[Array, Array]:
