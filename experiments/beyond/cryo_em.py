@@ -55,17 +55,15 @@ def example(settings: Settings, manifolds: Names) -> Section:
     statement = (
         "A molecule of four Gaussians is turned about one axis by the viewing angle φ, projected "
         f"to {len(PIXELS)} × {len(PIXELS)} pixels, and turned in the image's plane by ψ. Both "
-        "angles are uniform. On the left φ changes across and ψ upwards. From "
-        f"{VIEWS} turned copies of each of {_SHOWN} images, the first two modes order them by φ "
-        "(middle). Their eigenvalues are the restricted Laplacian's, and not those of the curve of "
-        f"upright images, which is the product formula (right). The fit that is judged has m = {m} "
+        "angles are uniform. In the sheet of images φ changes across and ψ upwards. From "
+        f"{VIEWS} turned copies of each of {_SHOWN} images, the first two modes order them by "
+        "φ. Their eigenvalues are the restricted Laplacian's, and not those of the curve of "
+        f"upright images, which is the product formula. The fit that is judged has m = {m} "
         f"and t = {BANDWIDTH}. {METHOD}"
     )
     others = [both.theory, limit, drawn]
     source = assumptions.SOURCE
-    return Section(
-        NAME, title, source, statement, sweep, panels, claims, columns=3, other_sweeps=others
-    )
+    return Section(NAME, title, source, statement, sweep, panels, claims, other_sweeps=others)
 
 
 def picture_trial(rng: np.random.Generator, manifold: str) -> list[Row]:

@@ -35,6 +35,8 @@ CONTROLS = {
     ("learned-knn", "torus", "labels=2700 samples=600 repeats=3", "rates"): [wrong.LeaksNuisance],
     ("bandwidth", "flat-torus", "repeats=4", "grid"): [wrong.TooWide, wrong.CountsTheNuisance],
     ("large-samples", "circle", LARGE, "bound"): [wrong.NoFactorFour, wrong.VolumeIgnored],
+    ("assumptions", "cryo-em", "samples=500 repeats=3", "cryo-em"): [wrong.FirstViewOnly],
+    ("assumptions", "flat-torus", "samples=500", "few-views"): [wrong.AlphaAlwaysZero],
     ("embeddings", "torus", "repeats=3", "figure-4"): [wrong.LeaksNuisance],
 }
 

@@ -117,6 +117,24 @@ def test_a_mistake_in_a_manifold_gets_one_line(run, capsys, text, name, message)
 
 
 @pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("cloud.obj", "cloud.obj: the mesh has no faces"),
+        ("gone.stl", "there is no file"),
+        ("shapes.py", "FILE.py:NAME"),
+        ("scene.glb", ".obj, .off, .ply, .stl"),
+    ],
+)
+def test_a_mistake_in_a_mesh_gets_one_line(run, capsys, name, message):
+    pytest.importorskip("igl")
+    for file in ("cloud.obj", "scene.glb"):
+        Path(file).write_text("v 0 0 0\n")
+    assert run(f"eigenvalues --manifold {name}") == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line and not Path("out").exists()
+
+
+@pytest.mark.parametrize(
     ("words", "message"),
     [
         ("eigenvalues --estimator mine.py:Flat", "mine.py, line 12: ValueError"),
@@ -138,6 +156,11 @@ def test_methods_share_samples_and_an_edge_is_flagged(run, capsys):
         run("eigenvalues --manifold torus --estimator mine.py:Same --estimator mine.py:Scaled") == 0
     )
     lines = pd.DataFrame(judge_run(Path("out"))[0].lines).query("section == 'comparison'")
+    rates, lines = lines[lines.kind == "bound"], lines[lines.kind != "bound"]
+    assert [x.split(": ")[1].split(",")[0] for x in rates.claim][1:] == [
+        "mine.py:Same",
+        "mine.py:Scaled",
+    ]
     assert lines[["measured", "low", "high"]][:2].to_numpy().tolist() == [[1] * 3, [0] * 3]
     assert lines.low.iloc[2] > 2 and "edge of its grid" in lines.note.iloc[2]
     assert "warning: mine.py:Scaled on torus, eigenvalues, m = 250" in capsys.readouterr().out
