@@ -10,6 +10,7 @@ from analysis.theory.model import bias_order, why_outside
 from analysis.trials.comparison import BASELINE, comparison_trial, try_once
 from experiments.dww import theorem_2 as dww_2
 from experiments.dww import theorem_3 as dww_3
+from experiments.dww.remark_5 import PROVED_IN, proved_exponents
 from experiments.wang import theorem_3 as wang_3
 from manifolds import get_manifold
 from manifolds.study import Claim, Curve, Panel, Section, Series, Sweep
@@ -37,7 +38,7 @@ def comparison(measures: Sequence[str], settings: Settings, manifolds: Names) ->
             curves = [Curve(x, Series(where, "m", "error")) for x, where in rows.items()]
             title = f"{each}, {ERROR_NAMES[measure]}" if len(measures) > 1 else each
             panels.append(Panel(title, "", "samples m", "relative error", curves))
-            claims += [_proved_rate(where, fit.n) for where in rows.values()]
+            claims += [claim for where in rows.values() for claim in _rates(where, fit.n)]
             for method in others:
                 series = Series(rows[method], "m", "error", baseline=rows[BASELINE])
                 name = f"{_TITLE}: {method}, {ERROR_NAMES[measure]}"
@@ -56,14 +57,26 @@ def comparison(measures: Sequence[str], settings: Settings, manifolds: Names) ->
         "smaller error than the baseline's, as a geometric mean over m, and a negative difference "
         "a faster fall. The intervals are paired, and leave out the luck of the tuning. A heat "
         "kernel has the same modes on both sides, and τ = 1 / λ₁. Each method gets its own verdict "
-        "on the rate that the papers prove for theirs. No size is claimed, since the constants "
-        "belong to their kernel."
+        "on the rate that the papers prove for theirs and, on a smooth, closed manifold, on the "
+        "faster one of Cheng and Wu. No size is claimed, since constants belong to one kernel."
     )
     sweep = Sweep(
         "comparison", comparison_trial, points, 1, same_sample=(*FIT_KEYS, "method", *counts)
     )
     section = Section("comparison", _TITLE, "Wang Algorithm S1", statement, sweep, panels, claims)
     return [replace(section, table=table, headline=True)]
+
+
+def _rates(where: Row, n: int) -> list[Claim]:
+    """The papers' rates are so slow that a wrong estimator can meet them while its noise falls.
+    A tuned one is therefore held to Cheng and Wu's too, within their hypotheses."""
+    space, measure = recovered(where["manifold"], n), where["measure"]
+    proved, slopes = _proved_rate(where, n), proved_exponents(space.dim)
+    if why_outside(space) or bias_order(space.whole) < 2 or measure not in slopes:
+        return [proved]
+    name = proved.name.replace("the proved rate", "the rate of Cheng and Wu")
+    slope = slopes[measure]["Cheng-Wu"]
+    return [proved, Claim.bound(name, proved.series, slope, source=PROVED_IN["Cheng-Wu"])]
 
 
 def _proved_rate(where: Row, n: int) -> Claim:

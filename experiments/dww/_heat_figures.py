@@ -107,22 +107,22 @@ def picture(settings: Settings, manifolds: Names) -> Section:
 def picture_trial(
     rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
 ) -> list[Row]:
-    """Pixels: on a curve H(φ, φ') at 40 spread samples; on a surface H(source, ·) as a map."""
+    """Pixels: on a curve H(φ, φ') at 32 spread samples; on a surface H(source, ·) as a map."""
     space, sample, model = fitted(rng, manifold, m, n, t, modes)
     signal = sample.signal
     if space.signal_dim == 1:
-        rows = np.argsort(signal[:, 0])[np.unique(np.linspace(0, m - 1, 40).astype(int))]
+        rows = np.argsort(signal[:, 0])[np.unique(np.linspace(0, m - 1, 32).astype(int))]
         columns = rows
         x, y = np.meshgrid(signal[rows, 0], signal[rows, 0])
     elif signal.shape[1] == 2:
         off_centre = np.abs(signal - np.median(signal, axis=0)) / np.ptp(signal, axis=0)
         rows, columns = (
             off_centre.sum(axis=1, keepdims=True).argmin(axis=0),
-            np.arange(min(m, 2000)),
+            np.arange(min(m, 1400)),
         )
         x, y = signal[columns].T
     else:
-        rows, columns = signal[:, :1].argmax(axis=0), np.arange(min(m, 2000))
+        rows, columns = signal[:, :1].argmax(axis=0), np.arange(min(m, 1400))
         toward, x, y = signal[columns].T
         x, y = np.sqrt(2 / (1 + toward)) * (x, y)  # Lambert's azimuthal projection
     truth = space.heat_kernel(signal[rows], signal[columns], time)

@@ -19,7 +19,7 @@ from manifolds import ManifoldWarning, get_manifold
 from manifolds.learning import DiffusionMaps
 from manifolds.study import Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
 
-_PROVED_IN = {
+PROVED_IN = {
     "DWW": "DWW Theorem 2",
     "Wang": "Wang Theorem 3",
     "Cheng-Wu": "Cheng and Wu, arXiv 2101.09875",
@@ -61,7 +61,7 @@ def best_bandwidth(settings: Settings, manifolds: Names) -> Section:
             if each in SPHERES:
                 for who, slope in proved.items():
                     name = f"{title}: {label}, at least the rate of {who}"
-                    claims.append(Claim.bound(name, series, slope, source=_PROVED_IN[who]))
+                    claims.append(Claim.bound(name, series, slope, source=PROVED_IN[who]))
             else:
                 name = f"{title}: {label}, slope"
                 claims.append(Claim.measurement(name, series, kind="sharp", note=_CANCELLING))

@@ -39,7 +39,7 @@ def test_a_mesh_noise_and_a_dependent_nuisance_get_verdicts_and_controls(followe
 
 def test_the_estimator_is_compared(followed):
     claims = pd.read_csv(followed[0] / "results/mine/claims.csv").query("section == 'comparison'")
-    (papers, own, ratio, slope), text = claims.itertuples(), followed[1][2]
+    (_, papers, _, own, ratio, slope), text = claims.itertuples(), followed[1][2]
     assert "my_estimator.py:SelfTuned" in own.claim and own.verdict == papers.verdict == "holds"
     assert ratio.low < ratio.measured < ratio.high and 0.5 < ratio.measured < 2
     assert abs(slope.measured) < 0.5 and "ratio of errors" in text

@@ -14,8 +14,6 @@ class Debiased(DiffusionMaps):
         super().__init__(debias=True)
 
 class Halved(DiffusionMaps):
-    param_grid = {"bandwidth": [0.2]}
-
     def fit(self, X):
         super().fit(X).eigenvalues_[1] /= 2
         return self

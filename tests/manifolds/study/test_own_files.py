@@ -157,7 +157,7 @@ def test_methods_share_samples_and_an_edge_is_flagged(run, capsys):
     )
     lines = pd.DataFrame(judge_run(Path("out"))[0].lines).query("section == 'comparison'")
     rates, lines = lines[lines.kind == "bound"], lines[lines.kind != "bound"]
-    assert [x.split(": ")[1].split(",")[0] for x in rates.claim][1:] == [
+    assert [x.split(": ")[1].split(",")[0] for x in rates.claim][2::2] == [
         "mine.py:Same",
         "mine.py:Scaled",
     ]
