@@ -78,6 +78,8 @@ class BoxProblem:
         box, limit = self.box, MAX_UNKNOWNS[self.box.dim]
         waves = (frequencies / 2 + degrees) * np.where(box.periodic, 2 / np.pi, 1)
         sizes = waves.astype(int) + (4 if box.dim < 3 else 2)
+        if box.dim == 3 and (excess := 3 * sizes.prod() / limit) > 1:  # leave room to refine
+            sizes = np.maximum(sizes / excess ** (1 / 3), 5).astype(int)
         values, change, before = np.full(count, np.inf), np.inf, np.inf
         while (sizes := sizes | box.periodic).prod() <= limit:
             with thread_pools().limit(limits=1):

@@ -100,8 +100,8 @@ class Mesh(Solved):
         Returns
         -------
         float
-            Their largest relative change in the last refinement, which as a rule is several times
-            their error. The solve refuses above 1e-3. Eigenfunctions err by a few times that.
+            A bound on their relative error, from the last refinements; as a rule it is several
+            times the error. The solve refuses above 1e-3. Eigenfunctions err by a few times that.
 
         Examples
         --------

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import igl
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
 from manifolds._common import Array, OutOfReach, thread_pools
@@ -100,34 +101,46 @@ class _Elements(NamedTuple):
 
 
 def mesh_spectrum(vertices: Array, faces: np.ndarray, count: int, time: float) -> Spectrum:
-    """Of a surface of area 1, to the accuracy that `relative_change` asks at this `time`.
-
-    The error is taken as the change in the last refinement, the first of which is from linear
-    elements. That exceeds it so long as a refinement at least halves it, as one does even at the
-    worst corner of a boundary.
-    """
+    """Of a surface of area 1, to the accuracy that `relative_change` asks at this `time`."""
     block = count + count // 4 + 4  # so that the last eigenspace is whole
-    values, vectors, change = None, np.empty(()), np.inf
+    found: list[Array] = []  # the eigenvalues of linear elements, and then of quadratic ones
+    vectors, error = np.empty(()), np.inf
     with thread_pools().limit(limits=1):
         for elements in _refinements(vertices, faces, block):
-            if values is None:
+            if not found:
                 mesh = elements.vertices, elements.faces
                 linear = igl.massmatrix(*mesh, igl.MASSMATRIX_TYPE_FULL), -igl.cotmatrix(*mesh)
                 start = np.random.default_rng(0).standard_normal((len(elements.vertices), block))
                 values, vectors = _lowest(*linear, start, count, time)
-            before, start = values, elements.from_coarser @ vectors
+                found.append(values[:count])
+            start = elements.from_coarser @ vectors
             values, vectors = _lowest(*elements.matrices(), start, count, time)
-            if (change := relative_change(before[:count], values[:count], time)) < ACCURACY:
+            found.append(values[:count])
+            if (error := relative_change(found[-1] + _left(found), found[-1], time)) < ACCURACY:
                 at = partial(elements.interpolate, Locator(elements.vertices, elements.faces))
                 probes = np.random.default_rng(0).standard_normal((block, 3)) / 4
                 modes = settled(values, vectors, at(vectors, probes))[:, :count].copy()
-                return Spectrum(values[:count], partial(at, modes), change)
-    reached = f"they still change by {change:.1g}" if change < np.inf else "more are needed"
+                return Spectrum(found[-1], partial(at, modes), error)
+    reached = f"they may still err by {error:.1g}" if error < np.inf else "more are needed"
     raise OutOfReach(
         f"{count} modes of the mesh do not reach an accuracy of {ACCURACY:g} within "
         f"{min(MAX_NODES, MAX_ENTRIES // block):,} nodes: {reached}. Ask for fewer modes or a "
         "longer time, or use a mesh with fewer, more even faces"
     )
+
+
+def _left(found: list[Array]) -> Array:
+    """A bound on what is left of each eigenvalue's error.
+
+    A cut divides the smooth part of an error by 16, and the part from the worst corner of a boundary
+    by 2. So at most the last change is left. Two changes between quadratic elements also show how
+    much of it can be of the slow kind.
+    """
+    last = np.abs(found[-2] - found[-1])
+    if len(found) < 4:
+        return last
+    slow = np.clip((16 * last - np.abs(found[-3] - found[-2])) / 14, last / 10, last)
+    return slow + (last - slow) / 15
 
 
 def _refinements(vertices: Array, faces: np.ndarray, block: int) -> Iterator[_Elements]:
@@ -144,9 +157,19 @@ def _lowest(
     """The matrix is positive definite, so it needs no pivots. On a surface of area 1 the first
     eigenvalues are at most about 25, so a shift of 1 keeps it clear of 0 and of them."""
     shifted = sparse.csc_array(stiffness + mass)
-    factor = splu(shifted, diag_pivot_thresh=0, options={"SymmetricMode": True})
+    # The order of least degree leaves the least fill, but is found quickly only from a banded one.
+    order = reverse_cuthill_mckee(shifted, symmetric_mode=True)
+    factor = splu(
+        shifted[order][:, order],
+        permc_spec="MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        options={"SymmetricMode": True},
+    )
+
+    def solve(columns: Array) -> Array:
+        return factor.solve(columns[order])[np.argsort(order)]
 
     def is_settled(before: Array, after: Array) -> bool:
         return relative_change(before[:count], after[:count], time) < _SOLVER_SHARE * ACCURACY
 
-    return refine_modes(mass, stiffness, 1.0, factor.solve, start, is_settled)
+    return refine_modes(mass, stiffness, 1.0, solve, start, is_settled)
