@@ -38,6 +38,7 @@ _BIAS_NODES = 2500  # of the exact operator, which then takes about a second
 _WIDEST = 2.4  # t λ_K, at which P's last eigenvalue is about ½
 # Outside the model: the neighbours that a sample is to have, and the least t / σ² under noise.
 _ROUGH_NEIGHBOURS, _OVER_NOISE = 100, 16
+_DIMMEST = 23
 
 
 class Unsuited(Exception):
@@ -114,7 +115,9 @@ class DerivedSettings:
         that leaves a sample many neighbours and the mean walk few enough nodes."""
         space = self.space
         found: list[FitSettings] = []
-        spectrum, variance = space.eigenvalues(_SEARCHED), noise_of(space)[0].max()
+        spectrum, (variances, coordinates) = space.eigenvalues(_SEARCHED), noise_of(space)
+        # Noise dims every weight by exp(-2Dσ²/t), and the estimator refuses under about exp(-25).
+        narrowest = variances.max() * max(_OVER_NOISE, 2 * coordinates / _DIMMEST)
         if not (modes := _best_modes(spectrum, fewest=3)):
             raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")
         for t in _ladder(_WIDEST / spectrum[modes - 1]):
@@ -123,8 +126,8 @@ class DerivedSettings:
             if found and neighbours < _ROUGH_NEIGHBOURS:
                 break
             try:
-                if t < _OVER_NOISE * variance or neighbours < FEWEST_NEIGHBOURS:
-                    cause = "noise swamps" if variance else "samples are too sparse for"
+                if t < narrowest or neighbours < FEWEST_NEIGHBOURS:
+                    cause = "noise swamps" if narrowest else "samples are too sparse for"
                     raise Unsuited(f"its {cause} the widest kernel that keeps its first modes")
                 Nodes.of(without_idle_fibre(space), t)
             except (TooManyNodes, NotImplementedError, Unsuited) as error:

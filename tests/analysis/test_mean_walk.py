@@ -5,6 +5,7 @@ import pytest
 import shapes
 from scipy.special import iv
 
+from analysis.theory.derived import derived
 from analysis.theory.exact import exact_operator
 from analysis.theory.mean_walk import MeanWalk
 from analysis.theory.outside import towards_the_limit
@@ -42,3 +43,9 @@ def test_the_walk_reaches_the_limit_where_views_of_one_signal_differ_threefold_i
     bottle = shapes.klein(nuisance=1)
     *_, last = towards_the_limit(bottle, 0.4, 3, 1.0, {"limit": bottle.eigenvalues(3)})
     assert last["limit"] < 1e-3
+
+
+def test_the_bandwidth_for_noise_in_many_coordinates_is_one_that_the_estimator_takes():
+    noisy = Noisy(Circle(), sigma=0.05, ambient=2000)
+    model = DiffusionMaps(2, bandwidth=derived(noisy).rough.t, self_loops=False)
+    assert model.fit(noisy.sample(500, rng=0).views).eigenvalues_[1:] == pytest.approx(1, abs=0.3)
