@@ -132,7 +132,7 @@ def mesh_spectrum(vertices: Array, faces: np.ndarray, count: int, time: float) -
 def _left(found: list[Array]) -> Array:
     """A bound on what is left of each eigenvalue's error.
 
-    A cut divides the smooth part of an error by 16, and the part from the worst corner of a boundary
+    A cut divides the smooth part of an error by 16, and the part from a boundary's worst corner
     by 2. So at most the last change is left. Two changes between quadratic elements also show how
     much of it can be of the slow kind.
     """

@@ -4,8 +4,11 @@ An estimator with another kernel or solver overrides `_methods`, and one with an
 `_normalisation`.
 """
 
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from typing import Self
+from warnings import catch_warnings
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,12 +16,21 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from manifolds._common import Array, check_between, check_choice, check_count, check_positive, warn
+from manifolds._common import (
+    Array,
+    ManifoldWarning,
+    check_between,
+    check_choice,
+    check_count,
+    check_positive,
+    warn,
+)
 from manifolds.learning._bandwidth.rule import choose_bandwidth
+from manifolds.learning._diagnosis import Diagnosis
 from manifolds.learning._extension import NystromExtension
-from manifolds.learning._health import warn_of_fading
+from manifolds.learning._health import largest_shares, warn_of_fading
 from manifolds.learning._heat import heat_kernel_rows
-from manifolds.learning._kernel.gaussian import check_size
+from manifolds.learning._kernel.gaussian import check_size, probe_weights
 from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
 from manifolds.learning._laplacian import apply_laplacian
 from manifolds.learning._normalisation import ByDensity, Normalisation
@@ -65,6 +77,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         μ = 4 (1 - eigenvalue of P) / t, which estimates -Δ. The first is 0.
     embedding_ : ndarray (m, N)
         The weighted eigenvectors v. Before weighting, Σ πᵢ vᵢ² = 1 for P's stationary π.
+    stationary_ : ndarray (m,)
+        That π: the weights, summing to 1, under which the modes are orthonormal.
     bandwidth_ : float
         The t that was used.
     solver_ : str
@@ -153,11 +167,12 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.n_features_in_ = len(spectrum.vectors) if views is None else views.features
         self.bandwidth_, self.solver_ = kernel.bandwidth, solution.method.solver.name
         self.eigenvalues_ = np.concatenate([[0.0], spectrum.eigenvalues])
-        self.embedding_ = spectrum.vectors * decay
+        self.embedding_, self.stationary_ = spectrum.vectors * decay, solution.stationary
+        self._decay = decay
         self._vectors, self._views, self._n_features_out = spectrum.vectors, views, settings.count
         self._volume = replace(solution.volume, signs=signs)
         self._extension = NystromExtension(
-            kernel, solution.balance, spectrum.before_step * decay, settings.resolution
+            kernel, solution.balance, spectrum.before_step, settings.resolution
         )
         self._dimension: float | None = None
         return self
@@ -210,16 +225,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         (2, 4)
         """
         check_is_fitted(self)
-        validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
-        if self._views is None:
-            return self._extension(X)
-        queries = as_views(X, "X")
-        if queries.features != self.n_features_in_:
-            raise ValueError(
-                f"X has {queries.features} features, but {type(self).__name__} "
-                f"is expecting {self.n_features_in_} features as input"
-            )
-        return self._extension(queries)
+        return self._extended(X) * self._decay
 
     @property
     def dimension_(self) -> int:
@@ -294,8 +300,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         n_modes: int | None = None,
         rows: ArrayLike | None = None,
         volume: float | None = None,
+        X: ArrayLike | None = None,
+        Y: ArrayLike | None = None,
     ) -> Array:
-        """Σₖ exp(-μₖ time) φₖ φₖᵀ between the samples: equation (11) of Dunson, Wu and Wu.
+        """Σₖ exp(-μₖ time) φₖ(x) φₖ(y): equation (11) of Dunson, Wu and Wu.
 
         Parameters
         ----------
@@ -307,10 +315,13 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             The sum runs over so many of the first modes; by default all N + 1.
         rows : array of indices or a mask, optional
             The rows to compute; by default all.
+        X, Y : array or list, optional
+            New samples, as for `transform`: X for the rows and Y for the columns. Each is by
+            default the fitted samples.
 
         Returns
         -------
-        ndarray (rows, m)
+        ndarray (rows, columns)
             The estimate of the heat kernel.
 
         Examples
@@ -321,12 +332,15 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         >>> model = DiffusionMaps(4, bandwidth=0.05).fit(points)
         >>> model.heat_kernel(1.0, rows=[0, 1]).shape
         (2, 500)
+        >>> model.heat_kernel(1.0, X=[[1.0, 0.0]], Y=[[1.0, 0.0], [-1.0, 0.0]]).round(1)
+        array([[0.3, 0. ]])
         """
         check_is_fitted(self)
         dim = self._given_or_found(dim)
         given = {} if volume is None else {"volume": volume}  # a subclass may take `dim` alone
         functions = self.eigenfunctions(dim, **given)
-        return heat_kernel_rows(self.eigenvalues_, functions, time, dim, n_modes, rows)
+        ends = [functions if x is None else self._modes_at(x) * functions[0, 0] for x in (X, Y)]
+        return heat_kernel_rows(self.eigenvalues_, ends[0], ends[1], time, dim, n_modes, rows)
 
     def laplacian(self, X: ArrayLike, values: ArrayLike) -> Array:
         """The graph Laplacian 4 (I - P) / t, applied to functions on the samples.
@@ -363,6 +377,50 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         loops = self.self_loops and not self.debias
         return apply_laplacian(methods, self._normalisation(), loops, values)
 
+    def diagnose(self) -> Diagnosis:
+        """Look for signs that the fit describes the sample's accidents, and not its shape.
+
+        It fits twice more, at half and at twice the bandwidth, unless W was precomputed.
+
+        Returns
+        -------
+        Diagnosis
+            The pieces, the spikes, the neighbours of a sample, the dimension, the stability of the
+            eigenvalues, and what to try next. Print it, or call its `plot`.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> print(DiffusionMaps(bandwidth=0.1).fit(Circle().sample(500, rng=0).views).diagnose())
+        Pieces      1
+        ...
+        None of these signs speaks against the fit.
+        """
+        check_is_fitted(self)
+        t, views = self.bandwidth_, self._views
+        others, own = probe_weights(views, t, 1000) if views else (np.empty(0), 1.0)
+        spectra = [self._refitted(t / 2), self.eigenvalues_, self._refitted(2 * t)]
+        shares, holders = largest_shares(self._vectors, self.stationary_)
+        return Diagnosis(
+            pieces=int(np.sum(self.eigenvalues_ * t / 4 < self._volume.resolution)),
+            shares=shares,
+            holders=holders,
+            neighbours=others / own,
+            dimension=dimension(views, t) if views else np.nan,
+            bandwidths=t * np.array([0.5, 1, 2]),
+            spectra=np.array(spectra)[:, 1:],
+        )
+
+    def _refitted(self, t: float) -> Array:
+        """The eigenvalues at another bandwidth, or NaN."""
+        if self._views:
+            other = copy(self)
+            other.bandwidth, other.n_components = t, len(self.eigenvalues_) - 1
+            with suppress(ValueError), catch_warnings(action="ignore", category=ManifoldWarning):
+                return other.fit(self._views).eigenvalues_  # type: ignore[arg-type]
+        return np.nan * self.eigenvalues_
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.three_d_array = not self._precomputed
@@ -373,6 +431,23 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     @property
     def _precomputed(self) -> bool:
         return self.affinity == "precomputed"
+
+    def _extended(self, X: ArrayLike | Views) -> Array:
+        """The unweighted eigenvectors at new samples."""
+        validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
+        if self._views is None:
+            return self._extension(X)
+        queries = as_views(X, "X")
+        if queries.features != self.n_features_in_:
+            raise ValueError(
+                f"X has {queries.features} features, but {type(self).__name__} "
+                f"is expecting {self.n_features_in_} features as input"
+            )
+        return self._extension(queries)
+
+    def _modes_at(self, X: ArrayLike | Views) -> Array:
+        """The same after the constant 1."""
+        return np.pad(self._extended(X), ((0, 0), (1, 0)), constant_values=1)
 
     def _given_or_found(self, dim: int | None) -> int:
         if dim is None and self._views is None:

@@ -8,6 +8,8 @@ from scipy.special import gammaincc, gammainccinv
 from manifolds._common import Array, warn
 from manifolds.learning._normalisation import Walk
 
+SPIKE = 0.3  # of a coordinate, on one sample; a pair of outliers holds a half each
+_MANY = 100  # samples; among fewer, a smooth mode may rest on a few
 _FADED = 1e-3  # the weight of the first coordinate, below which all have faded
 # Shares of the heat kernel's peak: too much to lose, and little enough.
 _LEFT_OUT, _AIM = 0.05, 0.01
@@ -48,6 +50,33 @@ def warn_of_spectrum(
             "eigenvalue of P is negative or lost in rounding; use fewer components or a smaller "
             "bandwidth"
         )
+
+
+def largest_shares(vectors: Array, stationary: Array) -> tuple[Array, np.ndarray]:
+    """For each column, the most of its sum of squares that one sample holds, and that sample. The
+    sum is plain or, if that gives more, weighted as in the walk: α = 1 makes an outlier heavy."""
+    squares = vectors**2
+    plain = squares / np.maximum(squares.sum(axis=0), 1e-300)
+    shares = np.maximum(plain, stationary[:, None] * squares)
+    return shares.max(axis=0), shares.argmax(axis=0)
+
+
+def spike_remedy(shares: Array, holders: np.ndarray) -> str:
+    samples = list(dict.fromkeys(holders[shares > SPIKE].tolist()))
+    named = ", ".join(map(str, samples[:5])) + (", …" if len(samples) > 5 else "")
+    return (
+        f"outliers hold up to {shares.max():.0%} of a coordinate each (rows {named}). Use "
+        "AdaptiveDiffusionMaps, or remove them"
+    )
+
+
+def warn_of_spikes(values: Array, vectors: Array, stationary: Array, resolution: float) -> None:
+    """For eigenpairs of P after the first. Pieces and lost modes have their own warnings."""
+    if len(vectors) >= _MANY and resolution <= values.min() and values.max() <= 1 - resolution:
+        shares, holders = largest_shares(vectors, stationary)
+        if spikes := int(np.sum(shares > SPIKE)):
+            remedy = spike_remedy(shares, holders)
+            warn(f"{spikes} of {len(values)} modes describe single samples: {remedy}")
 
 
 def warn_of_fading(eigenvalues: Array, time: float, t: float) -> None:

@@ -9,25 +9,27 @@ from manifolds.learning._health import warn_of_truncation
 
 def heat_kernel_rows(
     eigenvalues: Array,
-    functions: Array,
+    at_rows: Array,
+    at_columns: Array,
     time: float,
     dim: int,
     n_modes: int | None,
     rows: ArrayLike | None,
 ) -> Array:
-    """With the arguments of `DiffusionMaps.heat_kernel`, which it checks."""
+    """From the eigenfunctions at two sets of samples, and the arguments of
+    `DiffusionMaps.heat_kernel`, which it checks."""
     if n_modes is not None:
-        check_between("n_modes", check_count("n_modes", n_modes), 1, functions.shape[1])
-    functions = functions[:, :n_modes]
+        check_between("n_modes", check_count("n_modes", n_modes), 1, at_rows.shape[1])
+    at_rows, at_columns = at_rows[:, :n_modes], at_columns[:, :n_modes]
     decay = np.exp(-check_positive("time", time) * eigenvalues[:n_modes])
-    chosen = functions if rows is None else functions[_indices(rows, len(functions))]
-    if (entries := len(chosen) * len(functions)) > MAX_SAMPLES**2:
+    chosen = at_rows if rows is None else at_rows[_indices(rows, len(at_rows))]
+    if (entries := len(chosen) * len(at_columns)) > MAX_SAMPLES**2:
         raise ValueError(
             f"{len(chosen):,} rows of the heat kernel need {8e-9 * entries:,.1f} GB; choose at "
-            f"most {MAX_SAMPLES**2 // len(functions):,} with rows="
+            f"most {MAX_SAMPLES**2 // len(at_columns):,} with rows="
         )
     warn_of_truncation(eigenvalues, len(decay), time, dim)
-    return (chosen * decay) @ functions.T
+    return (chosen * decay) @ at_columns.T
 
 
 def _indices(rows: ArrayLike, m: int) -> np.ndarray:

@@ -10,6 +10,7 @@ from manifolds._common import Array
 from manifolds.learning._kernel.interface import Form, Weights
 
 _LOST = 1e-100  # a sample with less weight to others than this share of its own has none
+_SINKHORN_STEPS, _BALANCED = 200, 1e-7
 
 
 class Normalisation(Protocol):
@@ -25,6 +26,21 @@ class ByDensity:
 
     def balance(self, weights: Weights, row_sums: Array) -> Array:
         return row_sums ** -float(self.alpha)
+
+
+class Sinkhorn:
+    """The balance for which every row of A sums to 1. Each step at least halves a smooth error."""
+
+    def balance(self, weights: Weights, row_sums: Array) -> Array:
+        balance = row_sums**-0.5
+        for _ in range(_SINKHORN_STEPS):
+            sums = balance * (weights @ balance)
+            # A star of samples has no such balance, and never gets here. Its rows are scaled to
+            # sum to 1 afterwards, like any others.
+            if np.abs(sums - 1).max() < _BALANCED:
+                break
+            balance = balance / np.sqrt(sums)
+        return balance
 
 
 class Walk(Generic[Form]):

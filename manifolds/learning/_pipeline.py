@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manifolds._common import Array, OutOfReach, warn
-from manifolds.learning._health import check_graph, warn_of_spectrum
+from manifolds.learning._health import check_graph, warn_of_spectrum, warn_of_spikes
 from manifolds.learning._kernel.interface import Form
 from manifolds.learning._normalisation import Normalisation, Walk
 from manifolds.learning._solvers.accuracy import shortfall
@@ -38,6 +38,7 @@ class Solution:
     method: Method
     spectrum: Spectrum
     balance: Array
+    stationary: Array
     volume: Volume
     shortfall: float
 
@@ -56,6 +57,8 @@ def solve(methods: list[Method], settings: SolveSettings) -> Solution:
         return kernel.weights().count_pieces(max(CUT, resolution) * kernel.full_weight)
 
     warn_of_spectrum(best.spectrum.walk_eigenvalues, kernel.bandwidth, resolution, count_pieces)
+    spectrum = best.spectrum
+    warn_of_spikes(spectrum.walk_eigenvalues, spectrum.vectors, best.stationary, resolution)
     return best
 
 
@@ -98,4 +101,4 @@ def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     else:
         spectrum, wide_mass = as_printed(pairs, t, resolution), None
     volume = Volume(t, m, resolution, own_mass, wide_mass)
-    return Solution(method, spectrum, walk.balance, volume, missed)
+    return Solution(method, spectrum, walk.balance, walk.stationary, volume, missed)

@@ -26,7 +26,7 @@ class Spectrum:
 def as_printed(pairs: Eigenpairs, t: float, resolution: float) -> Spectrum:
     """An eigenvalue of P under `resolution` is lost in rounding, so its mode is not extended."""
     values, vectors = pairs
-    vectors *= _signs(vectors)
+    vectors *= signs(vectors)
     before_step = vectors * _inverse(values, np.abs(values) > resolution)
     return Spectrum(4 * (1 - values) / t, values, vectors, before_step)
 
@@ -52,7 +52,7 @@ def debiased(
     vectors = walk.centred(vectors)
     if kept.any():
         turn = walk.whitener(vectors[:, kept])
-        turn *= _signs(vectors[:, kept] @ turn)
+        turn *= signs(vectors[:, kept] @ turn)
         vectors[:, kept] = vectors[:, kept] @ turn
         before_step[:, kept] = before_step[:, kept] @ turn
     return Spectrum(eigenvalues[:count], values[:count], vectors, before_step)
@@ -62,6 +62,6 @@ def _inverse(values: Array, resolved: np.ndarray) -> Array:
     return np.divide(1, values, out=0 * values, where=resolved)
 
 
-def _signs(vectors: Array) -> Array:
+def signs(vectors: Array) -> Array:
     """Those that make each column's entry of largest magnitude positive."""
     return np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1.0, -1.0)

@@ -137,7 +137,7 @@ def test_reordered_columns_of_weights_are_refused():
         model.fit(frame.set_axis(frame.columns).iloc[:, ::-1])
 
 
-@pytest.mark.filterwarnings("ignore:.*not resolved")
+@pytest.mark.filterwarnings("ignore:.*(not resolved|describe single samples)")
 def test_distances_from_new_samples_are_doubted():
     with pytest.warns(ManifoldWarning, match="are they distances"):
         given().fit(W).transform(np.sqrt(SQUARES[:5]))

@@ -9,12 +9,28 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from manifolds import Circle, get_manifold
-from manifolds.learning import DiffusionMaps, LaplacianEigenmaps
+from manifolds.learning import (
+    AdaptiveDiffusionMaps,
+    BistochasticMaps,
+    DiffusionMaps,
+    HeatKernelRegressor,
+    LaplacianEigenmaps,
+)
 
 
 # The checks' data are far-apart blobs, of which the estimators rightly warn.
 @pytest.mark.filterwarnings("ignore::manifolds.ManifoldWarning")
-@parametrize_with_checks([DiffusionMaps(), DiffusionMaps(debias=True), LaplacianEigenmaps()])
+@parametrize_with_checks(
+    [
+        DiffusionMaps(),
+        DiffusionMaps(debias=True),
+        LaplacianEigenmaps(),
+        AdaptiveDiffusionMaps(),
+        AdaptiveDiffusionMaps(metric="precomputed"),
+        BistochasticMaps(),
+        HeatKernelRegressor(),
+    ]
+)
 def test_the_contract(estimator, check):
     check(estimator)
 

@@ -43,7 +43,7 @@ def agree(fast, dense, tol=1e-4):
     assert subspace_angles(fast.embedding_, dense.embedding_).max() < 10 * tol
 
 
-@pytest.mark.filterwarnings("ignore:(one isolated sample|the graph falls|.*modes leave out)")
+@pytest.mark.filterwarnings("ignore:(one isolated|the graph falls|.*modes (leave out|describe))")
 @pytest.mark.parametrize("options", OPTIONS, ids=["printed", "debiased", "no-loops"])
 @pytest.mark.parametrize("case", CASES)
 def test_fits_and_their_uses_agree_with_dense(case, options):

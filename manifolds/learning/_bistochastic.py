@@ -1,0 +1,78 @@
+"""Diffusion maps with Sinkhorn's scaling, as a scikit-learn transformer."""
+
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from manifolds._common import Array
+from manifolds.learning._diffusion_maps import DiffusionMaps
+from manifolds.learning._normalisation import Normalisation, Sinkhorn
+from manifolds.learning._views import Views, as_views
+
+
+class BistochasticMaps(DiffusionMaps):
+    """`DiffusionMaps` whose W has no diagonal, and is scaled until every row and column sums to 1.
+
+    In many dimensions, noise dims each sample's weights by a factor of its own. This scaling
+    cancels it, also where the noise varies from point to point (Landa, Coifman and Kluger). Its
+    limit is that of α = ½, so it finds the manifold's own spectrum only for a uniform density.
+
+    Parameters
+    ----------
+    n_components : int, default 2
+        The number N of coordinates, the constant not counted.
+    bandwidth : float or "auto", default "auto"
+        t in exp(-|x - y|² / t). Give it if the noise is longer than the gaps between clean samples:
+        "auto" is then too wide.
+    diffusion_time, debias, solver, tol
+        As in `DiffusionMaps`, whose attributes and methods it also has. Under such noise it cannot
+        estimate the volume, so pass that to `eigenfunctions` and `heat_kernel`.
+
+    Examples
+    --------
+    >>> from manifolds import Circle, Noisy
+    >>> from manifolds.learning import BistochasticMaps
+    >>> uneven = Noisy(Circle(), sigma=lambda x: 0.03 + 0.02 * x[:, 0], ambient=300)
+    >>> BistochasticMaps(2, bandwidth=0.2).fit(uneven.sample(800, rng=0).views).eigenvalues_.round()
+    array([0., 1., 1.])
+    """
+
+    alpha = 0.5  # of the limit, against which experiments score it
+    self_loops = False
+    affinity = "gaussian"
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        bandwidth: float | str = "auto",
+        *,
+        diffusion_time: float = 0.0,
+        debias: bool = False,
+        solver: str = "auto",
+        tol: float = 1e-4,
+    ) -> None:
+        self.n_components = n_components
+        self.bandwidth = bandwidth
+        self.diffusion_time = diffusion_time
+        self.debias = debias
+        self.solver = solver
+        self.tol = tol
+
+    def _normalisation(self) -> Normalisation:
+        return Sinkhorn()
+
+    def _extended(self, X: ArrayLike | Views) -> Array:
+        """A fitted sample keeps its coordinates. As a query it would have its weight with itself,
+        which under noise swamps all the others."""
+        assert self._views
+        found, fitted = super()._extended(X), {x: i for i, x in enumerate(_digests(self._views))}
+        for row, digest in enumerate(_digests(as_views(X, "X"))):
+            if digest in fitted:
+                found[row] = self._vectors[fitted[digest]]
+        return found
+
+
+def _digests(views: Views) -> list[bytes]:
+    samples = np.split(views.points, np.cumsum(views.counts)[:-1])
+    return [blake2b(each.tobytes(), digest_size=16).digest() for each in samples]
