@@ -22,6 +22,7 @@ SCRIPTS = (
     *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
     *("bandwidth", "large-samples", "errata", "sensitivity"),
     *("neural-manifolds", "image-cost", "image-methods", "image-tuning"),
+    "laplacians",
 )
 ROOT = Path(__file__).parent
 _PRESETS = ("smoke", "quick", "full")

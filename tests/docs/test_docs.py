@@ -9,7 +9,7 @@ from terminal import ROOT, shell
 
 from analysis.images.datasets import open_images
 from experiments import catalogue
-from manifolds import Sphere
+from manifolds import ManifoldWarning, Sphere
 from manifolds.convergence import heat_kernel_error
 from manifolds.study._run.request import plan_records
 
@@ -40,7 +40,10 @@ def test_library_examples():
 
 
 def test_own_data_reaches_the_spheres_heat_kernel():
-    names = run_examples("docs/estimators.md")
+    with pytest.warns(ManifoldWarning, match="describe single samples"):
+        names = run_examples("docs/estimators.md")
+    assert "AdaptiveDiffusionMaps" in str(names["diagnosis"])
+    assert abs(names["mean"] - names["X"][400:, 2]).mean() < 0.05
     truth = Sphere().heat_kernel(names["X"][:2], names["X"], 0.5)
     assert heat_kernel_error(names["kernel"], truth) < 0.1 and names["model"].dimension_ == 2
 

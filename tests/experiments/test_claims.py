@@ -26,6 +26,7 @@ SHORTER = {
     "paper-tables": ("torus",),
     "embeddings": ("torus",),
     "assumptions": ("", "samples=500 repeats=3"),
+    "laplacians": ("", "m=1500 repeats=3"),
     "large-samples": ("circle",),
     "sensitivity": ("swiss-roll-1",),
     "bandwidth": ("nonuniform-circle flat-torus swiss-roll-1",),
