@@ -64,7 +64,7 @@ def _inlined(png: Path) -> str:
     """As lossless WebP, which is a fifth smaller, in base 64."""
     webp = BytesIO()
     with Image.open(png) as image:
-        image.save(webp, "webp", lossless=True, method=4, quality=75)
+        image.save(webp, "webp", lossless=True, method=6, quality=90)
     return b64encode(webp.getvalue()).decode()
 
 

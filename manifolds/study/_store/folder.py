@@ -40,7 +40,8 @@ class Folder:
     def write_record(self, record: Record) -> None:
         self.path.mkdir(exist_ok=True)
         data = {"format": FORMAT, **as_data(record)}
-        write_file(self.path / "experiment.json", json.dumps(data, ensure_ascii=False))
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        write_file(self.path / "experiment.json", text)
 
     def read_rows(self, record: Record) -> pd.DataFrame:
         file = self.path / "trials.csv"
