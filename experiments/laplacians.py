@@ -6,8 +6,8 @@ from experiments.command import main
 from manifolds.study import Experiment, Key
 
 PRESETS: dict[str, Row] = {
-    "smoke": {"m": (200, 400), "repeats": 2},
-    "quick": {"m": (500, 2000), "repeats": 5},
+    "smoke": {"m": (100, 200, 400), "repeats": 2},
+    "quick": {"m": (250, 500, 2000), "repeats": 5},
     "full": {"m": (500, 1000, 2000, 4000), "repeats": 16},
 }
 KEYS = {"m": Key("numbers of samples", 100, MAX_SAMPLES), "repeats": Key("repeats", 2, 1000)}

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from manifolds._common import Array, require_extra
+from manifolds.geometry._mesh_surface import check_face_count
 
 SUFFIXES = (".obj", ".off", ".ply", ".stl")
 MAX_BYTES = 100_000_000
+_HEADER_BYTES = 4096
 # The numbers of vertices and of faces, a line for each, that the header of a text file promises.
 # trimesh reads one that ends early without a word.
 _HEADERS = {
@@ -35,6 +37,10 @@ def parse_mesh(name: str, content: bytes) -> tuple[Array, np.ndarray]:
     import trimesh
 
     suffix = Path(name).suffix.lower()
+    if suffix == ".obj":  # a large text is slow to parse, so its faces are counted first
+        check_face_count(content.count(b"\nf "))
+    elif counts := re.search(rb"OFF\s+\d+\s+(\d+)|element face (\d+)", content[:_HEADER_BYTES]):
+        check_face_count(int(counts[1] or counts[2]))
     if suffix in (".obj", ".off"):  # trimesh skips a line that has a tab or an indent
         lines = content.decode("utf-8-sig", "replace").splitlines()
         words = "\n".join(" ".join(line.partition("#")[0].split()) for line in lines)

@@ -43,6 +43,11 @@ def as_surface(vertices: ArrayLike, faces: ArrayLike) -> Surface:
     return Surface(points, triangles, has_boundary=2 * len(first) < triangles.size)
 
 
+def check_face_count(count: int) -> None:
+    if count > MAX_FACES:
+        raise ValueError(f"the mesh has over {MAX_FACES:,} triangles, the limit; simplify it")
+
+
 def areas(corners: Array) -> Array:
     """Of triangles (F, 3, 3)."""
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
@@ -62,8 +67,8 @@ def _checked_arrays(vertices: ArrayLike, faces: ArrayLike) -> tuple[Array, np.nd
         raise ValueError("the mesh has no faces; to embed a cloud of points, use DiffusionMaps")
     if points.ndim != 2 or points.shape[1] not in (2, 3):
         raise ValueError(f"vertices must have the shape (V, 3) or (V, 2), got {points.shape}")
-    if len(polygons) > MAX_FACES or len(triangles := _fans(polygons)) > MAX_FACES:
-        raise ValueError(f"the mesh has over {MAX_FACES:,} triangles, the limit; simplify it")
+    check_face_count(len(polygons))
+    check_face_count(len(triangles := _fans(polygons)))
     if not (finite := np.isfinite(points).all(axis=1)).all():
         raise ValueError(f"a vertex is NaN or infinite: {_shown(points[finite.argmin()])}")
     if (wrong := triangles[~np.isin(triangles, np.arange(len(points)))]).size:

@@ -10,7 +10,7 @@ PathFinder.find_spec = lambda name, *rest: None if name == "torch" else find(nam
 from experiments.command import invoke
 
 assert invoke(["list"]) == invoke(["list", "image-cost"]) == 0
-assert invoke("run assumptions --preset smoke --jobs 1".split()) == 0
+assert invoke("run --theorem errata-quarter --preset smoke --jobs 1".split()) == 0
 assert invoke(["run", "image-cost"]) == 2
 import manifolds.neural
 """

@@ -165,6 +165,7 @@ def test_each_file_is_the_closed_cube(tmp_path, name):
         ("beyond.obj", obj() + "f 1 2 99\n", "damaged"),
         ("short.off", off()[:-10], "ends early, with 5 of 6 faces"),
         ("short.ply", ply()[:-10], "ends early, with 5 of 6 faces"),
+        ("large.off", "OFF\n200000 400000 0\n", "over 300,000 triangles"),
         ("words.ply", "hello", "no PLY file"),
         ("scene.glb", "", r"\.obj, \.off, \.ply, \.stl"),
     ],

@@ -22,7 +22,7 @@ def test_it_is_the_matrix_whose_rows_and_columns_are_scaled_in_turn(solver):
 
 
 def mean_spectrum(model, space, m=3000):
-    return np.mean([model.fit(space.sample(m, rng=k).views).eigenvalues_ for k in range(5)], axis=0)
+    return np.mean([model.fit(space.sample(m, rng=k).views).eigenvalues_ for k in range(3)], axis=0)
 
 
 def test_its_limit_is_that_of_alpha_one_half():

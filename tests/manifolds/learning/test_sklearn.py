@@ -28,7 +28,7 @@ from manifolds.learning import (
         AdaptiveDiffusionMaps(),
         AdaptiveDiffusionMaps(metric="precomputed"),
         BistochasticMaps(),
-        HeatKernelRegressor(),
+        HeatKernelRegressor(40),
     ]
 )
 def test_the_contract(estimator, check):

@@ -70,7 +70,7 @@ def test_the_verdict_sets_the_exit_status(toy, options, status, verdict):
         ("trials.csv", ",", ";", "'sweep' is missing"),
         ("trials.csv", "error", "mistake", "'error' is missing"),
         ("trials.csv", ",0.0", ",about 0.0", "must hold numbers"),
-        ("experiment.json", '"format": 1', '"format": 2', "has format 2"),
+        ("experiment.json", '"format":1', '"format":2', "has format 2"),
         ("../manifest.json", '"format": 1', '"format": 2', "has format 2"),
         ("experiment.json", "}", "", "damaged"),
         ("../manifest.json", "}", "", "restore or delete it"),
@@ -134,8 +134,9 @@ def test_only_prose_wraps_in_a_wide_latex_table():
 
 
 def test_each_manifold_has_a_colour_of_its_own():
-    hues = {tuple(shades(name, 1)[0]) for name in [*manifold_names(), "my_shapes.py:tube"]}
-    assert list(HUES) == manifold_names() and len(hues) == len(HUES) + 1
+    built_in = [*manifold_names(), "cryo-em"]
+    hues = {tuple(shades(name, 1)[0]) for name in [*built_in, "my_shapes.py:tube"]}
+    assert list(HUES) == built_in and len(hues) == len(HUES) + 1
 
 
 @pytest.mark.parametrize(
