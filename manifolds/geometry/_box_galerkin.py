@@ -128,25 +128,10 @@ class BoxProblem:
         measure = volumes * weight / np.average(weight, weights=volumes)
         bases = [self._basis(i, box.axis(i, int(counts[i]))[0], int(sizes[i])) for i in sides]
 
-        def integrals(*terms: tuple[Array, int, int]) -> Array:
-            """Each term is a factor times the basis against itself, the two differentiated along
-            some side, or along none."""
-            inner, outer = [], []
-            for factor, left, right in terms:
-                *first, last = (
-                    _row_products(x[i == left], x[i == right]) for i, x in enumerate(bases)
-                )
-                inner.append(
-                    reduce(partial(np.tensordot, axes=(0, 0)), first, factor.reshape(counts))
-                )
-                outer.append(last)
-            return kept.matrix(np.tensordot(np.concatenate(inner), np.vstack(outer), (0, 0)), sizes)
-
         kept = self._continuous(sizes)
-        mass = integrals((measure, -1, -1))
-        stiffness = integrals(
-            *((measure * inverse[:, i, j], i, j) for i, j in product(sides, sides))
-        )
+        mass = kept.matrix(_integrals(bases, [(measure, -1, -1)]), sizes)
+        terms = [(measure * inverse[:, i, j], i, j) for i, j in product(sides, sides)]
+        stiffness = kept.matrix(_integrals(bases, terms), sizes)
         spare = min(count + count // 4 + 4, len(mass) // 2 + 1)
         shift = (spare / volumes.sum()) ** (2 / box.dim)
         if len(mass) <= max(_DIRECT, 25 * spare):
@@ -193,3 +178,27 @@ def _row_products(first: Array, second: Array) -> Array:
     return (first[:, :, None] * second[:, None]).reshape(
         len(first), first.shape[1] * second.shape[1]
     )
+
+
+def _integrals(bases: list[tuple[Array, Array]], terms: list[tuple[Array, int, int]]) -> Array:
+    """A sum of terms, with an axis for each side that runs over the pairs of its functions.
+
+    A term is a factor at the nodes times the basis against itself, the two differentiated along
+    some side, or along none. Summing one side at a time saves a factor of the basis's size.
+    """
+    counts, sizes = zip(*(values.shape for values, _ in bases), strict=True)
+    last, parts = int(np.argmax(sizes)), []
+    for factor, left, right in terms:
+        pairs = [(x[i == left], x[i == right]) for i, x in enumerate(bases)]
+        sums = np.moveaxis(factor.reshape(counts), last, -1)
+        for pair in pairs[:last] + pairs[last + 1 :]:
+            sums = np.tensordot(sums, _row_products(*pair), (0, 0))
+        parts.append((*pairs[last], sums.reshape(counts[last], -1)))
+    others = [size**2 for side, size in enumerate(sizes) if side != last]
+    if sizes[last] ** 2 <= np.prod(others):
+        products = np.vstack([_row_products(first, second) for first, second, _ in parts])
+        total = products.T @ np.vstack([sums for *_, sums in parts])
+    else:  # the products of a long side's functions would far outgrow the result
+        each = (first.T @ _row_products(second, sums) for first, second, sums in parts)
+        total = reduce(np.add, each)
+    return np.moveaxis(total.reshape(-1, *others), 0, last)

@@ -7,6 +7,9 @@ import pytest
 from terminal import ROOT, shell
 
 PAGE = (ROOT / "docs/extending.md").read_text("utf-8")
+# To save time the sampling law has fewer draws, and a figure with no claim fewer points.
+FEWER = "--set sampling_m=200,400,800 --set sampling_draws=2 --set sampling_repeats=12 "
+FEWER += "--set map_repeats=2 --set t_factor=1"
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +19,8 @@ def followed(tmp_path_factory):
     (folder / "analysis.py").write_text("raise SystemExit('an unrelated file')")
     for block in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         (folder / block.split()[1]).write_text(block, "utf-8")
-    return folder, [shell(folder, x) for x in re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)]
+    commands = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
+    return folder, [shell(folder, x.replace("--out", f"{FEWER} --out")) for x in commands]
 
 
 def test_the_manifold_gets_verdicts(followed):

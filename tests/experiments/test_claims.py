@@ -25,7 +25,7 @@ SHORTER = {
     "learned-knn": ("flat-torus",),
     "paper-tables": ("torus",),
     "embeddings": ("torus",),
-    "assumptions": ("flat-torus", "samples=500 repeats=3"),
+    "assumptions": ("flat-torus", "samples=700 repeats=4"),
     "laplacians": ("", "m=200,400,1500 repeats=3"),
     "large-samples": ("circle",),
     "sensitivity": ("swiss-roll-1",),
@@ -123,11 +123,11 @@ def test_no_paper_is_accused_outside_its_hypotheses(lines):
     assert (text["verdict"], script["verdict"]) == ("fails", "holds") and "commit" in text["note"]
 
 
-@pytest.mark.parametrize("violation", ["boundary", "dependence", "warp", "noise"])
-def test_a_broken_assumption_raises_the_eigenvalue_error(lines, violation):
-    intact, *others = (x for x in lines["assumptions"] if x["claim"].endswith("eigenvalues"))
-    (broken,) = (x for x in others if f"{violation} of size" in x["claim"])
-    assert broken["measured"] > 1.5 * intact["measured"]
+@pytest.mark.parametrize("section", ["limit", "violations", "few-views"])
+def test_the_restricted_laplacian_holds_and_its_control_fails(lines, section):
+    own = [line for line in lines["assumptions"] if line["section"] == section]
+    outcomes = {(line["expected"], line["verdict"]) for line in own}
+    assert outcomes >= {("holds", "holds"), ("fails", "fails")}
 
 
 def test_no_size_is_claimed_where_the_graph_is_barely_connected(tmp_path):
