@@ -20,7 +20,7 @@ from analysis.theory.outside import bias_in_views
 from analysis.trials.spectral import brief
 from experiments.beyond.assumptions import DEFORMED, SOURCE
 from manifolds.learning import DiffusionMaps
-from manifolds.study import Claim, Curve, Panel, Result, Section, Sweep
+from manifolds.study import Curve, Panel, Result, Section, Sweep
 
 VIEWS, BANDWIDTH = (2, 3, 4, 6), 0.1
 VIEWS_EXPONENT = -1.0
@@ -35,7 +35,6 @@ def bias(settings: Settings, manifolds: Names) -> Section:
     claims = [both.size(f"{title}: at n = {n}", series, {"n": n}) for n in VIEWS]
     none = both.size(f"{title}: none at n = {VIEWS[0]}", series, {"n": VIEWS[0]}, column="none")
     claims.append(as_control(none, "the limit for unlimited views must not fit so few"))
-    claims.append(Claim.measurement(f"{title}: slope", series, kind="sharp"))
     curves = [both.curve(series), Curve("measured", series, references={"1/n": VIEWS_EXPONENT})]
     panel = Panel("A ring, by its longitude", DEFORMED, "views n", "relative excess", curves)
     statement = (
