@@ -38,7 +38,7 @@ _BIAS_NODES = 2500  # of the exact operator, which then takes about a second
 _WIDEST = 2.4  # t λ_K, at which P's last eigenvalue is about ½
 # Outside the model: the neighbours that a sample is to have, and the least t / σ² under noise.
 _ROUGH_NEIGHBOURS, _OVER_NOISE = 100, 16
-_DIMMEST = 23
+_DIMMEST = 23  # 2Dσ²/t, a little short of where the estimator refuses the weights as too small
 
 
 class Unsuited(Exception):

@@ -129,6 +129,7 @@ def towards_the_limit(
 
     The bias is a series in t or, with a boundary, in √t. The tolerance is twice the step from the
     line through the last two to the parabola through all three. It owes nothing to a limit.
+    The factor 2 is calibrated, not derived: on a thin fibre the step alone fell just short.
     """
     ts = t / np.array([1.0, 2.0, 4.0])
     found = np.array([MeanWalk(space, each, modes, alpha).eigenvalues for each in ts])

@@ -31,7 +31,8 @@ VIOLATIONS = {
     "noise": ("Noise off the manifold", "length of the noise over √t", (0.0, 0.5, 1.0, 3.0)),
 }
 _CHANGE_THE_LIMIT = ("warp", "spread")
-# A violation, its size and α, by the title of each panel.
+# A violation, its size and α, by the title of each panel. The warp is less than the sampled one: at
+# 0.8 the fibre's least radius is 0.2, and a series in t needs t well under its square.
 _LIMITS = {
     "a warp of 0.4": ("warp", 0.4, 1.0),
     "a spread that depends on φ": ("spread", 6.0, 1.0),

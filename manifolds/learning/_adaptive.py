@@ -20,7 +20,7 @@ from manifolds.learning._kernel.sparse import SparseWeights
 from manifolds.learning._normalisation import ByDensity, Walk
 from manifolds.learning._solvers.sparse import SparseSolver
 from manifolds.learning._spectrum import signs
-from manifolds.learning._views import as_views, named_part
+from manifolds.learning._views import as_views, check_components, check_features, named_part
 
 
 class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -92,11 +92,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         count = check_count("n_components", self.n_components)
         check_count("n_neighbors", self.n_neighbors)
         points = self._points(X)
-        if count >= (m := len(points.counts)):
-            raise ValueError(
-                f"n_components={count} must be less than the number of samples, m={m} "
-                f"(n_samples={m})"
-            )
+        check_components(count, m := len(points.counts))
         if self.metric == "precomputed":
             points = points._replace(rows=with_zero_diagonal(points.rows))
         elif not (points.rows.max(axis=0) != points.rows.min(axis=0)).sum():
@@ -174,11 +170,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         check_is_fitted(self)
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         queries = self._points(X)
-        if (features := queries.rows.shape[1]) != self.n_features_in_:
-            raise ValueError(
-                f"X has {features} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input"
-            )
+        check_features(self, queries.rows.shape[1], self.n_features_in_)
         return _step(self._kernel.weights(queries), self._before_step)
 
     def __sklearn_tags__(self) -> Tags:

@@ -37,7 +37,7 @@ from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._pipeline import SolveSettings, solve
 from manifolds.learning._solvers.choice import SOLVERS, gaussian_methods, precomputed_method
 from manifolds.learning._solvers.interface import Method
-from manifolds.learning._views import Views, as_views, named_part
+from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
 from manifolds.learning._volume import dimension
 
 
@@ -438,11 +438,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         if self._views is None:
             return self._extension(X)
         queries = as_views(X, "X")
-        if queries.features != self.n_features_in_:
-            raise ValueError(
-                f"X has {queries.features} features, but {type(self).__name__} "
-                f"is expecting {self.n_features_in_} features as input"
-            )
+        check_features(self, queries.features, self.n_features_in_)
         return self._extension(queries)
 
     def _modes_at(self, X: ArrayLike | Views) -> Array:
@@ -462,7 +458,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         return gaussian_methods(views, self._bandwidth(views), self.solver, self.tol)
 
     def _bandwidth(self, views: Views) -> float:
-        self._check_samples(m := len(views))
+        check_components(self.n_components, m := len(views))
         if self.solver == "dense":
             check_size(m, m)
         if views.all_equal():
@@ -481,16 +477,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 "with affinity='precomputed', give bandwidth=t, as in exp(-|x - y|² / t). If W has "
                 "none, bandwidth=4 makes the eigenvalues those of I - P"
             )
-        self._check_samples(weights.shape[0])
+        check_components(self.n_components, weights.shape[0])
         method = precomputed_method(X, weights, float(self.bandwidth), self.solver, n_views)
         return [method], KernelSigns.of(weights, n_views)
-
-    def _check_samples(self, m: int) -> None:
-        if self.n_components >= m:
-            raise ValueError(
-                f"n_components={self.n_components} must be less than the number of samples, "
-                f"m={m} (n_samples={m})"
-            )
 
     def _check_parameters(self, n_views: int | None) -> None:
         check_count("n_components", self.n_components)

@@ -13,7 +13,13 @@ from manifolds._common import Array, ManifoldWarning, check_count, check_positiv
 from manifolds.learning._debias import rates
 from manifolds.learning._diffusion_maps import DiffusionMaps
 from manifolds.learning._process import Process, most_likely
-from manifolds.learning._views import Views, as_views, check_same_columns, named_part
+from manifolds.learning._views import (
+    Views,
+    as_views,
+    check_features,
+    check_same_columns,
+    named_part,
+)
 
 _FACTORS = 2.0 ** np.arange(-2, 4)  # the bandwidths that are tried, over the automatic one
 _PILOT_MODES = 10  # for which that is chosen
@@ -173,11 +179,7 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         queries, (maps, used, process) = as_views(X, "X"), self._best
-        if queries.features != self.n_features_in_:
-            raise ValueError(
-                f"X has {queries.features} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input"
-            )
+        check_features(self, queries.features, self.n_features_in_)
         modes = maps._modes_at(queries)[:, used]
         mean = self._offset + modes @ process.mean
         return (mean, np.linalg.norm(modes @ process.spread, axis=1)) if return_std else mean

@@ -121,6 +121,23 @@ def check_same_columns(first: object, second: object, name: str) -> None:
         )
 
 
+def check_features(estimator: object, found: int, fitted: int) -> None:
+    """In the words that scikit-learn's checks look for."""
+    if found != fitted:
+        raise ValueError(
+            f"X has {found} features, but {type(estimator).__name__} is expecting {fitted} "
+            "features as input"
+        )
+
+
+def check_components(n_components: int, m: int) -> None:
+    if n_components >= m:
+        raise ValueError(
+            f"n_components={n_components} must be less than the number of samples, "
+            f"m={m} (n_samples={m})"
+        )
+
+
 def _ragged(samples: Sequence, name: str) -> Views:
     shapes = {np.shape(each) for each in samples}
     if any(len(x) != 2 or not x[0] for x in shapes) or len({x[1] for x in shapes}) > 1:
