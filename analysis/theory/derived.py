@@ -38,7 +38,7 @@ _BIAS_NODES = 2500  # of the exact operator, which then takes about a second
 _WIDEST = 2.4  # t λ_K, at which P's last eigenvalue is about ½
 # Outside the model: the neighbours that a sample is to have, and the least t / σ² under noise.
 _ROUGH_NEIGHBOURS, _OVER_NOISE = 100, 16
-_DIMMEST = 23  # 2Dσ²/t, a little short of where the estimator refuses the weights as too small
+_DIMMEST = 23  # 2Dσ²/t
 
 
 class Unsuited(Exception):
@@ -116,7 +116,7 @@ class DerivedSettings:
         space = self.space
         found: list[FitSettings] = []
         spectrum, (variances, coordinates) = space.eigenvalues(_SEARCHED), noise_of(space)
-        # Noise dims every weight by exp(-2Dσ²/t), and the estimator refuses under about exp(-25).
+        # Noise dims every weight by exp(-2Dσ²/t), and unevenly, which a narrower t magnifies.
         narrowest = variances.max() * max(_OVER_NOISE, 2 * coordinates / _DIMMEST)
         if not (modes := _best_modes(spectrum, fewest=3)):
             raise Unsuited(f"its first {_SEARCHED} eigenvalues have no gap of {GAP:.0%}")

@@ -30,18 +30,23 @@ SIZES = {
     "sphere-circle": (600, 3, 8),
 }
 ESTIMATORS = {1: "debiased", 0: "papers'"}
-TARGET = 0.02
+TARGET, TARGET_ON_A_ROLL = 0.01, 0.02
 GRID = 2.0 ** np.arange(-8, 1)  # of t λ / 4 for the last eigenvalue λ, to the nearest power of 2
 MEDIAN_RATIO, WORST_RATIO = 2.0, 5.0
+
+
+def size_of(manifold: str, scale: float) -> tuple[int, int, int]:
+    """The numbers of samples, of views and of eigenvalues."""
+    space = get_manifold(manifold)
+    m, n, count = SIZES.get(manifold, (800, 3 if space.dim > space.signal_dim else 1, 4))
+    return round(m * scale), n, count
 
 
 def against_a_grid(settings: Settings, manifolds: Names) -> Section:
     title, points, panels, claims = "Automatic bandwidth", [], [], []
     manifolds = within_model(title, manifolds)
     for manifold in manifolds:
-        space = get_manifold(manifold)
-        m, n, count = SIZES.get(manifold, (800, 3 if space.dim > space.signal_dim else 1, 4))
-        m, curves = round(m * settings["scale"]), []
+        (m, n, count), curves = size_of(manifold, settings["scale"]), []
         for debias, name in ESTIMATORS.items():
             where = {"manifold": manifold, "debias": debias}
             points.append(where | {"m": m, "n": n, "count": count})
@@ -104,6 +109,24 @@ def on_the_sphere(settings: Settings, manifolds: Names) -> Section:
     return Section("sphere", title, "Left open by both papers", statement, sweep, [], claims)
 
 
+def on_a_roll(settings: Settings, manifolds: Names) -> Section:
+    title, roll = "No tuning on a Swiss roll", "swiss-roll-1"
+    where = {"manifold": roll, "debias": 1}
+    claim = Claim(
+        f"{title}: debiased mean error", Series(where, "m", "error"), 0.0, TARGET_ON_A_ROLL
+    )
+    statement = (
+        "The mean relative error of the first 15 eigenvalues of the whole roll, a sheet of 89 by "
+        "10 with a boundary, from 4,000 points at the automatic bandwidth. The target is "
+        f"{TARGET_ON_A_ROLL:.0%}."
+    )
+    # Fewer points leave gaps as wide as the folds are apart, so small presets leave it out.
+    is_wanted = roll in manifolds and settings["scale"] >= 1
+    points = [where | {"m": 4000, "n": 1, "count": 15}] if is_wanted else []
+    sweep = Sweep("roll", auto_trial, points, settings["draws"])
+    return Section("roll", title, "Left open by both papers", statement, sweep, [], [claim])
+
+
 def auto_trial(
     rng: np.random.Generator, manifold: str, m: int, n: int, count: int, debias: int
 ) -> list[Row]:
@@ -154,5 +177,5 @@ def _error(model: DiffusionMaps, truth: Array) -> float:
 RESULT = Result(
     "Automatic bandwidth",
     "With no tuning, the error is within twice that at the best bandwidth in half of all draws.",
-    parts=[against_a_grid, on_the_sphere],
+    parts=[against_a_grid, on_the_sphere, on_a_roll],
 )

@@ -23,8 +23,7 @@ class BistochasticMaps(DiffusionMaps):
     n_components : int, default 2
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
-        t in exp(-|x - y|² / t). Give it if the noise is longer than the gaps between clean samples:
-        "auto" is then too wide.
+        t in exp(-|x - y|² / t). Under heavy noise the best lies far below every squared distance.
     diffusion_time, debias, solver, tol
         As in `DiffusionMaps`, whose attributes and methods it also has. Under such noise it cannot
         estimate the volume, so pass that to `eigenfunctions` and `heat_kernel`.

@@ -1,12 +1,28 @@
 """Richardson's extrapolation of the spectrum from the bandwidths t and 2t to 0."""
 
+from typing import NamedTuple
+
 import numpy as np
+from scipy.linalg import polar
 
 from manifolds._common import Array
+from manifolds.learning._boundary import Boundary
 from manifolds.learning._normalisation import Walk
+from manifolds.learning._solvers.subspace import carried_over
 
 _LEAST = 0.1  # of an eigenvalue of P at t; at 2t its square must stand clear of the noise
 _LINEAR = 0.25  # a relative change from t to 2t beyond this is no first-order bias
+_JOINED = 1e-9  # a mode with 1 - p under this belongs to a piece of the graph, and stays as it is
+
+
+class Extrapolation(NamedTuple):
+    """Ascending `eigenvalues`, and the `rotation` of the modes at t that goes with them. For each,
+    `richardson` and `boundary` are the logarithms of the factors that the two corrections made."""
+
+    eigenvalues: Array
+    rotation: Array
+    richardson: Array
+    boundary: Array
 
 
 def rates(values: Array, t: float) -> Array:
@@ -21,22 +37,47 @@ def trust(narrow: Array, wide: Array) -> Array:
     return 1 / (1 + change**4)
 
 
-def extrapolate(values: Array, vectors: Array, t: float, wide: Walk) -> tuple[Array, Array]:
-    """From eigenpairs of the walk at t and the walk at 2t: ascending eigenvalues, and the rotation
-    of `vectors` that goes with them.
+def extrapolate(
+    values: Array, vectors: Array, t: float, wide: Walk, boundary: Boundary
+) -> Extrapolation:
+    """From eigenpairs of the walk at t and the walk at 2t.
 
-    Both operators are written in the basis `vectors` and extrapolated as matrices. Pairing sorted
-    eigenvalues instead would mix up two modes that cross between t and 2t.
+    The logarithms of both operators are written in the basis `vectors` and extrapolated as
+    matrices. Pairing sorted eigenvalues instead would mix up two modes that cross between t and 2t.
     """
-    narrow, count = rates(values, t), int(np.sum(values > _LEAST))
-    rotation = np.eye(len(values))
-    if count:
-        basis = wide.centred(wide.step(vectors[:, :count]))  # a step removes the noise of t
-        basis = basis @ wide.whitener(basis)
-        sizes, axes = np.linalg.eigh(wide.inner(basis, wide.step(basis)))
-        operator, own = (axes * rates(sizes, 2 * t)) @ axes.T, np.diag(narrow[:count])
-        weights = np.sqrt(trust(narrow[:count], operator.diagonal()))
-        corrected = own + np.outer(weights, weights) * (own - operator)
-        narrow[:count], rotation[:count, :count] = np.linalg.eigh(corrected)
-    order = np.argsort(narrow, kind="stable")
-    return np.maximum(narrow[order], 0), rotation[:, order]
+    found, rotation = rates(values, t), np.eye(len(values))
+    changes = np.zeros((2, len(values)))
+    used = np.flatnonzero((values > _LEAST) & (values < 1 - _JOINED))
+    if len(used):
+        sizes, modes, stepped, axes = carried_over(vectors[:, used], wide)
+        sizes = np.minimum(sizes, 1 - _JOINED)
+        own, wide_logs = np.diag(np.log(found[used])), np.log(rates(sizes, 2 * t))
+        shift = boundary.shift(wide, modes, stepped) * _log_slopes(1 - sizes)
+        weights = np.sqrt(trust(found[used], np.exp(axes**2 @ wide_logs)))
+
+        def corrections(axes: Array, shift: Array) -> Array:
+            both = own - (axes * wide_logs) @ axes.T, -axes @ shift @ axes.T
+            return np.outer(weights, weights) * np.array(both)
+
+        rotation[np.ix_(used, used)] = np.linalg.eigh(own + corrections(axes, shift).sum(axis=0))[1]
+        # A trace of a fast mode in a slow one changes its shape to first order. Its effect on the
+        # eigenvalue is of second order, and extrapolation would only magnify it.
+        paired = polar(axes * _nearness(axes**2 @ wide_logs, wide_logs))[0]
+        steps = corrections(paired, shift * _nearness(wide_logs, wide_logs))
+        logs, turn = np.linalg.eigh(own + steps.sum(axis=0))
+        found[used], changes[:, used] = np.exp(logs), np.sum(turn * (steps @ turn), axis=1)
+    order = np.argsort(found, kind="stable")
+    return Extrapolation(np.maximum(found[order], 0), rotation[:, order], *changes[:, order])
+
+
+def _nearness(first: Array, second: Array) -> Array:
+    """From 1 to 0, for each pair of logarithms of eigenvalues, as they part too far to cross."""
+    return 1 / (1 + ((first[:, None] - second) / _LINEAR) ** 4)
+
+
+def _log_slopes(values: Array) -> Array:
+    """The logarithm's divided differences, which carry a small change of a diagonal matrix over to
+    its logarithm."""
+    ratios = values[:, None] / values - 1
+    slopes = np.divide(np.log1p(ratios), ratios, out=np.ones_like(ratios), where=ratios != 0)
+    return slopes / values

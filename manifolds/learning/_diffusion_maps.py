@@ -30,6 +30,7 @@ from manifolds.learning._diagnosis import Diagnosis
 from manifolds.learning._extension import NystromExtension
 from manifolds.learning._health import largest_shares, warn_of_fading
 from manifolds.learning._heat import heat_kernel_rows
+from manifolds.learning._intervals import intervals
 from manifolds.learning._kernel.gaussian import check_size, probe_weights
 from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
 from manifolds.learning._laplacian import apply_laplacian
@@ -60,8 +61,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     self_loops : bool, default True
         False drops the diagonal of W, which drags eigenvalues down at small t.
     debias : bool, default False
-        Drop the diagonal, take μ = -4 log(eigenvalue of P) / t, and extrapolate the modes and the
-        volume from t and 2t to 0.
+        Even out the sample's weights, take μ = -4 log(eigenvalue of P) / t, extrapolate the modes
+        and the volume from t and 2t to 0, and remove the bias of a boundary.
     solver : {"auto", "dense", "sparse", "low-rank"}, default "auto"
         "dense" holds W and is exact. "sparse" suits a narrow kernel and "low-rank" a wide one.
         "auto" picks by estimated time and memory, and moves on if one misses `tol`.
@@ -172,9 +173,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self._vectors, self._views, self._n_features_out = spectrum.vectors, views, settings.count
         self._volume = replace(solution.volume, signs=signs)
         self._extension = NystromExtension(
-            kernel, solution.balance, spectrum.before_step, settings.resolution
+            kernel, solution.balance, spectrum.before_step, settings.resolution * solution.unit
         )
         self._dimension: float | None = None
+        self._debiasing = solution.debiasing
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Array:
@@ -341,6 +343,47 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         functions = self.eigenfunctions(dim, **given)
         ends = [functions if x is None else self._modes_at(x) * functions[0, 0] for x in (X, Y)]
         return heat_kernel_rows(self.eigenvalues_, ends[0], ends[1], time, dim, n_modes, rows)
+
+    def eigenvalue_intervals(self, level: float = 0.95) -> Array:
+        """An interval for each of the manifold's own eigenvalues, which counts noise and bias.
+
+        The noise is a bootstrap of the fit, to first order. The bias is estimated from the sizes of
+        the corrections that `debias` made. So without `debias` it fits once more with it, at the
+        same bandwidth, and the intervals need not contain `eigenvalues_`. They assume independent
+        samples, and a bandwidth that bridges no fold.
+
+        Parameters
+        ----------
+        level : float, default 0.95
+            The chance that one interval holds its eigenvalue, from 0.5 to 0.999. For α < 1 that
+            eigenvalue is of the weighted operator.
+
+        Returns
+        -------
+        ndarray (N + 1, 2)
+            The lower and the upper end. The first row is 0, 0.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> model = DiffusionMaps(4, debias=True).fit(Circle().sample(1000, rng=0).views)
+        >>> low, high = model.eigenvalue_intervals()[3]
+        >>> print(3.9 < low < 4 < high < 4.1)
+        True
+        """
+        check_is_fitted(self)
+        level = check_between("level", level, 0.5, 0.999)
+        if not self._views:
+            raise ValueError("the intervals need the kernel at 2t too, and so the views, not W")
+        other = copy(self)
+        other.bandwidth, other.solver, other.debias = self.bandwidth_, self.solver_, True
+        other.n_components = len(self.eigenvalues_) - 1
+        record = self._debiasing or other.fit(self._views)._debiasing  # type: ignore[arg-type]
+        assert record
+        kernel = other._methods(self._views)[0].kernel
+        found = intervals(record, kernel, self._normalisation(), self.alpha, level)
+        return np.vstack([np.zeros(2), found[: other.n_components]])
 
     def laplacian(self, X: ArrayLike, values: ArrayLike) -> Array:
         """The graph Laplacian 4 (I - P) / t, applied to functions on the samples.

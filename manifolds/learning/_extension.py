@@ -11,11 +11,11 @@ from manifolds.learning._views import Views
 class NystromExtension:
     """v(x) = Σⱼ P(x, j) · before_stepⱼ, for each column of `before_step` (m, N).
 
-    A query whose weights sum to less than `resolution` of a full one lies outside the data.
+    A query whose weights sum to less than `least` lies outside the data.
     """
 
     def __init__(
-        self, kernel: Kernel[Weights], balance: Array, before_step: Array, resolution: float
+        self, kernel: Kernel[Weights], balance: Array, before_step: Array, least: float
     ) -> None:
         # The three weighted sums that each query needs: its total weight, that weight after
         # balancing, and the balanced weights times each mode.
@@ -23,7 +23,7 @@ class NystromExtension:
         loads[:, 0], loads[:, 1] = 1, balance
         np.multiply(before_step, balance[:, None], out=loads[:, 2:])
         self._sums = kernel.sums_at_queries(loads)
-        self._bandwidth, self._least = kernel.bandwidth, resolution * kernel.full_weight
+        self._bandwidth, self._least = kernel.bandwidth, least
 
     def __call__(self, queries: ArrayLike | Views) -> Array:
         sums = self._sums(queries)

@@ -10,9 +10,27 @@ from manifolds.learning._normalisation import Walk
 
 SPIKE = 0.3  # of a coordinate, on one sample; a pair of outliers holds a half each
 _MANY = 100  # samples; among fewer, a smooth mode may rest on a few
+_DIM, _UNDERFLOW, _SEVERAL = 1e-2, 1e-90, 2.5
 _FADED = 1e-3  # the weight of the first coordinate, below which all have faded
 # Shares of the heat kernel's peak: too much to lose, and little enough.
 _LEFT_OUT, _AIM = 0.05, 0.01
+
+
+def dimmed_unit(walk: Walk, full_weight: float) -> float:
+    """The weight between two close samples, for a walk with no diagonal.
+
+    Noise in many coordinates adds about the same to every squared distance. That scales all weights
+    by one factor, however small, which cancels in P. It differs from a kernel that is too narrow
+    in that most samples still have several weights of about one size.
+    """
+    m = len(walk.own)
+    if not _UNDERFLOW < np.median(walk.to_others) / full_weight < _DIM:
+        return full_weight
+    # The mean square of a row's sum under random signs is its sum of squares.
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], (m, 32))
+    typical = np.mean((walk.weights @ signs) ** 2, axis=1) / np.maximum(walk.to_others, 1e-300)
+    is_several = np.median(walk.to_others / np.maximum(typical, 1e-300)) > _SEVERAL
+    return float(np.median(typical)) if is_several else full_weight
 
 
 def check_graph(walk: Walk, unit: float, t: float, resolution: float, needs_all: bool) -> None:

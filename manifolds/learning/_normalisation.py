@@ -14,6 +14,9 @@ _SINKHORN_STEPS, _BALANCED = 200, 1e-7
 
 
 class Normalisation(Protocol):
+    def __hash__(self) -> int:
+        """What depends on the normalisation alone is computed once."""
+
     def balance(self, weights: Weights, row_sums: Array) -> Array:
         """A positive factor for each sample. `row_sums` is W 1."""
 
@@ -28,6 +31,7 @@ class ByDensity:
         return row_sums ** -float(self.alpha)
 
 
+@dataclass(frozen=True)
 class Sinkhorn:
     """The balance for which every row of A sums to 1. Each step at least halves a smooth error."""
 
@@ -48,7 +52,8 @@ class Walk(Generic[Form]):
     its own.
 
     For each sample, `own` is its weight with itself, `loops` what is kept of that, and `to_others`
-    the sum of the rest. `degree` is A 1, and `stationary` that scaled to sum to 1.
+    the sum of the rest. `reached` is W · balance, `degree` is A 1, and `stationary` that scaled to
+    sum to 1.
     """
 
     def __init__(self, weights: Form, normalisation: Normalisation, self_loops: bool) -> None:
@@ -58,10 +63,15 @@ class Walk(Generic[Form]):
         self.loops = self.own * (self_loops | (self.to_others < _LOST * self.own))
         weights.set_diagonal(self.loops)
         with np.errstate(divide="ignore", invalid="ignore"):  # a row of zeros is refused later
-            self.balance = normalisation.balance(weights, self.to_others + self.loops)
-            self._rate = weights @ self.balance
-            self.degree = self.balance * self._rate
-            self.stationary = self.degree / self.degree.sum()
+            self.rebalance(self.loops, normalisation.balance(weights, self.to_others + self.loops))
+
+    def rebalance(self, loops: Array, balance: Array) -> None:
+        """Take another diagonal and another balance."""
+        if loops is not self.loops:
+            self.weights.set_diagonal(loops)
+        self.loops, self.balance, self.reached = loops, balance, self.weights @ balance
+        self.degree = balance * self.reached
+        self.stationary = self.degree / self.degree.sum()
 
     def release_weights(self) -> None:
         """Free W. The walk can then take no `step`."""
@@ -69,7 +79,7 @@ class Walk(Generic[Form]):
 
     def step(self, vectors: Array) -> Array:
         """P v, for columns v."""
-        return self.weights @ (self.balance[:, None] * vectors) / self._rate[:, None]
+        return self.weights @ (self.balance[:, None] * vectors) / self.reached[:, None]
 
     def inner(self, left: Array, right: Array) -> Array:
         """Σ πᵢ uᵢ vᵢ for all pairs of columns, under which P is symmetric."""

@@ -1,13 +1,17 @@
 """One fit, from a kernel through its normalisation and its solver to a spectrum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from manifolds._common import Array, OutOfReach, warn
-from manifolds.learning._health import check_graph, warn_of_spectrum, warn_of_spikes
+from manifolds.learning._boundary import Boundary
+from manifolds.learning._debias import extrapolate
+from manifolds.learning._health import check_graph, dimmed_unit, warn_of_spectrum, warn_of_spikes
+from manifolds.learning._intervals import Debiasing
 from manifolds.learning._kernel.interface import Form
-from manifolds.learning._normalisation import Normalisation, Walk
+from manifolds.learning._normalisation import ByDensity, Normalisation, Walk
+from manifolds.learning._quadrature import Crowding, even_out, made_even
 from manifolds.learning._solvers.accuracy import shortfall
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._solvers.symmetric import CUT
@@ -33,14 +37,17 @@ class SolveSettings:
 
 @dataclass(frozen=True)
 class Solution:
-    """What one `method` found. `shortfall` is the error of its modes over the tolerance."""
+    """What one `method` found. `unit` is the weight between two close samples, and `shortfall` the
+    error of its modes over the tolerance."""
 
     method: Method
     spectrum: Spectrum
     balance: Array
     stationary: Array
     volume: Volume
+    unit: float
     shortfall: float
+    debiasing: Debiasing | None = None
 
 
 def solve(methods: list[Method], settings: SolveSettings) -> Solution:
@@ -54,7 +61,7 @@ def solve(methods: list[Method], settings: SolveSettings) -> Solution:
         )
 
     def count_pieces() -> int:  # W is built again, since a solver may overwrite it
-        return kernel.weights().count_pieces(max(CUT, resolution) * kernel.full_weight)
+        return kernel.weights().count_pieces(max(CUT, resolution) * best.unit)
 
     warn_of_spectrum(best.spectrum.walk_eigenvalues, kernel.bandwidth, resolution, count_pieces)
     spectrum = best.spectrum
@@ -83,22 +90,40 @@ def _closest(methods: list[Method], settings: SolveSettings) -> Solution:
 
 def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     kernel, count, resolution = method.kernel, settings.count, settings.resolution
-    t, least_weight = kernel.bandwidth, resolution * kernel.full_weight
+    t, normalisation = kernel.bandwidth, settings.normalisation
     wide_kernel = kernel.doubled() if settings.debias else None
 
-    walk = Walk(kernel.weights(), settings.normalisation, settings.self_loops and not wide_kernel)
-    check_graph(walk, kernel.full_weight, t, resolution, not (settings.self_loops or wide_kernel))
-    m, own_mass = len(walk.own), mass(walk, kernel.view_counts, least_weight, settings.debias)
+    has_loops = settings.self_loops and not wide_kernel
+    walk = Walk(kernel.weights(), normalisation, has_loops)
+    unit = kernel.full_weight if has_loops else dimmed_unit(walk, kernel.full_weight)
+    check_graph(walk, unit, t, resolution, not (settings.self_loops or wide_kernel))
+    m, least_weight = len(walk.own), resolution * unit
+    typical = kernel.typical_weight() if wide_kernel else 0.0
+    own_mass = mass(walk, kernel.view_counts, least_weight, typical)
+    is_dimmed = unit < kernel.full_weight and np.allclose(walk.own, kernel.full_weight)
+    volume = Volume(t, m, resolution, own_mass, is_dimmed=is_dimmed)
 
-    pairs = method.solver.eigenpairs(walk, count + (spare_modes(count, m) if wide_kernel else 0))
+    is_even = False
+    if wide_kernel:
+        crowding, count = Crowding.of(walk, typical), count + spare_modes(count, m)
+        if normalisation == ByDensity(1) and crowding.is_dense:
+            is_even = made_even(walk, crowding.diagonal_share)
+    pairs = method.solver.eigenpairs(walk, count)
     missed = shortfall(walk, kernel.exact_sums, pairs, settings.tol) if kernel.exact_sums else 0.0
     walk.release_weights()  # before those at 2t are built
+    if not wide_kernel:
+        spectrum = as_printed(pairs, t, resolution)
+        return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed)
 
-    if wide_kernel:
-        wide = Walk(wide_kernel.weights(), settings.normalisation, self_loops=False)
-        spectrum = debiased(pairs, walk, wide, t, count, resolution)
-        wide_mass = mass(wide, kernel.view_counts, least_weight, steady=True)
-    else:
-        spectrum, wide_mass = as_printed(pairs, t, resolution), None
-    volume = Volume(t, m, resolution, own_mass, wide_mass)
-    return Solution(method, spectrum, walk.balance, walk.stationary, volume, missed)
+    wide = Walk(wide_kernel.weights(), normalisation, self_loops=False)
+    typical = wide_kernel.typical_weight()
+    wide_mass = mass(wide, kernel.view_counts, least_weight, typical)
+    if is_even:
+        even_out(wide, Crowding.of(wide, typical).diagonal_share)
+    boundary = Boundary.of(walk, wide, normalisation, is_even)
+    extrapolation = extrapolate(*pairs, t, wide, boundary)
+    walk.stationary = boundary.stationary
+    spectrum = debiased(pairs, walk, extrapolation, settings.count, resolution)
+    volume = replace(volume, wide_mass=wide_mass, boundary_excess=boundary.volume_excess)
+    record = Debiasing(pairs.vectors.astype(np.float32), extrapolation, crowding, is_even)
+    return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed, record)

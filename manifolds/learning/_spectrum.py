@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manifolds._common import Array
-from manifolds.learning._debias import extrapolate
+from manifolds.learning._debias import Extrapolation
 from manifolds.learning._normalisation import Walk
 from manifolds.learning._solvers.interface import Eigenpairs
 
@@ -37,13 +37,14 @@ def spare_modes(count: int, m: int) -> int:
 
 
 def debiased(
-    pairs: Eigenpairs, walk: Walk, wide: Walk, t: float, count: int, resolution: float
+    pairs: Eigenpairs, walk: Walk, extrapolation: Extrapolation, count: int, resolution: float
 ) -> Spectrum:
-    """The first `count` of the `pairs` of the `walk` at t, extrapolated with the one at 2t."""
+    """The first `count` of the `pairs` of the `walk` at t, after their `extrapolation`."""
     values, vectors = pairs
-    eigenvalues, rotation = extrapolate(values, vectors, t, wide)
+    eigenvalues, rotation = extrapolation.eigenvalues, extrapolation.rotation
     before_step = vectors * _inverse(values, values > resolution)
-    # At a sample, Nyström's step takes in its weight with itself, which the solve left out.
+    # At a sample, Nyström's step takes in its weight with itself, which the solve
+    # left out in whole or in part.
     staying = (walk.own - walk.loops) * walk.balance**2
     staying = (staying / (staying + walk.degree))[:, None]
     rotation, kept = rotation[:, :count], values[:count] > resolution

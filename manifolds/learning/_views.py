@@ -37,6 +37,18 @@ class Views:
     def features(self) -> int:
         return self.points.shape[1]
 
+    @property
+    def means(self) -> Array:
+        """Of each sample's views."""
+        starts = np.cumsum(self.counts) - self.counts
+        return np.add.reduceat(self.points, starts) / self.counts[:, None]
+
+    @property
+    def spreads(self) -> Array:
+        """The mean squared distance from each sample's views to the centre of all."""
+        squares = np.sum((self.points - self.points.mean(axis=0)) ** 2, axis=1)
+        return np.add.reduceat(squares, np.cumsum(self.counts) - self.counts) / self.counts
+
     def take(self, samples: slice | np.ndarray) -> "Views":
         counts, starts = self.counts[samples], (np.cumsum(self.counts) - self.counts)[samples]
         shifts = np.repeat(starts - (np.cumsum(counts) - counts), counts)
@@ -61,14 +73,11 @@ class Views:
     def distinct(self) -> "Views":
         """Each sample once, in an order that neither a permutation nor a rigid motion changes,
         but for ties: by its spread about the centre of all."""
-        centred, starts = (
-            self.points - self.points.mean(axis=0),
-            np.cumsum(self.counts) - self.counts,
-        )
-        spreads = np.add.reduceat(np.sum(centred**2, axis=1), starts) / self.counts
+        spreads, starts = self.spreads, np.cumsum(self.counts) - self.counts
         # Only equal samples are equally far from a random point.
-        centred -= np.random.default_rng(0).normal(size=self.features) * np.sqrt(spreads.mean())
-        keys = np.add.reduceat(np.sqrt(np.sum(centred**2, axis=1)), starts)
+        shift = np.random.default_rng(0).normal(size=self.features) * np.sqrt(spreads.mean())
+        offsets = self.points - self.points.mean(axis=0) - shift
+        keys = np.add.reduceat(np.sqrt(np.sum(offsets**2, axis=1)), starts)
         samples = np.unique(keys, return_index=True)[1]
         return self.take(samples[np.argsort(spreads[samples], kind="stable")])
 

@@ -30,7 +30,8 @@ class Mass(NamedTuple):
 class Volume:
     """What a fit to m samples knows of the volume: the `mass` at t and, if debiased, at 2t.
 
-    `signs` come with a precomputed W, which need not be the Gaussian kernel.
+    `signs` come with a precomputed W, which need not be the Gaussian kernel. It `is_dimmed` if
+    noise scales all weights between single views by a factor that nothing measures.
     """
 
     t: float
@@ -39,6 +40,8 @@ class Volume:
     mass: Mass
     wide_mass: Mass | None = None
     signs: KernelSigns | None = None
+    boundary_excess: float = 1.0
+    is_dimmed: bool = False
 
     def check_known(self) -> None:
         """Refuse what no dimension would mend."""
@@ -46,6 +49,11 @@ class Volume:
             raise ValueError(
                 "the diagonal of W varies, as for several views, so the volume needs their number: "
                 "call fit(W, n_views=n)"
+            )
+        if self.is_dimmed:
+            raise ValueError(
+                f"the volume cannot be estimated: at bandwidth={self.t:g} even close samples have "
+                "tiny weights, as under noise in many coordinates; pass volume="
             )
         if self.mass.ratio < self.resolution:
             if self.signs and self.signs.doubt_of_scale:
@@ -61,6 +69,7 @@ class Volume:
         if self.wide_mass is not None:
             wide = (2 * np.pi * self.t) ** (dim / 2) * self.wide_mass.ratio
             volume = float(volume + trust(np.array(volume), np.array(wide)) * (volume - wide))
+            volume /= self.boundary_excess
         if self.signs and (doubt := self.signs.doubt(dim)):
             warn(
                 f"the volume, {volume:.4g}, may be far off: {doubt}. Pass volume=, or "
@@ -74,18 +83,16 @@ class Volume:
         return volume
 
 
-def mass(walk: Walk, counts: np.ndarray | None, least: float, steady: bool = False) -> Mass:
+def mass(walk: Walk, counts: np.ndarray | None, least: float, typical: float = 0.0) -> Mass:
     """Over the samples with more weight than `least`. It is NaN if it needs unknown `counts`.
 
-    Noise in q raises 1 / q on average. If `steady`, q gets the variance over its mean added, which
-    cancels that and bounds the term of an isolated sample.
+    Noise in q raises 1 / q on average. Adding the `typical` weight, which is q's variance over its
+    mean, cancels that and bounds the term of an isolated sample.
     """
-    own, total = walk.own, walk.to_others
+    own, total = walk.own, walk.to_others + typical
     if counts is None and np.ptp(own) > 1e-6 * own.max():
         return Mass(np.nan)
     between = _between_views(own, np.ones(len(own)) if counts is None else counts)
-    if steady:
-        total = total + walk.weights.typical_weight()
     terms = (between * (len(own) - 1) / np.maximum(total, least))[
         (total > least) & ~np.isnan(between)
     ]

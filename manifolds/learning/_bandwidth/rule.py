@@ -16,9 +16,10 @@ import numpy as np
 
 from manifolds._common import Array
 from manifolds.learning._bandwidth.ladder import Rung, climb
+from manifolds.learning._bandwidth.pilot import OCTAVES, has_finer_shape, narrowest, thinned
 from manifolds.learning._debias import rates, trust
 from manifolds.learning._kernel.gaussian import probe_weights
-from manifolds.learning._normalisation import Normalisation
+from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._solvers.choice import affordable
 from manifolds.learning._solvers.symmetric import CUT
 from manifolds.learning._views import Views
@@ -26,7 +27,10 @@ from manifolds.learning._views import Views
 _PILOT_SAMPLES, _PILOT_VIEWS = 5000, 40_000  # the most that the search looks at
 _FOLD = 0.25  # log₂ of an eigenvalue's growth in one doubling: more than curvature explains
 _WIDEST = 0.3  # the last eigenvalue of P, below which the kernel is too wide for that mode
-_OCTAVES = 124  # below the data's variance, where rounding has long taken over
+_GLANCE = 800  # samples
+_FEWEST = 4  # modes to watch; one alone may only say that two parts are not joined
+_RESTING = 0.1
+_CROWDED, _NARROW = 22, 0.25  # neighbours; and t μ / 4
 
 
 def choose_bandwidth(views: Views, normalisation: Normalisation, count: int, kind: str) -> float:
@@ -37,45 +41,96 @@ def choose_bandwidth(views: Views, normalisation: Normalisation, count: int, kin
             f"X spans {extent:g}, and a bandwidth is the square of a length; rescale it"
         )
     distinct = views.distinct()
-    pilot = distinct.thinned(min(_PILOT_SAMPLES, max(500, int(_PILOT_VIEWS / views.counts.mean()))))
-    count, start = max(1, min(count, len(pilot) // 3)), _narrowest(pilot)
-    ladder = _Ladder(climb(pilot, start, normalisation, count))
-    if ladder.starts_too_wide():
-        lower = islice(climb(pilot, start / 4, normalisation, count), 2)
-        ladder = _Ladder(chain(lower, ladder.rungs, ladder.rest))
-    step = ladder.debiased() if kind == "debiased" else ladder.closest(kind == "looped")
-    found = float(ladder.rungs[0].t * 2**step)
+    pilot = thinned(
+        distinct, min(_PILOT_SAMPLES, max(500, int(_PILOT_VIEWS / views.counts.mean())))
+    )
+    ladder = None
+    if kind == "debiased" and len(pilot) > 2 * _GLANCE:
+        # This estimator is as good over a wide range of t, so on a plain shape a glance will do.
+        ladder = _Ladder.on(thinned(pilot, _GLANCE), normalisation, count, has_diagonal=False)
+        if not ladder.is_plain() or has_finer_shape(pilot, ladder.at(ladder.debiased())):
+            ladder = None
+    ladder = ladder or _Ladder.on(pilot, normalisation, count, kind == "looped")
+    found = ladder.at(ladder.debiased() if kind == "debiased" else ladder.closest(kind == "looped"))
     # The best t falls like m^(-2/(d+4)) or more slowly; the power 1/4 serves the usual d.
-    best = found * (len(pilot) / len(distinct)) ** 0.25
+    best = found * (ladder.samples / len(distinct)) ** 0.25
+    if kind == "debiased" and normalisation == ByDensity(1) and not ladder.is_dimmed:
+        best = _roomier(distinct, best, ladder)
     # Between a kernel that is sparse and one of low rank lie some that no solver can hold.
     unfolded = ladder.rungs[min(ladder.top, len(ladder.rungs) - 1)].t
     wider = takewhile(
         lambda t: t <= min(unfolded, 4 * found), (best * 2 ** (i / 2) for i in range(20))
     )
-    choices = chain(wider, (best / 2 ** (i / 2) for i in range(1, 9)))
-    return next((t for t in choices if affordable(views, t)), best)
+    return next((t for t in wider if affordable(views, t)), best)
+
+
+def _roomier(views: Views, t: float, ladder: "_Ladder") -> float:
+    """Up to twice t. The ladder's noise grows with t, but that of a fit with even weights does not,
+    and evening them takes more neighbours."""
+    for _ in range(2):
+        others, own = probe_weights(views, t, 256)
+        if np.median(others / own) >= _CROWDED or not ladder.has_room(t * 2**0.5):
+            break
+        t *= 2**0.5
+    return t
 
 
 class _Ladder:
     """Rungs, each computed when first needed, that end below the first fold."""
 
-    def __init__(self, rest: Iterator[Rung]) -> None:
-        self.rungs, self.rest, self.top = list(islice(rest, 2)), rest, _OCTAVES
+    def __init__(self, rest: Iterator[Rung], samples: int, is_dimmed: bool) -> None:
+        self.rungs, self.rest, self.samples = list(islice(rest, 2)), rest, samples
+        self.top, self.is_folded, self.is_dimmed = OCTAVES, False, is_dimmed
 
-    def starts_too_wide(self) -> bool:
+    @classmethod
+    def on(
+        cls, pilot: Views, normalisation: Normalisation, count: int, has_diagonal: bool
+    ) -> "_Ladder":
+        count = max(1, min(max(count, _FEWEST), len(pilot) // 3))
+        start, is_dimmed = narrowest(pilot, has_diagonal)
+        ladder = cls(climb(pilot, start, normalisation, count), len(pilot), is_dimmed)
+        if ladder._starts_too_wide():
+            lower = islice(climb(pilot, start / 4, normalisation, count), 2)
+            return cls(chain(lower, ladder.rungs, ladder.rest), len(pilot), is_dimmed)
+        return ladder
+
+    def at(self, step: float) -> float:
+        """The bandwidth after so many doublings."""
+        return float(self.rungs[0].t * 2**step)
+
+    def has_room(self, t: float) -> bool:
+        """Whether 2t is well short of any fold, and t narrow beside the last mode."""
+        step = max(round(np.log2(2 * t / self.rungs[0].t)), 0)
+        if not self._reaches(step + 1) and (self.is_folded or step > self.top):
+            return False
+        return bool(self._rates(step)[-1] * t / 4 < _NARROW)
+
+    def is_plain(self) -> bool:
+        """Whether the eigenvalues come to rest, and meet no fold."""
+        self.debiased()
+        return bool(self.unrest.min() < _RESTING and not self.is_folded)
+
+    def _starts_too_wide(self) -> bool:
         """Whether the best rung, or the near side of a fold, may lie below the first."""
-        return self.unrest.argmin() == 0 or self.unrest.min() > 0.1 or self._growth(0).max() > 1
+        return (
+            self.unrest.argmin() == 0 or self.unrest.min() > _RESTING or self._growth(0).max() > 1
+        )
 
     def debiased(self) -> float:
         """The step, in doublings. Unrest is measured from t to 4t and a fit uses t and 2t, so it
         is centred in that span, unless a fold leaves no room."""
         i = int(self.unrest.argmin())
+        if self._never_rests:
+            growths = [np.abs(self._growth(k)).mean() for k in range(len(self.rungs) - 1)]
+            return 1.25 + float(np.convolve([*growths, 1e9], [1, 1], "valid").argmin())
         if self._reaches(i + 2):
             return i + 0.5
         folded = len(self.rungs) > i + 2
         return min(i + (folded and bool(self._growth(i).max() > _FOLD / 2)), self.top)
 
     def closest(self, looped: bool) -> float:
+        if self._never_rests:
+            return self.debiased()
         resting = int(self.debiased())
         pilot, errors = self._extrapolated(resting), []
         found: list[Array] = []
@@ -102,6 +157,12 @@ class _Ladder:
                 break
         return np.array(found)
 
+    @property
+    def _never_rests(self) -> bool:
+        """Heavy noise joins near and distant parts by degrees. The best rung is then that about
+        which the eigenvalues grow least."""
+        return self.is_dimmed and bool(self.unrest.min() > _RESTING)
+
     def _reaches(self, i: int) -> bool:
         while len(self.rungs) <= min(i, self.top):
             last = len(self.rungs) - 1
@@ -110,7 +171,7 @@ class _Ladder:
                 break
             self.rungs.append(next(self.rest))
             if self._bridges(last):
-                self.top = last - self._began(last - 1)
+                self.top, self.is_folded = last - self._began(last - 1), True
         return i <= self.top
 
     def _bridges(self, i: int) -> bool:
@@ -128,6 +189,8 @@ class _Ladder:
     def _began(self, i: int) -> bool:
         """Whether the fold that the next rung shows already doubles an eigenvalue from this one."""
         growth = self._growth(i)
+        if self.is_dimmed:  # its gaps are many, and no few samples show them
+            return False
         return bool(growth.max() > 1 and self.rungs[i].gap_shares()[growth.argmax()] < 0.25)
 
     def _rates(self, i: int) -> Array:
@@ -149,14 +212,3 @@ def _distance(first: Array, second: Array) -> float:
     """The mean relative difference, to which a mode that is 0 in either gives 1."""
     low, high = np.minimum(first, second), np.maximum(first, second)
     return float(1 - np.mean(np.divide(low, high, out=0 * low, where=high > 0)))
-
-
-def _narrowest(views: Views) -> float:
-    """About the least t at which all but 3% of the samples have a neighbour and a half."""
-    spread, low, high = float(views.points.var(axis=0).sum()), -4, 2 * _OCTAVES
-    while high - low > 1:
-        middle = (low + high) // 2
-        others, own = probe_weights(views, spread * 0.5 ** (middle / 2), 256)
-        enough = np.quantile(others / own, 0.03) >= min(1.5, (len(views) - 1) / 4)
-        low, high = (middle, high) if enough else (low, middle)
-    return spread * 0.5 ** (low / 2)

@@ -22,9 +22,6 @@ class DenseWeights:
     def set_diagonal(self, values: Array) -> None:
         np.fill_diagonal(self.matrix, values)
 
-    def typical_weight(self) -> float:
-        return float(np.vdot(self.matrix, self.matrix) / self.matrix.sum())
-
     def count_pieces(self, least: float) -> int:
         return int(self.pieces(least).max()) + 1
 

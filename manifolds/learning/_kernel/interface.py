@@ -22,9 +22,6 @@ class Weights(Protocol):
     def set_diagonal(self, values: Array) -> None:
         """Replace those weights."""
 
-    def typical_weight(self) -> float:
-        """Σ W² / Σ W, for a W with no diagonal."""
-
     def count_pieces(self, least: float) -> int:
         """Of the graph in which a weight above `least` joins two samples."""
 
@@ -64,6 +61,9 @@ class Kernel(Protocol[_Built]):
 
     def doubled(self) -> "Kernel[_Built]":
         """The same at the bandwidth 2t."""
+
+    def typical_weight(self) -> float:
+        """Σ W² / Σ W, without the diagonal. Only `debias` asks for this and for `doubled`."""
 
     def sums_at_queries(self, loads: Array) -> SumsAtQueries:
         """For `loads` (m, ·) whose first columns are 1 and the walk's balance. A fitted estimator

@@ -11,14 +11,14 @@ from scipy.spatial import KDTree
 from manifolds._common import Array, OutOfReach
 from manifolds.learning._kernel.dense import DenseWeights
 from manifolds.learning._kernel.features import Basis, Features, tiles_of
-from manifolds.learning._kernel.gaussian import own_weights, row_blocks, weights_between
+from manifolds.learning._kernel.gaussian import own_weights, weights_between
 from manifolds.learning._kernel.landmarks import landmarks
 from manifolds.learning._kernel.on_views import ApproximateSums, GaussianKernel
 from manifolds.learning._kernel.sparse import exact_rows
 from manifolds.learning._kernel.tiles import Tile
-from manifolds.learning._views import Views, spread_over
+from manifolds.learning._views import Views
 
-_EXACT_ROWS, _PROBES = 512, 512
+_EXACT_ROWS = 512
 
 
 class LowRankWeights:
@@ -59,13 +59,6 @@ class LowRankWeights:
 
     def set_diagonal(self, values: Array) -> None:
         self._diagonal = values
-
-    def typical_weight(self) -> float:
-        """From the exact rows of some samples."""
-        probes = spread_over(len(self.views), _PROBES)
-        blocks = row_blocks(self.views.take(probes), self.views, self.basis.t, probes)
-        squares, total = np.sum([(np.vdot(each, each), each.sum()) for each in blocks], axis=0)
-        return float(squares / total)
 
     def count_pieces(self, least: float) -> int:
         """Every view has a landmark close by, and a sample joins the pieces that hold its views."""

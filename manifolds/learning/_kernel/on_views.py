@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manifolds._common import Array
-from manifolds.learning._kernel.gaussian import weighted_sums
+from manifolds.learning._kernel.gaussian import row_blocks, weighted_sums
 from manifolds.learning._kernel.interface import ExactSums
-from manifolds.learning._views import Views, as_views
+from manifolds.learning._views import Views, as_views, spread_over
 
 _FEW = 256  # queries, for which exact rows are the cheaper
+_PROBES = 384
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class GaussianKernel:
 
     def doubled(self) -> Self:
         return replace(self, bandwidth=2 * self.bandwidth)
+
+    def typical_weight(self) -> float:
+        """From the exact rows of some samples, which depend on neither the solver nor the order."""
+        probes = np.argsort(self.views.spreads)[spread_over(len(self.views), _PROBES)]
+        blocks = row_blocks(self.views.take(probes), self.views, self.bandwidth, probes)
+        squares, total = np.sum([(np.vdot(each, each), each.sum()) for each in blocks], axis=0)
+        return float(squares / max(total, 1e-300))
 
     def _exact_sums(self, samples: np.ndarray, loads: Array) -> Array:
         return weighted_sums(self.views.take(samples), self.views, self.bandwidth, loads, samples)

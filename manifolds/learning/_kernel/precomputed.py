@@ -56,6 +56,8 @@ class PrecomputedKernel(Generic[Form]):
     def doubled(self) -> NoReturn:
         raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
 
+    typical_weight = doubled
+
     def sums_at_queries(self, loads: Array) -> _PrecomputedSums:
         return _PrecomputedSums(loads, self._flattest)
 

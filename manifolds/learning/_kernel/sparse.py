@@ -32,9 +32,6 @@ class SparseWeights:
         without = self.matrix - sparse.diags_array(self.matrix.diagonal())
         self.matrix = without + sparse.diags_array(values)
 
-    def typical_weight(self) -> float:
-        return float(np.vdot(self.matrix.data, self.matrix.data) / self.matrix.data.sum())
-
     def count_pieces(self, least: float) -> int:
         return connected_components(self.matrix > least, directed=False)[0]
 

@@ -25,12 +25,15 @@ class Tile:
         return np.flatnonzero(np.einsum("ij,ij->i", offsets, offsets) <= (self.radius + reach) ** 2)
 
 
+def tree_order(points: Array) -> np.ndarray:
+    """An order in which points that follow each other lie close."""
+    return cKDTree(points, 2).indices
+
+
 def tiled(views: Views, most: int) -> list[Tile]:
     """The leaves of a k-d tree on the samples' means, of at most `most` samples, in its order."""
-    ends = np.cumsum(views.counts)
-    means = np.add.reduceat(views.points, ends - views.counts) / views.counts[:, None]
     # Unlike KDTree, it shows where each node starts and ends.
-    tree = cKDTree(means, most)
+    tree = cKDTree(views.means, most)
     edges, nodes = [0], [tree.tree]
     while nodes:
         node = nodes.pop()

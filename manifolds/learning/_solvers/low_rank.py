@@ -47,7 +47,7 @@ def _from_block(
 ) -> tuple[Array, Array] | None:
     """None if a mode is missing."""
     kernel, m = walk.weights, len(walk.own)
-    plain = walk.loops.all() and not len(kernel.weak)
+    plain = np.array_equal(walk.loops, walk.own) and not len(kernel.weak)
     strong = _Strong(walk, size + 1 if plain else 4 * size + 20)
     vectors = strong.modes(size + 1)
     if plain and vectors.shape[1] > size:
@@ -109,7 +109,7 @@ class _Strong:
         kernel, self.walk = walk.weights, walk
         self.features, factor = kernel.features, kernel.basis.factor
         balance = walk.balance * kernel.strong
-        reached = kernel @ balance if len(kernel.weak) else walk.degree / walk.balance
+        reached = kernel @ balance if len(kernel.weak) else walk.reached
         degree = balance * (reached + (walk.own - walk.loops) * balance)
         self.per_degree = np.divide(1, degree, out=0 * degree, where=balance > 0)[:, None]
         self.lift = balance[:, None] * self.per_degree

@@ -3,10 +3,11 @@ import pytest
 import shapes
 from scipy.stats import ortho_group
 
-from manifolds import Circle, Interval, ManifoldWarning, Product, Sphere, get_manifold
+from manifolds import Circle, Interval, ManifoldWarning, Noisy, Product, Sphere, get_manifold
 from manifolds.convergence import eigenvalue_error
-from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.learning import BistochasticMaps, DiffusionMaps, integrated_kernel
 from manifolds.learning._bandwidth.ladder import climb
+from manifolds.learning._bandwidth.rule import choose_bandwidth
 from manifolds.learning._normalisation import ByDensity
 from manifolds.learning._views import as_views
 
@@ -108,3 +109,51 @@ def test_the_dimension_is_the_signal_factors(name, n, dim):
     )
     assert model.dimension_ == dim
     assert np.array_equal(model.heat_kernel(0.5), model.heat_kernel(0.5, dim))
+
+
+@pytest.mark.parametrize("model", [DiffusionMaps(debias=True), BistochasticMaps()], ids=str)
+def test_under_noise_in_many_coordinates_the_kernel_is_far_narrower_than_any_distance(model):
+    """A closed curve of length 2π√14, which winds near itself. All squared distances exceed 12."""
+    rng = np.random.default_rng(0)
+    angles = rng.uniform(0, 2 * np.pi, (800, 1))
+    clean = np.hstack([f(k * angles) for k in (1, 2, 3) for f in (np.cos, np.sin)])
+    noisy = np.pad(clean, ((0, 0), (0, 794))) + 0.1 * rng.normal(size=(800, 800))
+    assert model.fit(noisy).eigenvalues_[1] == pytest.approx(1 / 14, rel=0.15)
+    assert model.bandwidth_ < 2 and np.isfinite(model.transform(noisy[:3] + 0.01)).all()
+
+
+def test_a_kernel_that_noise_has_dimmed_past_rounding_is_taken_but_gives_no_volume():
+    points = Noisy(Circle(), sigma=0.06, ambient=1500).sample(500, rng=0).views
+    model = DiffusionMaps(2, bandwidth=0.3, debias=True).fit(points)  # weights of exp(-36)
+    assert model.eigenvalues_[1:] == pytest.approx([1, 1], rel=0.15)
+    with pytest.raises(ValueError, match=r"tiny weights.*pass volume="):
+        model.eigenfunctions(1)
+
+
+@pytest.mark.parametrize(("m", "debias"), [(10_000, False), (10_000, True), (20_000, True)])
+def test_a_grid_larger_than_the_pilot_is_still_a_grid(m, debias):
+    model = DiffusionMaps(debias=debias).fit(np.arange(m, dtype=float)[:, None])
+    assert model.eigenvalues_ == pytest.approx(Interval(float(m)).eigenvalues(3), rel=0.01)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.filterwarnings("ignore:the graph falls into 2")
+def test_one_component_parts_two_rings(seed):
+    radii = np.repeat([1, 2.5], 100)
+    points = Circle().sample(200, rng=seed).views[:, 0] * radii[:, None]
+    assert abs(np.corrcoef(DiffusionMaps(1).fit_transform(points)[:, 0], radii)[0, 1]) > 0.99
+
+
+def test_the_bandwidth_does_not_shrink_to_suit_a_solver(monkeypatch):
+    views = as_views(np.random.default_rng(0).normal(size=(500, 10)), "X")
+    free = choose_bandwidth(views, ByDensity(1.0), 2, "looped")
+    monkeypatch.setattr("manifolds.learning._bandwidth.rule.affordable", lambda *_: False)
+    assert choose_bandwidth(views, ByDensity(1.0), 2, "looped") == free
+
+
+def test_a_glance_at_few_samples_does_not_merge_the_turns_of_a_spring():
+    """800 of its points look like a tube, whose first eigenvalue is 40 times as large."""
+    u = np.random.default_rng(0).uniform(0, 32 * np.pi, 2500)
+    model = DiffusionMaps(2, debias=True).fit(np.c_[np.cos(u), np.sin(u), 0.15 * u])
+    length = 32 * np.pi * np.hypot(1, 0.15)
+    assert model.eigenvalues_ == pytest.approx(Interval(length).eigenvalues(3), rel=0.3)
