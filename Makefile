@@ -43,14 +43,16 @@ wheel: $(VENV)/.installed
 
 docs: $(VENV)/.installed
 	$(VENV)/bin/python docs/claims.py
+	$(VENV)/bin/python docs/performance.py
 
-bench: $(VENV)/.installed $(VENV)/peers/.installed
-	$(VENV)/bin/python benchmarks/run.py $(VENV)/peers/bin/python $(ARGS)
+bench: $(VENV)/.installed $(VENV)/peers-kernels/.installed $(VENV)/peers-graphs/.installed
+	$(INSTALL) py-cpuinfo
+	$(VENV)/bin/python benchmarks/run.py $(ARGS)
 
 # datafold pins old libraries. If the peers do not install, the benchmark says so and goes on.
-$(VENV)/peers/.installed: benchmarks/peers.txt | $(VENV)/.installed
-	$(PYTHON) -m venv $(VENV)/peers
-	-$(VENV)/peers/bin/python -m pip install --quiet --requirement $< && touch $@
+$(VENV)/peers-%/.installed: benchmarks/peers-%.txt | $(VENV)/.installed
+	$(PYTHON) -m venv $(@D)
+	-$(@D)/bin/python -m pip install --quiet --requirement $< && touch $@
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'

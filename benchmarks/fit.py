@@ -1,94 +1,84 @@
-"""One fit to uniform points of the unit sphere, in a process of its own: fit.py METHOD M SEED.
+"""One method on one kind of data, in a process of its own: fit.py METHOD M [MNIST FOLDER].
 
-It prints its time, peak memory and 15 eigenvalues as JSON. Imports are late, since the peers have
-an environment of their own. A small fit comes first, so that compilation is timed apart.
+It prints its time, peak memory and error as JSON. A small fit comes first, so that imports and
+compilation are timed apart. Then it fits up to nine draws, as many as start within ten seconds.
 """
 
+import gzip
 import json
 import resource
 import sys
 import time
+import warnings
+from itertools import combinations_with_replacement
+from pathlib import Path
 
 import numpy as np
+from methods import METHODS, Found
 
-T, COUNT = 0.04, 15
-
-
-def ours(points: np.ndarray, **options: object) -> np.ndarray:
-    from manifolds.learning import DiffusionMaps
-
-    return DiffusionMaps(COUNT, **{"bandwidth": T} | options).fit(points).eigenvalues_[1:]
+EIGENVALUES = [2] * 3 + [6] * 5 + [12] * 7
 
 
-def arpack(points: np.ndarray) -> np.ndarray:
-    """As one would write it with care: in place, and in the symmetric form."""
-    from scipy.sparse.linalg import eigsh
+class Sphere:
+    """The first 15 modes of S² span the polynomials of degree three or less."""
 
-    kernel, squares = points @ (2 / T * points.T), np.sum(points**2, axis=1) / T
-    kernel -= squares
-    kernel -= squares[:, None]
-    np.exp(kernel, out=kernel)
-    balance = 1 / kernel.sum(axis=1)
-    scale = np.sqrt(balance / (kernel @ balance))
-    kernel *= scale
-    kernel *= scale[:, None]
-    return 4 * (1 - eigsh(kernel, COUNT + 1, which="LA", tol=1e-6)[0][-2::-1]) / T
+    count = 15
 
+    def draw(self, m: int, seed: int) -> np.ndarray:
+        points = np.random.default_rng(seed).normal(size=(m, 3))
+        return points / np.linalg.norm(points, axis=1, keepdims=True)
 
-def scikit_learn(points: np.ndarray) -> np.ndarray:
-    """It has no α, and keeps no eigenvalues."""
-    from sklearn.manifold import SpectralEmbedding
-
-    SpectralEmbedding(COUNT, affinity="rbf", gamma=1 / T, random_state=0).fit(points)
-    return np.full(COUNT, np.nan)
-
-
-def datafold(points: np.ndarray, auto: bool = False) -> np.ndarray:
-    from datafold.dynfold import DiffusionMaps
-    from datafold.pcfold import GaussianKernel, PCManifold
-
-    kernel = GaussianKernel(epsilon=T / 2)
-    if auto:
-        cloud = PCManifold(points)
-        cloud.optimize_parameters(random_state=0)
-        kernel = GaussianKernel(cloud.kernel.epsilon, distance={"cut_off": cloud.cut_off})
-    model = DiffusionMaps(kernel, n_eigenpairs=COUNT + 1, alpha=1).fit(points)
-    return 2 * (1 - model.eigenvalues_[1:]) / kernel.epsilon
+    def errors(self, points: np.ndarray, found: Found) -> dict[str, float]:
+        """The eigenvalues' mean relative error, and the modes' part outside their true span."""
+        values, modes = found[0], np.real(found[1][:20_000])
+        factors = combinations_with_replacement(np.c_[points[:20_000], 1 + 0 * modes[:, 0]].T, 3)
+        span = np.column_stack([x * y * z for x, y, z in factors])
+        modes = modes / np.linalg.norm(modes, axis=0)
+        outside = modes - span @ np.linalg.lstsq(span, modes, rcond=None)[0]
+        errors = {"modes": np.linalg.norm(outside) / np.sqrt(self.count)}
+        if values is not None:
+            errors["eigenvalues"] = np.mean(np.abs(np.sort(np.real(values)) / EIGENVALUES - 1))
+        return errors
 
 
-def pydiffmap(points: np.ndarray, auto: bool = False) -> np.ndarray:
-    from pydiffmap.diffusion_map import DiffusionMap
+class Digits:
+    count = 10
 
-    given = {} if auto else {"alpha": 1, "epsilon": T / 4, "k": len(points)}
-    return -DiffusionMap.from_sklearn(n_evecs=COUNT, **given).fit(points).evals
+    def __init__(self, folder: Path) -> None:
+        def read(name: str, header: int) -> np.ndarray:
+            return np.frombuffer(gzip.decompress((folder / name).read_bytes()), "u1", offset=header)
+
+        self.images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 784)
+        self.labels = read("train-labels-idx1-ubyte.gz", 8)
+
+    def draw(self, m: int, seed: int) -> np.ndarray:
+        return self.images[:m] / 255
+
+    def errors(self, points: np.ndarray, found: Found) -> dict[str, float]:
+        """Of a vote of ten neighbours, in five folds."""
+        from sklearn.model_selection import cross_val_score
+        from sklearn.neighbors import KNeighborsClassifier
+
+        scores = cross_val_score(KNeighborsClassifier(10), found[1], self.labels[: len(points)])
+        return {"labels": 1 - scores.mean()}
 
 
-METHODS = {
-    "ours": ours,
-    "ours, debiased": lambda points: ours(points, debias=True),
-    "ours, auto": lambda points: ours(points, bandwidth="auto"),
-    "ours, auto, debiased": lambda points: ours(points, bandwidth="auto", debias=True),
-    "NumPy and ARPACK": arpack,
-    "scikit-learn": scikit_learn,
-    "datafold": datafold,
-    "datafold, auto": lambda points: datafold(points, auto=True),
-    "pydiffmap": pydiffmap,
-    "pydiffmap, auto": lambda points: pydiffmap(points, auto=True),
-}
-
-
-def timed(method: str, m: int, seed: int) -> tuple[float, np.ndarray]:
-    points = np.random.default_rng(seed).normal(size=(m, 3))
-    points /= np.linalg.norm(points, axis=1, keepdims=True)
-    start = time.perf_counter()
-    values = METHODS[method](points)
-    return time.perf_counter() - start, values
+def measured(name: str, m: int, data: Sphere | Digits) -> dict[str, float]:
+    method, start = METHODS[name][1], time.perf_counter()
+    is_dense = name == "NumPy and ARPACK"  # for the rest, enough to take the large fit's path
+    method(data.draw(12_000 if m > 10_000 and not is_dense else min(m, 4100), 0), data.count)
+    first, runs = time.perf_counter() - start, []
+    while len(runs) < 9 and sum(run["seconds"] for run in runs) < 10:
+        points, start = data.draw(m, len(runs)), time.perf_counter()
+        found = method(points, data.count)
+        runs.append({"seconds": time.perf_counter() - start, **data.errors(points, found)})
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    medians = {key: float(np.median([run[key] for run in runs])) for key in runs[0]}
+    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+    return medians | {"gigabytes": gigabytes, "first fit": first, "draws": len(runs)}
 
 
 if __name__ == "__main__":
-    method, m, seed = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
-    first, _ = timed(method, 5000 if method == "ours" else 1000, seed)
-    seconds, values = timed(method, m, seed)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
-    print(json.dumps({"first": first, "s": seconds, "GB": gigabytes, "values": values.tolist()}))
+    warnings.simplefilter("ignore")  # the small fit may be too sparse for its bandwidth
+    source = Digits(Path(sys.argv[3])) if sys.argv[3:] else Sphere()
+    print(json.dumps(measured(sys.argv[1], int(sys.argv[2]), source)))

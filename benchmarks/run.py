@@ -1,114 +1,126 @@
-"""Every target, as a ratio within one run: run.py PEERS_PYTHON [kernel fit scale sweep auto]."""
+"""Every speed target, as a ratio within one run. The figures go to results/benchmarks.json."""
 
+import argparse
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from statistics import median
 from typing import Any
 
-HERE, PATIENCE = Path(__file__).parent, 120  # seconds for a peer
-SPHERE = [2] * 3 + [6] * 5 + [12] * 7
+from cpuinfo import get_cpu_info
+from joblib import cpu_count
+from methods import METHODS
+
+HERE, PATIENCE = Path(__file__).parent, 300  # seconds for a peer
+STORED = HERE.parent / "results/benchmarks.json"
+
+Figures = dict[str, Any]
 
 
-def measure(script: str, *words: object) -> dict[str, Any] | None:
-    """None, with the reason printed, for a peer that does not install or finish."""
-    foreign = str(words[0]).startswith(("datafold", "pydiffmap"))
-    command = [sys.argv[1] if foreign else sys.executable, HERE / script, *map(str, words)]
+def measure(python: Path | str, script: str, *words: object) -> Figures:
+    """With a `failure` in place of the figures, if it does not install or finish."""
+    command = [python, HERE / script, *map(str, words)]
     try:
-        done = subprocess.run(command, capture_output=True, timeout=PATIENCE if foreign else None)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     except subprocess.TimeoutExpired:
-        reason = f"stopped after {PATIENCE} s"
+        return {"failure": f"stopped after {PATIENCE} s"}
     except FileNotFoundError:
-        reason = "not installed"
-    else:
-        if done.returncode == 0:
-            return json.loads(done.stdout.splitlines()[-1])
-        reason = " ".join(
-            [f"exit status {done.returncode}", *done.stderr.decode().splitlines()[-1:]]
-        )
-    if not foreign:
-        sys.exit(f"{script} {words}: {reason}")
-    print(f"  {words[0]}: {reason}")
-    return None
+        return {"failure": "not installed"}
+    if done.returncode:
+        return {"failure": " ".join(done.stderr.splitlines()[-1:])}
+    return json.loads(done.stdout.splitlines()[-1])
 
 
-def fit(method: str, m: int, reference: dict[str, Any] | None = None) -> Any:
-    if found := measure("fit.py", method, m, 0):
-        line = f"  {method}, m = {m:,}: {found['s']:.2f} s, {found['GB']:.2f} GB"
-        line += f", after {found['first']:.1f} s for imports, compilation and a small fit"
-        if reference and method != "scikit-learn":
-            line += f"; eigenvalues differ by {max(errors(found, reference['values'])):.0e}"
-        print(line)
-    return found
+@cache
+def fit(method: str, m: int, *data: Path) -> Figures:
+    place = METHODS[method][0]
+    python = Path(sys.prefix, f"peers-{place}/bin/python") if place else sys.executable
+    return {"name": method, "m": m} | measure(python, "fit.py", method, m, *data)
 
 
-def errors(found: dict[str, Any], truth: list[float]) -> list[float]:
-    return [abs(x / y - 1) for x, y in zip(sorted(found["values"]), truth, strict=True)]
+def row(work: str, ours: Figures, other: Figures, most: float | None = None) -> Figures:
+    """`most` is the target for our time over the other's."""
+    failed = "failure" in ours or "failure" in other
+    ratio = None if failed else ours["seconds"] / other["seconds"]
+    return {"work": work, "ours": ours, "other": other, "ratio": ratio, "most": most}
 
 
-def row(work: str, value: float, least: float = 0, most: float = float("inf")) -> None:
-    target = f"at least {least:g}" if least else f"at most {most:g}"
-    print(f"{work}: {value:.2f}; target {target}: {'met' if least <= value <= most else 'MISSED'}")
+def kernel(_: Path | None) -> Iterator[Figures]:
+    for m, n, ambient, most in ((3000, 5, 4, 1 / 8), (2000, 5, 784, 1 / 2)):
+        found = measure(sys.executable, "kernel.py", m, n, ambient)
+        ours = {"name": "ours", "seconds": found["ours"]}
+        for suffix, target in (("", most), (", half", None)):
+            peer = min((f"{each}{suffix}" for each in ("SciPy", "scikit-learn")), key=found.get)
+            work = f"The kernel of {m:,} samples of {n} views in {ambient} coordinates"
+            yield row(work, ours, {"name": peer, "seconds": found[peer]}, target)
 
 
-def kernel() -> None:
-    for m, n, ambient, target in ((3000, 5, 4, 8), (2000, 5, 784, 2)):
-        found: Any = measure("kernel.py", m, n, ambient)
-        print("  " + "; ".join(f"{name}: {value:.3g}" for name, value in found.items()))
-        ratio = min(found["SciPy"], found["scikit-learn"]) / found["ours"]
-        row(f"Kernel, m = {m}, n = {n}, D = {ambient}, times as fast", ratio, target)
+def wide(_: Path | None) -> Iterator[Figures]:
+    ours = "ours, t = 0.04"
+    for peer in ("scikit-learn, full kernel", "datafold", "pydiffmap"):
+        yield row("10,000 points", fit(ours, 10**4), fit(peer, 10**4), 1 / 5)
+    dense = fit("NumPy and ARPACK", 20_000)
+    yield row("20,000 points", fit(ours, 20_000), dense, 1 / 12)
+    yield row("10⁶ points, beside 20,000", fit(ours, 10**6), dense, 2)
+    yield row("10⁶ points, beside 10⁵", fit(ours, 10**6), fit(ours, 10**5), 12)
 
 
-def peers() -> None:
-    ours = fit("ours", 10**4)
-    others = [fit(name, 10**4, ours) for name in ("scikit-learn", "datafold", "pydiffmap")]
-    row("Fit, 10⁴ points, times as fast", min(x["s"] for x in others if x) / ours["s"], 5)
+def untuned(_: Path | None) -> Iterator[Figures]:
+    debiased, peer = fit("ours, untuned, debiased", 4000), fit("robust-laplacian", 4000)
+    yield row("4,000 points", debiased, peer, 3)
+    yield row("4,000 points", fit("ours, untuned", 4000), peer)
+    for name in ("datafold, untuned", "pydiffmap, untuned"):
+        yield row("4,000 points", debiased, fit(name, 4000))
 
 
-def scale() -> None:
-    ours = fit("ours", 20_000)
-    dense, tenth, whole = (
-        fit("NumPy and ARPACK", 20_000, ours),
-        *(fit("ours", 10**k) for k in (5, 6)),
-    )
-    row("Fit, 2·10⁴ points, times as fast", dense["s"] / ours["s"], 12)
-    row("Fit, 10⁶ points, over that dense fit", whole["s"] / dense["s"], most=2)
-    row("Fit, 10⁶ points, GB", whole["GB"], most=4)
-    row("Ten times the samples, times as long", whole["s"] / tenth["s"], most=12)
+def graphs(mnist: Path | None) -> Iterator[Figures]:
+    peer, adaptive = "scikit-learn, multigrid", "ours, adaptive"
+    for ours, most in (("ours, t = 0.001", 3), ("ours, untuned", 3), (adaptive, 1)):
+        yield row("50,000 points", fit(ours, 50_000), fit(peer, 50_000), most)
+    yield row("10⁶ points, beside 10⁵", fit(adaptive, 10**6), fit(adaptive, 10**5), 13)
+    for name in (peer, "scanpy") if mnist else ():
+        yield row("60,000 MNIST images", fit(adaptive, 60_000, mnist), fit(name, 60_000, mnist), 1)
 
 
-def sweep() -> None:
-    seconds, program = [], Path(sys.executable).with_name("manifold-lab")
-    for jobs in (1, 2):
+def sweep(_: Path | None) -> Iterator[Figures]:
+    runs, program = [], Path(sys.executable).with_name("manifold-lab")
+    for jobs in (2, 1):
         with tempfile.TemporaryDirectory() as folder:
             command = [program, "run", "eigenvalues", "--jobs", str(jobs), "--out", folder]
             start, single = time.perf_counter(), os.environ | {"OMP_NUM_THREADS": "1"}
             subprocess.run(command, env=single, stdout=subprocess.DEVNULL, check=True)
-            seconds.append(time.perf_counter() - start)
-        print(f"  run eigenvalues --jobs {jobs}: {seconds[-1]:.1f} s")
-    row("Sweep, two jobs, times as fast", seconds[0] / seconds[1], 1.7)
+        runs.append({"name": f"ours, --jobs {jobs}", "seconds": time.perf_counter() - start})
+    yield row("manifold-lab run eigenvalues", *runs, 1 / 1.7)
 
 
-def auto() -> None:
-    """Medians over ten seeds on 4,000 points, each tool choosing its own bandwidth."""
-    medians = {}
-    own = ("ours, auto, debiased", "ours, debiased", "ours, auto")
-    for method in (*own, "datafold, auto", "pydiffmap, auto"):
-        if first := measure("fit.py", method, 4000, 0):
-            runs: Any = [first, *(measure("fit.py", method, 4000, seed) for seed in range(1, 10))]
-            error = median(100 * sum(errors(each, SPHERE)) / len(SPHERE) for each in runs)
-            medians[method] = error, median(each["s"] for each in runs)
-            print(f"  {method}: {error:.1f}% in {medians[method][1]:.2f} s")
-    row("Automatic bandwidth, error in %", medians[own[0]][0], most=2)
-    row("Automatic bandwidth, over one fit", medians[own[0]][1] / medians[own[1]][1], most=4)
+PARTS = {each.__name__: each for each in (graphs, untuned, wide, kernel, sweep)}
+
+
+def main() -> None:
+    """Parts that are not asked for are kept, if they were measured on the same kind of machine."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"by default all: {' '.join(PARTS)}")
+    parser.add_argument("--data", type=Path, help="a folder with MNIST's gzipped training files")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}")
+    machine = {"processor": get_cpu_info()["brand_raw"], "cores": cpu_count()}
+    old = json.loads(STORED.read_text("utf-8")) if STORED.exists() else {}
+    stored = old if old.get("machine") == machine else {"machine": machine, "parts": {}}
+    for name in options.parts or PARTS:
+        rows = stored["parts"][name] = []
+        for each in PARTS[name](options.data):
+            rows.append(
+                json.loads(json.dumps(each), parse_float=lambda x: float(f"{float(x):.3g}"))
+            )
+            print(json.dumps(rows[-1], ensure_ascii=False), flush=True)
+        STORED.write_text(json.dumps(stored, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
-    sys.stdout.reconfigure(line_buffering=True)
-    parts = {"kernel": kernel, "fit": peers, "scale": scale, "sweep": sweep, "auto": auto}
-    for name in sys.argv[2:] or parts:
-        parts[name]()
+    main()

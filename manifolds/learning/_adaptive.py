@@ -10,17 +10,21 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from manifolds._common import Array, check_count, warn
+from manifolds.learning._kernel.nearest import EXACT_UP_TO, TREE_UP_TO, Metric
 from manifolds.learning._kernel.neighbours import (
-    Metric,
     NeighbourKernel,
     Points,
     with_zero_diagonal,
 )
-from manifolds.learning._kernel.sparse import SparseWeights
+from manifolds.learning._kernel.strips import SparseWeights
+from manifolds.learning._kernel.tiles import tree_order
 from manifolds.learning._normalisation import ByDensity, Walk
+from manifolds.learning._progress import showing_progress
 from manifolds.learning._solvers.sparse import SparseSolver
 from manifolds.learning._spectrum import signs
 from manifolds.learning._views import as_views, check_components, check_features, named_part
+
+_TOL = 1e-3  # of a residual; an eigenvalue errs by about its square
 
 
 class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -40,6 +44,10 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     metric : str or callable, default "euclidean"
         Any that `sklearn.neighbors.NearestNeighbors` takes, or a function of two rows. With
         "precomputed", X holds distances. If it is sparse, only its stored entries are neighbours.
+        Past 10,000 rows of 96 coordinates or more, Euclidean neighbours are sought along principal
+        axes first, if that finds 98% of those of 200 rows.
+    verbose : bool, default False
+        Show a progress bar on the standard error stream.
 
     Attributes
     ----------
@@ -59,11 +67,17 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     """
 
     def __init__(
-        self, n_components: int = 2, n_neighbors: int = 15, metric: Metric = "euclidean"
+        self,
+        n_components: int = 2,
+        n_neighbors: int = 15,
+        metric: Metric = "euclidean",
+        *,
+        verbose: bool = False,
     ) -> None:
         self.n_components = n_components
         self.n_neighbors = n_neighbors
         self.metric = metric
+        self.verbose = verbose
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Find the leading modes of the walk on the samples.
@@ -97,29 +111,35 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             points = points._replace(rows=with_zero_diagonal(points.rows))
         elif not (points.rows.max(axis=0) != points.rows.min(axis=0)).sum():
             raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
-        # The index keeps the rows that it is given, and the user's may change.
-        kernel = NeighbourKernel.on(
-            points._replace(rows=points.rows.copy()), self.n_neighbors, self.metric
-        )
-        outward = kernel.weights(points)
-        graph = SparseWeights((outward + outward.T).tocsr())
-        if (pieces := graph.count_pieces(0)) > 1:
-            warn(
-                f"the graph falls into {pieces} components with n_neighbors={self.n_neighbors}; "
-                "use more, or fit each component alone"
+        with showing_progress(self.verbose, type(self).__name__):
+            # The index keeps its rows, and the user's may change, so it gets a copy.
+            order = self._order(points)
+            points = points._replace(
+                rows=points.rows.copy() if order is None else points.rows[order]
             )
-        walk = Walk(graph, ByDensity(0), self_loops=True)
-        values, vectors = SparseSolver().eigenpairs(walk, count)
+            kernel = NeighbourKernel.on(points, self.n_neighbors, self.metric)
+            outward = kernel.weights(points)
+            walk = Walk(SparseWeights.of((outward + outward.T).tocsr()), ByDensity(0), True)
+            if (pieces := walk.weights.count_pieces(0)) > 1:
+                warn(
+                    f"the graph falls into {pieces} components with "
+                    f"n_neighbors={self.n_neighbors}; use more, or fit each component alone"
+                )
+            values, vectors = SparseSolver(_TOL).eigenpairs(walk, count)
         # A new sample knows its neighbours, but not whose neighbour it is. So the fitted ones are
         # placed by the same step, and the modes are made orthonormal again after it.
-        vectors = vectors - walk.stationary @ _step(outward, vectors)
-        vectors = vectors @ walk.whitener(_step(outward, vectors))
-        vectors *= signs(_step(outward, vectors))
+        placed = _step(outward, vectors)
+        centre = walk.stationary @ placed
+        placed -= centre
+        turn = walk.whitener(placed)
+        turn *= signs(placed @ turn)
+        places = slice(None) if order is None else np.argsort(order)
 
         validate_data(self, named_part(X, "X"), skip_check_array=True, ensure_2d=False)
         self.n_features_in_, self._n_features_out = points.rows.shape[1], count
-        self.eigenvalues_, self.stationary_ = np.r_[0.0, 1 - values], walk.stationary
-        self.embedding_, self._kernel, self._before_step = _step(outward, vectors), kernel, vectors
+        self.eigenvalues_, self.stationary_ = np.r_[0.0, 1 - values], walk.stationary[places]
+        self.embedding_ = placed[places] @ turn
+        self._kernel, self._before_step = kernel, (vectors - centre) @ turn
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
@@ -178,6 +198,14 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         tags.input_tags.sparse, tags.input_tags.three_d_array = True, not precomputed
         tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
         return tags
+
+    def _order(self, points: Points) -> np.ndarray | None:
+        """Many points of few coordinates are taken along a tree, so that neighbours lie close in
+        memory too."""
+        (rows, counts), is_plain = points, self.metric == "euclidean"
+        if is_plain and isinstance(rows, np.ndarray) and len(rows) == len(counts) > EXACT_UP_TO:
+            return tree_order(rows) if rows.shape[1] <= TREE_UP_TO else None
+        return None
 
     def _points(self, X: ArrayLike) -> Points:
         if sparse.issparse(X):

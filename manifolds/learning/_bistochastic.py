@@ -24,7 +24,7 @@ class BistochasticMaps(DiffusionMaps):
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
         t in exp(-|x - y|² / t). Under heavy noise the best lies far below every squared distance.
-    diffusion_time, debias, solver, tol
+    diffusion_time, debias, solver, tol, verbose
         As in `DiffusionMaps`, whose attributes and methods it also has. Under such noise it cannot
         estimate the volume, so pass that to `eigenfunctions` and `heat_kernel`.
 
@@ -50,6 +50,7 @@ class BistochasticMaps(DiffusionMaps):
         debias: bool = False,
         solver: str = "auto",
         tol: float = 1e-4,
+        verbose: bool = False,
     ) -> None:
         self.n_components = n_components
         self.bandwidth = bandwidth
@@ -57,6 +58,7 @@ class BistochasticMaps(DiffusionMaps):
         self.debias = debias
         self.solver = solver
         self.tol = tol
+        self.verbose = verbose
 
     def _normalisation(self) -> Normalisation:
         return Sinkhorn()

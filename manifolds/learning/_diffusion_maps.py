@@ -36,6 +36,7 @@ from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
 from manifolds.learning._laplacian import apply_laplacian
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._pipeline import SolveSettings, solve
+from manifolds.learning._progress import showing_progress
 from manifolds.learning._solvers.choice import SOLVERS, gaussian_methods, precomputed_method
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
@@ -71,6 +72,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     affinity : {"gaussian", "precomputed"}, default "gaussian"
         "precomputed" fits to W itself, dense or sparse. `bandwidth` must then be the t of that W,
         which sets the scale of the eigenvalues and of the volume.
+    verbose : bool, default False
+        Show a progress bar on the standard error stream.
 
     Attributes
     ----------
@@ -98,6 +101,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     array([0., 1., 1., 4., 4.])
     """
 
+    verbose = False  # for a subclass whose own arguments leave it out
+
     def __init__(
         self,
         n_components: int = 2,
@@ -110,6 +115,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
+        verbose: bool = False,
     ) -> None:
         self.n_components = n_components
         self.bandwidth = bandwidth
@@ -120,6 +126,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
+        self.verbose = verbose
 
     def fit(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Self:
         """Find the leading modes of the walk on the samples.
@@ -150,15 +157,16 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         self._check_parameters(n_views)
         named = named_part(X, "X")
-        if self._precomputed:
-            views, (methods, signs) = None, self._precomputed_methods(X, n_views)
-        else:
-            views, signs = as_views(X, "X").take(slice(None)), None  # a copy
-            methods = self._methods(views)
         settings = SolveSettings(
             self.n_components, self._normalisation(), self.self_loops, self.debias, self.tol
         )
-        solution = solve(methods, settings)
+        with showing_progress(self.verbose, type(self).__name__):
+            if self._precomputed:
+                views, (methods, signs) = None, self._precomputed_methods(X, n_views)
+            else:
+                views, signs = as_views(X, "X").take(slice(None)), None  # a copy
+                methods = self._methods(views)
+            solution = solve(methods, settings)
         kernel, spectrum = solution.method.kernel, solution.spectrum
         decay = np.exp(-self.diffusion_time * spectrum.eigenvalues)
         joined = 1 - spectrum.walk_eigenvalues >= settings.resolution
@@ -498,7 +506,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def _methods(self, views: Views) -> list[Method]:
         """The kernels to try in turn, each with its solver."""
-        return gaussian_methods(views, self._bandwidth(views), self.solver, self.tol)
+        t = self._bandwidth(views)
+        return gaussian_methods(views, t, self.solver, self.tol, self.n_components, self.debias)
 
     def _bandwidth(self, views: Views) -> float:
         check_components(self.n_components, m := len(views))

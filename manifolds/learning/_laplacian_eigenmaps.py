@@ -15,7 +15,7 @@ class LaplacianEigenmaps(DiffusionMaps):
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
         t in exp(-|x - y|² / t).
-    self_loops, debias, solver, tol, affinity
+    self_loops, debias, solver, tol, affinity, verbose
         As in `DiffusionMaps`, whose attributes and methods it also has.
 
     Examples
@@ -40,6 +40,7 @@ class LaplacianEigenmaps(DiffusionMaps):
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
+        verbose: bool = False,
     ) -> None:
         self.n_components = n_components
         self.bandwidth = bandwidth
@@ -48,3 +49,4 @@ class LaplacianEigenmaps(DiffusionMaps):
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
+        self.verbose = verbose

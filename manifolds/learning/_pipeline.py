@@ -1,5 +1,6 @@
 """One fit, from a kernel through its normalisation and its solver to a spectrum."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,10 +11,12 @@ from manifolds.learning._debias import extrapolate
 from manifolds.learning._health import check_graph, dimmed_unit, warn_of_spectrum, warn_of_spikes
 from manifolds.learning._intervals import Debiasing
 from manifolds.learning._kernel.interface import Form
+from manifolds.learning._kernel.threads import threads_kept
 from manifolds.learning._normalisation import ByDensity, Normalisation, Walk
+from manifolds.learning._progress import report
 from manifolds.learning._quadrature import Crowding, even_out, made_even
 from manifolds.learning._solvers.accuracy import shortfall
-from manifolds.learning._solvers.interface import Method
+from manifolds.learning._solvers.interface import Eigenpairs, Method
 from manifolds.learning._solvers.symmetric import CUT
 from manifolds.learning._spectrum import Spectrum, as_printed, debiased, spare_modes
 from manifolds.learning._volume import Volume, mass
@@ -76,7 +79,9 @@ def _closest(methods: list[Method], settings: SolveSettings) -> Solution:
         if method.solver.name in refusals:
             continue
         try:
-            found = _fit_with_solver(method, settings)
+            # The other solvers spend their time in BLAS, on its own threads.
+            with threads_kept() if method.solver.name == "sparse" else nullcontext():
+                found = _fit_with_solver(method, settings)
         except OutOfReach as error:
             refusals[method.solver.name] = str(error)
             continue
@@ -94,6 +99,7 @@ def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     wide_kernel = kernel.doubled() if settings.debias else None
 
     has_loops = settings.self_loops and not wide_kernel
+    report("weights")
     walk = Walk(kernel.weights(), normalisation, has_loops)
     unit = kernel.full_weight if has_loops else dimmed_unit(walk, kernel.full_weight)
     check_graph(walk, unit, t, resolution, not (settings.self_loops or wide_kernel))
@@ -108,13 +114,16 @@ def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
         crowding, count = Crowding.of(walk, typical), count + spare_modes(count, m)
         if normalisation == ByDensity(1) and crowding.is_dense:
             is_even = made_even(walk, crowding.diagonal_share)
+    report("modes")
     pairs = method.solver.eigenpairs(walk, count)
-    missed = shortfall(walk, kernel.exact_sums, pairs, settings.tol) if kernel.exact_sums else 0.0
+    wanted = Eigenpairs(pairs.values[: settings.count], pairs.vectors[:, : settings.count])
+    missed = shortfall(walk, kernel.exact_sums, wanted, settings.tol) if kernel.exact_sums else 0.0
     walk.release_weights()  # before those at 2t are built
     if not wide_kernel:
         spectrum = as_printed(pairs, t, resolution)
         return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed)
 
+    report("weights at twice the bandwidth")
     wide = Walk(wide_kernel.weights(), normalisation, self_loops=False)
     typical = wide_kernel.typical_weight()
     wide_mass = mass(wide, kernel.view_counts, least_weight, typical)

@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.utils import check_array
 
 from manifolds._common import Array, check_unmasked
@@ -40,8 +41,11 @@ class Views:
     @property
     def means(self) -> Array:
         """Of each sample's views."""
-        starts = np.cumsum(self.counts) - self.counts
-        return np.add.reduceat(self.points, starts) / self.counts[:, None]
+        return self.points if len(self.points) == len(self) else self.averaging @ self.points
+
+    @property
+    def averaging(self) -> sparse.csr_array:
+        return averaging(self.counts)
 
     @property
     def spreads(self) -> Array:
@@ -87,6 +91,13 @@ class Views:
 
     def thinned(self, most: int) -> "Views":
         return self.take(spread_over(len(self), most))
+
+
+def averaging(counts: np.ndarray) -> sparse.csr_array:
+    """(m, Σ n): the mean over each sample's views."""
+    ends = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+    shares: Array = np.repeat(1 / counts, counts)
+    return sparse.csr_array((shares, np.arange(ends[-1], dtype=np.int32), ends))
 
 
 def spread_over(m: int, most: int) -> np.ndarray:

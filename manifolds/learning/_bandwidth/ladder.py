@@ -11,8 +11,10 @@ from sklearn.metrics.pairwise import euclidean_distances
 from manifolds._common import Array
 from manifolds.learning._kernel.dense import DenseGaussian, DenseWeights
 from manifolds.learning._kernel.gaussian import PRODUCTS_FROM
-from manifolds.learning._kernel.sparse import SparseWeights
+from manifolds.learning._kernel.strips import SparseWeights
 from manifolds.learning._normalisation import Normalisation, Walk
+from manifolds.learning._progress import report
+from manifolds.learning._solvers.block import by_block
 from manifolds.learning._solvers.dense import DenseSolver
 from manifolds.learning._solvers.interface import Eigenpairs
 from manifolds.learning._solvers.sparse import rough_eigenpairs
@@ -38,6 +40,7 @@ def climb(views: Views, t: float, normalisation: Normalisation, count: int) -> I
     size, vectors, joined = min(count + count // 4 + 3, len(views) - 1), None, False
     walk_at, some = _walks(views, normalisation), slice(None, None, 1 + len(views) // 128)
     while True:
+        report(f"bandwidth: trying {t:.3g}")
         walk = walk_at(t)
         filled = np.mean(walk.weights.matrix[some] > _least(walk)[some, None]) * len(views)
         if vectors is not None and joined and filled > _THIN:
@@ -84,9 +87,11 @@ def _solved(
     walk: Walk[DenseWeights], normalisation: Normalisation, count: int, by_factors: bool
 ) -> Eigenpairs:
     if not by_factors or 4 * count > len(walk.own):
-        return DenseSolver().eigenpairs(walk, count)
+        is_large = len(walk.own) > max(2000, 20 * count)
+        rough = by_block(walk, count, tol=0.02, most=60) if is_large else None
+        return rough or DenseSolver().eigenpairs(walk, count)
     weights = walk.weights.matrix
     kept = np.nonzero(weights > _least(walk)[:, None])
     some = sparse.csr_array((weights[kept], kept), shape=weights.shape)
-    thinned = Walk(SparseWeights(some.maximum(some.T)), normalisation, self_loops=True)
+    thinned = Walk(SparseWeights.of(some.maximum(some.T)), normalisation, self_loops=True)
     return rough_eigenpairs(thinned, count, tol=1e-4)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
+from scipy.spatial.distance import cdist
 
 from manifolds.learning._kernel.gaussian import own_weights, probe_weights, row_blocks
 from manifolds.learning._kernel.tiles import tree_order
@@ -11,7 +11,9 @@ from manifolds.learning._views import Views, spread_over
 
 OCTAVES = 124  # below the data's variance, where rounding has long taken over
 _PROBES = 256
-_REGULAR = 1.1  # the distance to the second neighbour over the first; √2 on a random surface
+# The distances to the second and the tenth neighbour, over that to the first. On a random surface
+# the first ratio is √2. In many dimensions both are near 1.
+_REGULAR, _FEW_DIMENSIONS = 1.1, 1.35
 _DIMMED, _DIMMEST = 1.5, 100  # minus the logarithm of the weight between the closest samples
 
 
@@ -21,9 +23,10 @@ def thinned(views: Views, most: int) -> Views:
     if len(views) <= most:
         return views
     means = views.means
-    index = NearestNeighbors(n_neighbors=3, algorithm="brute").fit(means - means.mean(axis=0))
-    near = index.kneighbors(means[spread_over(len(views), _PROBES)] - means.mean(axis=0))[0]
-    if np.median(near[:, 2] - _REGULAR * near[:, 1]) < 0:
+    distances = cdist(means[spread_over(len(views), 15)], means)
+    near = np.sort(np.partition(distances, 10, axis=1)[:, :11])
+    second, tenth = np.median(near[:, [2, 10]] / np.maximum(near[:, 1:2], 1e-300), axis=0)
+    if second < _REGULAR and tenth > _FEW_DIMENSIONS:
         return views.take(tree_order(means)[spread_over(len(views), most)])
     return views.take(np.sort(np.random.default_rng(0).choice(len(views), most, replace=False)))
 
@@ -60,13 +63,16 @@ def narrowest(views: Views, has_diagonal: bool) -> tuple[float, bool]:
 
 
 def has_finer_shape(views: Views, t: float) -> bool:
-    """Whether the kernel's mass grows faster somewhere below t than where it first joins the
+    """Whether the kernel's mass grows faster somewhere below 2t than where it first joins the
     samples, as when the turns of a spring merge into a tube."""
-    start, _ = narrowest(views, has_diagonal=True)
-    bandwidths = start * 2 ** np.arange(max(np.log2(t / start), 1) + 1)
-    masses = [probe_weights(views, each, _PROBES)[0].mean() for each in bandwidths]
-    dimensions = 2 * np.diff(np.log2(masses))
-    return bool(dimensions.max() > dimensions[0] + 0.3)
+    masses = [probe_weights(views, 2 * t, _PROBES // 2)[0].mean()]
+    for halvings in range(OCTAVES):
+        others, own = probe_weights(views, t / 2**halvings, _PROBES // 2)
+        masses.append(others.mean())
+        if np.median(others / own) < 4:
+            break
+    dimensions = -2 * np.diff(np.log2(np.maximum(masses, 1e-300)))
+    return bool(dimensions.max() > dimensions[-1] + 0.3)
 
 
 def _least(is_enough: Callable[[float], bool], widest: float, octaves: float) -> float:

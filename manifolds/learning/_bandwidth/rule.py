@@ -19,6 +19,7 @@ from manifolds.learning._bandwidth.ladder import Rung, climb
 from manifolds.learning._bandwidth.pilot import OCTAVES, has_finer_shape, narrowest, thinned
 from manifolds.learning._debias import rates, trust
 from manifolds.learning._kernel.gaussian import probe_weights
+from manifolds.learning._kernel.threads import threads_kept
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._solvers.choice import affordable
 from manifolds.learning._solvers.symmetric import CUT
@@ -27,7 +28,7 @@ from manifolds.learning._views import Views
 _PILOT_SAMPLES, _PILOT_VIEWS = 5000, 40_000  # the most that the search looks at
 _FOLD = 0.25  # log₂ of an eigenvalue's growth in one doubling: more than curvature explains
 _WIDEST = 0.3  # the last eigenvalue of P, below which the kernel is too wide for that mode
-_GLANCE = 800  # samples
+_GLANCE = 640  # samples
 _FEWEST = 4  # modes to watch; one alone may only say that two parts are not joined
 _RESTING = 0.1
 _CROWDED, _NARROW = 22, 0.25  # neighbours; and t μ / 4
@@ -45,12 +46,13 @@ def choose_bandwidth(views: Views, normalisation: Normalisation, count: int, kin
         distinct, min(_PILOT_SAMPLES, max(500, int(_PILOT_VIEWS / views.counts.mean())))
     )
     ladder = None
-    if kind == "debiased" and len(pilot) > 2 * _GLANCE:
+    if kind == "debiased" and len(pilot) > 3 * _GLANCE:
         # This estimator is as good over a wide range of t, so on a plain shape a glance will do.
-        ladder = _Ladder.on(thinned(pilot, _GLANCE), normalisation, count, has_diagonal=False)
-        if not ladder.is_plain() or has_finer_shape(pilot, ladder.at(ladder.debiased())):
-            ladder = None
-    ladder = ladder or _Ladder.on(pilot, normalisation, count, kind == "looped")
+        with threads_kept():
+            ladder = _Ladder.on(thinned(pilot, _GLANCE), normalisation, count, kind, is_glance=True)
+            if not ladder.is_plain() or has_finer_shape(pilot, ladder.at(ladder.debiased())):
+                ladder = None
+    ladder = ladder or _Ladder.on(pilot, normalisation, count, kind, is_glance=False)
     found = ladder.at(ladder.debiased() if kind == "debiased" else ladder.closest(kind == "looped"))
     # The best t falls like m^(-2/(d+4)) or more slowly; the power 1/4 serves the usual d.
     best = found * (ladder.samples / len(distinct)) ** 0.25
@@ -84,12 +86,13 @@ class _Ladder:
 
     @classmethod
     def on(
-        cls, pilot: Views, normalisation: Normalisation, count: int, has_diagonal: bool
+        cls, pilot: Views, normalisation: Normalisation, count: int, kind: str, is_glance: bool
     ) -> "_Ladder":
+        """A glance does not look below its first rung, where the other samples can."""
         count = max(1, min(max(count, _FEWEST), len(pilot) // 3))
-        start, is_dimmed = narrowest(pilot, has_diagonal)
+        start, is_dimmed = narrowest(pilot, has_diagonal=kind == "looped")
         ladder = cls(climb(pilot, start, normalisation, count), len(pilot), is_dimmed)
-        if ladder._starts_too_wide():
+        if not is_glance and ladder._starts_too_wide():
             lower = islice(climb(pilot, start / 4, normalisation, count), 2)
             return cls(chain(lower, ladder.rungs, ladder.rest), len(pilot), is_dimmed)
         return ladder
@@ -108,7 +111,7 @@ class _Ladder:
     def is_plain(self) -> bool:
         """Whether the eigenvalues come to rest, and meet no fold."""
         self.debiased()
-        return bool(self.unrest.min() < _RESTING and not self.is_folded)
+        return bool(self.unrest.min() < _RESTING and not (self.is_folded or self.is_dimmed))
 
     def _starts_too_wide(self) -> bool:
         """Whether the best rung, or the near side of a fold, may lie below the first."""

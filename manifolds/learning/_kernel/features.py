@@ -15,6 +15,7 @@ from manifolds.learning._kernel.fused import add_at
 from manifolds.learning._kernel.gaussian import own_weights, weights_between
 from manifolds.learning._kernel.threads import in_threads
 from manifolds.learning._kernel.tiles import Tile, tiled
+from manifolds.learning._progress import report
 from manifolds.learning._views import Views
 
 KEPT_ENTRIES = 2**26  # a C of up to 512 MB is kept; a larger one is computed anew in each pass
@@ -104,4 +105,6 @@ class Features:
                 block = np.empty((len(tile.samples), 0))
             return tile.samples, near, work(block, tile.samples, near)
 
-        return in_threads(one, range(len(self.tiles)))
+        for done, found in enumerate(in_threads(one, range(len(self.tiles)))):
+            report("a pass over the landmarks' weights", done / len(self.tiles))
+            yield found

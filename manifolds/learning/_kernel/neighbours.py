@@ -1,17 +1,14 @@
 """Weights on a neighbour graph, with a scale of its own for each point."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.neighbors import NearestNeighbors
 
 from manifolds._common import Array
-
-Metric = str | Callable[[Array, Array], float]
-Rows: TypeAlias = Array | sparse.csr_array
+from manifolds.learning._kernel.nearest import Index, Metric, Rows, index_of
+from manifolds.learning._views import averaging
 
 _FALL = 3  # of the log weight, out to the last neighbour; chosen on digits, MNIST and blood cells
 
@@ -23,14 +20,6 @@ class Points(NamedTuple):
     rows: Rows
     counts: np.ndarray
 
-    @property
-    def averaging(self) -> sparse.csr_array:
-        """(m, Σ n): the mean over each sample's views."""
-        ends = np.r_[0, np.cumsum(self.counts)]
-        return sparse.csr_array(
-            (np.repeat(1 / self.counts, self.counts), np.arange(ends[-1]), ends)
-        )
-
 
 @dataclass(frozen=True)
 class NeighbourKernel:
@@ -41,34 +30,33 @@ class NeighbourKernel:
     """
 
     count: int
-    index: NearestNeighbors | None
+    index: Index | None
     to_samples: sparse.csr_array
 
     @classmethod
     def on(cls, fitted: Points, n_neighbors: int, metric: Metric) -> "NeighbourKernel":
         """With n views of each sample, it takes n times as many neighbours."""
         count = min(round((n_neighbors + 1) * fitted.counts.mean()), fitted.rows.shape[0])
-        index = None
-        if metric != "precomputed":
-            index = NearestNeighbors(n_neighbors=count, metric=metric).fit(fitted.rows)
-        return cls(count, index, fitted.averaging.T.tocsr())
+        index = None if metric == "precomputed" else index_of(fitted.rows, count, metric)
+        return cls(count, index, averaging(fitted.counts).T.tocsr())
 
     def weights(self, queries: Points) -> sparse.csr_array:
         """(m', m): the mean over all pairs of views."""
         if self.index is None:
             distances, nearest = _smallest(queries.rows, self.count)
         else:
-            distances, nearest = self.index.kneighbors(queries.rows)
+            distances, nearest = self.index.nearest(queries.rows)
         if np.isnan(distances).any():
             raise ValueError("the metric gives NaN for some samples, as a cosine may for zeros")
         is_known = np.isfinite(distances)
         reach = np.max(distances, axis=1, where=is_known, initial=1e-300, keepdims=True)
         weights = np.exp(-_FALL * (distances / reach) ** 2)
+        ends = np.r_[0, np.cumsum(is_known.sum(axis=1))]
         shape = len(weights), self.to_samples.shape[0]
-        between = sparse.csr_array(
-            (weights[is_known], (np.nonzero(is_known)[0], nearest[is_known])), shape
-        )
-        return queries.averaging @ between @ self.to_samples
+        between = sparse.csr_array((weights[is_known], nearest[is_known], ends), shape)
+        if shape == (len(queries.counts), self.to_samples.shape[1]):  # all have one view
+            return between
+        return averaging(queries.counts) @ between @ self.to_samples
 
 
 def with_zero_diagonal(distances: Rows) -> Rows:

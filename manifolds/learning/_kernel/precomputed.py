@@ -13,7 +13,7 @@ from manifolds.learning._kernel.dense import DenseWeights
 from manifolds.learning._kernel.gaussian import check_size
 from manifolds.learning._kernel.given_weights import Matrix, as_weights, flatness
 from manifolds.learning._kernel.interface import Form
-from manifolds.learning._kernel.sparse import SparseWeights
+from manifolds.learning._kernel.strips import SparseWeights
 from manifolds.learning._views import Views
 
 
@@ -70,4 +70,4 @@ def hold_dense(matrix: Matrix) -> DenseWeights:
 
 
 def hold_sparse(matrix: Matrix) -> SparseWeights:
-    return SparseWeights(sparse.csr_array(matrix))
+    return SparseWeights.of(sparse.csr_array(matrix))

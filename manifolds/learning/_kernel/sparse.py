@@ -1,39 +1,25 @@
 """W without the weights that are too small to count."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from manifolds._common import Array, OutOfReach
+from manifolds.learning._kernel.fused import compress
 from manifolds.learning._kernel.gaussian import own_weights, row_blocks, weights_between
 from manifolds.learning._kernel.on_views import ApproximateSums, GaussianKernel
+from manifolds.learning._kernel.strips import SparseWeights, Strip, assembled
 from manifolds.learning._kernel.threads import in_threads
 from manifolds.learning._kernel.tiles import Tile, tiled
+from manifolds.learning._progress import report
 from manifolds.learning._views import Views
 
-MAX_ENTRIES = 150_000_000  # 1.8 GB, and three times that while it is built
+MAX_ENTRIES = 150_000_000  # 1.8 GB, and up to three times that with views or isolated samples
 WEAK = 1e-3  # a sample whose weights sum to less gets a row that is cut beside its own largest
-_TILE, _NEAR_TILES, _MAX_PAIRS = 128, 64, 2e10
-
-
-@dataclass
-class SparseWeights:
-    matrix: sparse.csr_array
-
-    def __matmul__(self, values: Array) -> Array:
-        return self.matrix @ values
-
-    def diagonal(self) -> Array:
-        return self.matrix.diagonal()
-
-    def set_diagonal(self, values: Array) -> None:
-        without = self.matrix - sparse.diags_array(self.matrix.diagonal())
-        self.matrix = without + sparse.diags_array(values)
-
-    def count_pieces(self, least: float) -> int:
-        return connected_components(self.matrix > least, directed=False)[0]
+_TILE, _NEAR_TILES, _MAX_PAIRS = 128, 128, 1e10
 
 
 @dataclass(frozen=True)
@@ -50,69 +36,83 @@ class _SparseSums(ApproximateSums):
 
 class SparseGaussian(GaussianKernel):
     def weights(self) -> SparseWeights:
-        return SparseWeights(sparse_kernel(self.views, self.bandwidth, self.error))
+        return sparse_kernel(self.views, self.bandwidth, self.error)
 
     def sums_at_queries(self, loads: Array) -> _SparseSums:
         return _SparseSums(self.views, self.bandwidth, loads, self.error)
 
 
-def sparse_kernel(views: Views, t: float, least: float) -> sparse.csr_array:
+def sparse_kernel(views: Views, t: float, least: float) -> SparseWeights:
     """It drops the pairs of views with a weight under `least`."""
-    weights = sparse_between(views, views, t, least)
-    own = own_weights(views, t)
-    weights.setdiag(0)
-    weak = np.flatnonzero(weights.sum(axis=1) < WEAK * own)
-    if len(weak) * len(views) * views.counts.mean() ** 2 > _MAX_PAIRS:
+    own, strips = own_weights(views, t), _strips(views, views, t, least)
+    if len(views) == len(views.points):
+        weights = SparseWeights(strips, 0 * own)
+    else:
+        weights = SparseWeights.of(_between_samples(strips, views, views))
+        weights.set_diagonal(0 * own)
+    weak = np.flatnonzero(weights @ np.ones(len(own)) < WEAK * own)
+    if len(weak) * len(views) * views.counts.mean() ** 2 * (1 + views.features / 20) > _MAX_PAIRS:
         raise OutOfReach(
             f"bandwidth={t:g} leaves {len(weak):,} samples nearly isolated; use a larger one"
         )
     if len(weak):
         rows = exact_rows(views.take(weak), views, t, least, weak).tocoo()
-        exact = sparse.csr_array((rows.data, (weak[rows.row], rows.col)), shape=weights.shape)
-        weights = weights.maximum(exact.maximum(exact.T))
-    weights.setdiag(own)
+        exact = sparse.csr_array((rows.data, (weak[rows.row], rows.col)), shape=(len(own),) * 2)
+        weights = SparseWeights.of(weights.matrix.maximum(exact.maximum(exact.T)))
+    weights.set_diagonal(own)
     return weights
 
 
 def sparse_between(left: Views, right: Views, t: float, least: float) -> sparse.csr_array:
-    """Single views are tiled, since the views of one sample may lie far apart."""
+    """For queries on the `left`, which are other objects than the samples on the `right`."""
+    return _between_samples(_strips(left, right, t, least), left, right)
+
+
+def _between_samples(strips: list[Strip], left: Views, right: Views) -> sparse.csr_array:
+    of_views = assembled(strips, len(right))
+    return of_views if len(left) == len(left.points) else left.averaging @ of_views
+
+
+def _strips(left: Views, right: Views, t: float, least: float) -> list[Strip]:
+    """From each single view on the left to the samples on the right, but not to itself. Single
+    views are tiled, since the views of one sample may lie far apart."""
     rows = tiled(Views.single(left.points), _TILE)
     columns = rows if right is left else tiled(Views.single(right.points), _TILE)
     centres = np.array([tile.centre for tile in columns])
     reach = np.sqrt(-t * np.log(least))
     reaches = reach + np.array([tile.radius for tile in columns])
+    to_samples = right.averaging.T.tocsr() if len(right) < len(right.points) else None
 
-    def strip(tile: Tile) -> sparse.csr_array:
-        near, parts = tile.reaches(centres, reaches), []
-        for start in range(0, len(near), _NEAR_TILES):
-            some = [columns[each] for each in near[start : start + _NEAR_TILES]]
-            points = np.concatenate([each.views.points for each in some])
-            close = tile.reaches(points, reach)
-            if len(close):
-                block = weights_between(tile.views, Views.single(points[close]), t)
-                places = np.concatenate([each.samples for each in some])[close].astype(np.int32)
-                kept = block > least
-                ends = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
-                entries = block[kept], np.broadcast_to(places, kept.shape)[kept], ends
-                parts.append(sparse.csr_array(entries, shape=(len(block), len(right.points))))
-        empty = sparse.csr_array((len(tile.samples), len(right.points)))
-        found = sum(parts[1:], parts[0]) if parts else empty
-        return found @ to_samples if len(right) < len(right.points) else found
+    def some_of(tile: Tile, near: np.ndarray) -> Strip:
+        places = np.concatenate([np.empty(0, int), *(columns[each].samples for each in near)])
+        places = places[tile.reaches(right.points[places], reach)]
+        block = np.empty((len(tile.samples), 0))
+        if len(places):
+            block = weights_between(tile.views, Views.single(right.points[places]), t)
+        own = tile.samples if right is left else np.full(len(block), -1)
+        return Strip(tile.samples, *compress(block, places, own, least))
 
-    to_samples, strips, count = _averaging(right).T.tocsr(), [], 0
+    def strip(tile: Tile) -> Strip:
+        near = tile.reaches(centres, reaches)
+        parts = [some_of(tile, each) for each in np.array_split(near, 1 + len(near) // _NEAR_TILES)]
+        if len(parts) == 1 and to_samples is None:
+            return parts[0]
+        shape = len(tile.samples), len(right.points)
+        found = reduce(add, (sparse.csr_array(each[:0:-1], shape) for each in parts))
+        found = found if to_samples is None else found @ to_samples
+        ends, places = (each.astype(np.int32, copy=False) for each in (found.indptr, found.indices))
+        return Strip(tile.samples, ends, places, found.data)
+
+    strips, count = [], 0
     for each in in_threads(strip, rows):
         strips.append(each)
-        if (count := count + each.nnz) > MAX_ENTRIES:
+        report("weights", len(strips) / len(rows))
+        if (count := count + len(each.weights)) > MAX_ENTRIES:
             raise OutOfReach(
                 f"at bandwidth={t:g} the kernel has over {MAX_ENTRIES:,} weights, the limit of "
                 "solver='sparse'; use a smaller bandwidth, or solver='low-rank'"
             )
-    stacked = sparse.vstack(strips, format="csr")
-    del strips
-    order = np.concatenate([tile.samples for tile in rows])
-    if len(left) == len(order):
-        return stacked[np.argsort(order)]
-    return _averaging(left)[:, order] @ stacked
+    return strips
 
 
 def exact_rows(
@@ -124,10 +124,3 @@ def exact_rows(
         for block in row_blocks(queries, views, t, own)
     ]
     return sparse.vstack(parts, format="csr") if parts else sparse.csr_array((0, len(views)))
-
-
-def _averaging(views: Views) -> sparse.csr_array:
-    """(m, Σ n): the mean over each sample's views."""
-    ends = np.concatenate([[0], np.cumsum(views.counts)]).astype(np.int32)
-    shares: Array = np.repeat(1 / views.counts, views.counts)
-    return sparse.csr_array((shares, np.arange(ends[-1], dtype=np.int32), ends))

@@ -24,20 +24,25 @@ from manifolds.learning._solvers.sparse import SparseSolver
 from manifolds.learning._views import Views
 
 SOLVERS = ("auto", "dense", "sparse", "low-rank")
-ALWAYS_DENSE = 4000  # samples, up to which the others save little
+ALWAYS_DENSE = 4000  # samples, up to which the papers' estimator is solved exactly
 _FINEST = 1e-13  # of a landmark's residual; rounding blurs what is less
+_HOPELESS = 2.0  # times a limit, past which an estimate is not worth testing
 _PROBES, _PROBED, _PATCH = 128, 20_000, 400
 
 
-def gaussian_methods(views: Views, t: float, solver: str, tol: float) -> list[Method]:
+def gaussian_methods(
+    views: Views, t: float, solver: str, tol: float, count: int, debias: bool
+) -> list[Method]:
     """For each solver, a first try that usually meets `tol`, and then finer ones."""
     methods: list[Method] = []
-    for name in by_cost(views, t) if solver == "auto" else [solver]:
+    for name in by_cost(views, t, debias) if solver == "auto" else [solver]:
         for error in weight_errors(name, tol):
             if name == "dense":
                 methods.append(Method(DenseGaussian(views, t), DenseSolver()))
             elif name == "sparse":
-                methods.append(Method(SparseGaussian(views, t, error), SparseSolver()))
+                methods.append(
+                    Method(SparseGaussian(views, t, error), SparseSolver(0.7 * tol, count))
+                )
             else:
                 methods.append(Method(LowRankGaussian(views, t, error), LowRankSolver(tol)))
     return methods
@@ -48,7 +53,7 @@ def weight_errors(solver: str, tol: float) -> list[float]:
     if solver == "dense":
         return [0.0]
     if solver == "sparse":
-        return [tol * share for share in (1e-5, 1e-9)]
+        return [tol * share for share in (1e-3, 1e-5, 1e-9)]
     return list(dict.fromkeys(max(tol * share, _FINEST) for share in (0.5, 1e-2, 1e-4)))
 
 
@@ -63,12 +68,18 @@ def precomputed_method(
     return Method(PrecomputedKernel(given, checked, hold_dense, t, n_views), DenseSolver())
 
 
-def by_cost(views: Views, t: float) -> list[str]:
+def by_cost(views: Views, t: float, debias: bool = False) -> list[str]:
     """The solvers that seem to fit in memory, fastest first; or else the nearest to fitting."""
-    if len(views) <= ALWAYS_DENSE:
+    if len(views) <= ALWAYS_DENSE // (2 if debias else 1):
         return ["dense"]
-    times, loads = _estimates(views, t)
+    times, loads = _estimates(views, t, debias)
     fitting = [name for name in times if loads[name] <= (1 if name == "dense" else 1.5)]
+    if not fitting and min(loads["sparse"], loads["low-rank"]) > _HOPELESS:
+        raise ValueError(
+            f"at bandwidth={t:g} no solver can hold the kernel of {len(views):,} samples: it is "
+            f"neither sparse nor of low rank. Use AdaptiveDiffusionMaps, at most {MAX_SAMPLES:,} "
+            "samples, or a bandwidth that is much smaller or much larger"
+        )
     return sorted(fitting, key=times.__getitem__) or [min(loads, key=loads.__getitem__)]
 
 
@@ -80,7 +91,9 @@ def affordable(views: Views, t: float) -> bool:
     return loads["low-rank"] < 0.7 or loads["sparse"] < 0.3
 
 
-def _estimates(views: Views, t: float) -> tuple[dict[str, float], dict[str, float]]:
+def _estimates(
+    views: Views, t: float, debias: bool = False
+) -> tuple[dict[str, float], dict[str, float]]:
     """Each solver's time, in nanoseconds on one core, and the share of its limit that it uses.
 
     The kernel's mean at a point is the share of the data in one cell of side √t. The rank is a few
@@ -91,7 +104,7 @@ def _estimates(views: Views, t: float) -> tuple[dict[str, float], dict[str, floa
     points = Views.single(views.points)
     some = points.take(np.random.default_rng(0).choice(total, min(total, _PROBED), replace=False))
     block = np.concatenate(list(row_blocks(some.take(slice(_PROBES)), some, t)))
-    means, reached = block.mean(axis=1), np.mean(block > 1e-9, axis=1)
+    means, reached = block.mean(axis=1), np.mean(block > 1e-7, axis=1)
     rank = min(total, 0.6 * np.mean(reached / means**2))
     patch = some.take(np.argsort(block[np.argsort(means)[len(means) // 2]])[-_PATCH:])
     if dpstrf(weights_between(patch, patch, t), tol=1e-4)[2] > 0.95 * _PATCH:
@@ -103,10 +116,14 @@ def _estimates(views: Views, t: float) -> tuple[dict[str, float], dict[str, floa
         total**2 * filled,
     )
     products = 50 + 15 / np.sqrt(filled)
+    kernels, passes = (3, 6) if debias else (1, 1)  # the kernel at 2t, and the iterations
     times = {
-        "dense": total**2 * pair / 2 + m**2 * (6 + 0.3 * products),
-        "sparse": entries * (40 + 2 * pair) + min(entries, m**2) * 1.5 * products,
-        "low-rank": rank**3 / 2 + m * near**2 / 25 + 5 * total * near * pair + 3000 * total,
+        "dense": kernels * total**2 * pair / 2 + m**2 * (12 + 0.7 * products + 2 * passes),
+        "sparse": kernels * entries * (6 + 2 * pair + 40 * (total > m))
+        + min(entries, m**2) * (80 + 15 * passes)
+        + 45_000 * m,
+        "low-rank": (rank**3 / 2 + m * near**2 / 25) * kernels
+        + (5 * total * near * pair + 3000 * total) * passes**1.5,
     }
     shares = m / MAX_SAMPLES, entries / MAX_ENTRIES, rank / MAX_RANK
     return times, dict(zip(times, shares, strict=True))

@@ -3,6 +3,8 @@
 import gc
 import inspect
 import math
+import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +20,8 @@ from manifolds._layout import as_in_clone
 from manifolds._user_files import Source, describe
 from manifolds.convergence._seeds import digest, named_rng
 from manifolds.study._plan import Row, Sweep
+
+LONG = 60.0  # seconds, after which a trial is named
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,9 @@ def execute(trial: Trial) -> Outcome:
     """Run on one thread, which makes rounding the same for any number of jobs. A warning
     becomes a column of the rows."""
     _freeze_imports()
+    notice = threading.Timer(LONG, _name_aloud, [trial])
+    notice.daemon = True
+    notice.start()
     try:
         with thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
@@ -87,6 +94,12 @@ def execute(trial: Trial) -> Outcome:
     except (Exception, SystemExit) as error:
         line = describe(error, inspect.getfile(inspect.unwrap(trial.function)))
         return Outcome(trial.key, crash=f"{line}\n{traceback.format_exc().strip()}")
+    finally:
+        notice.cancel()
+
+
+def _name_aloud(trial: Trial) -> None:
+    print(f"still running after {LONG:g} s: {trial}", file=sys.stderr, flush=True)
 
 
 @cache

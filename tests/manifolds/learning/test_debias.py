@@ -50,7 +50,7 @@ def test_modes_that_cross_between_t_and_2t_keep_their_own_eigenvalues():
     unit = points[:, 2:] / 1.03 * np.sqrt(2)
     overlap = [np.linalg.norm(x[:, 2:4].T @ unit) / len(unit) for x in (narrow, wide)]
     assert overlap[0] > 1.4 and overlap[1] < 0.01, "the modes must cross for this to be a test"
-    model = DiffusionMaps(6, bandwidth=0.15, debias=True).fit(points)
+    model = DiffusionMaps(6, bandwidth=0.15, debias=True, solver="dense").fit(points)
     assert eigenspace_error(model.embedding_[:, 2:4], unit, [1, 1]) < 1e-6
     assert model.eigenvalues_[3] / model.eigenvalues_[5] == pytest.approx(truth[3] / truth[5], 0.01)
 

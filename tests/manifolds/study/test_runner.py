@@ -220,3 +220,15 @@ def test_a_slow_sweep_starts_first(tmp_path):
 
     run_sweeps(tmp_path, [record], "", runner, Console(quiet=True))
     assert order[:3] == [7] * 3 and len(order) == TRIALS + 3
+
+
+def dozing(rng, seconds):
+    time.sleep(seconds)
+    return {"slept": seconds}
+
+
+def test_a_trial_that_runs_long_is_named_while_it_runs(monkeypatch, capsys):
+    monkeypatch.setattr("manifolds.study._run.trials.LONG", 0.2)
+    for trial in trials_of(Sweep("naps", dozing, [{"seconds": 0}, {"seconds": 0.6}], 1), seed=0):
+        assert not execute(trial).crash
+    assert capsys.readouterr().err == "still running after 0.2 s: dozing(seconds=0.6), repeat 0\n"
