@@ -63,9 +63,10 @@ def test_every_section_that_the_manual_cites_exists():
     assert len(cited) > 40 and cited <= sections
 
 
-def test_the_page_of_claims_is_what_the_results_give():
-    written = runpy.run_path(str(ROOT / "docs/claims.py"))["page"]()
-    assert (ROOT / "docs/claims.md").read_text("utf-8") == written, "run `make docs`"
+@pytest.mark.parametrize("name", ["claims", "performance"])
+def test_a_written_page_is_what_the_results_give(name):
+    written = runpy.run_path(str(ROOT / f"docs/{name}.py"))["page"]()
+    assert (ROOT / f"docs/{name}.md").read_text("utf-8") == written, "run `make docs`"
 
 
 def test_a_figure_from_a_stored_run(monkeypatch):

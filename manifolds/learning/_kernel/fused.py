@@ -141,7 +141,7 @@ def compress(
     of the entries' columns, and the entries. Row i leaves out the place own[i]."""
     total = 0
     for value in block.ravel():
-        total += value > least
+        total += int(value > least)
     ends, kept = np.zeros(len(block) + 1, np.int32), 0
     columns, weights = np.empty(total + 1, np.int32), np.empty(total + 1)
     for i in range(len(block)):

@@ -89,7 +89,8 @@ class _Space:
 
         self._each(store)
         stepped = self.weights @ buffer
-        speeds, turn = _ritz(*np.sum(self._each(products), axis=0), size=size)
+        gram, operator = sum(self._each(products))
+        speeds, turn = _ritz(gram, operator, size)
         self._each(turned)
         return speeds, buffer
 

@@ -43,7 +43,7 @@ class Multigrid:
         solved = self._cycle(residuals.astype(np.float32).take(self.order, axis=0), 0)
         return solved.take(self.places, axis=0)
 
-    def _cycle(self, loads: Array, depth: int) -> Array:
+    def _cycle(self, loads: np.ndarray, depth: int) -> Array:
         if depth == len(self.levels):
             return self.coarsest @ loads
         level = self.levels[depth]
