@@ -17,6 +17,7 @@ from torch import Tensor, nn
 from manifolds._common import Array, check_choice, check_count
 from manifolds.learning._views import named_part
 from manifolds.neural import _recipes as recipes
+from manifolds.neural._device import default_device
 from manifolds.neural._encoders import Perceptron, conv_net
 from manifolds.neural._health import SETTLED, directions, warn_of_training
 from manifolds.neural._samples import Augment, Samples
@@ -337,7 +338,7 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         return nn.Sequential(network, nn.ReLU()) if self.recipe == "author" else network
 
     def _device(self) -> torch.device:
-        found = self.device or torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        found = self.device or default_device()
         try:
             return torch.empty(0, device=found).device
         except (RuntimeError, AssertionError, TypeError) as error:

@@ -5,14 +5,16 @@ import signal
 import threading
 import time
 import warnings
+from contextlib import suppress
 
+import psutil
 from joblib import Parallel, parallel_config
 
 
 def pool(jobs: int, most: int | None = None) -> Parallel:
     """Results come one by one as they end, so that each can be stored at once. At `most` so many
     tasks are in flight."""
-    # Where psutil is installed, loky replaces a worker that has grown, and loses nothing by it.
+    # loky replaces a worker that has grown, and loses nothing by it.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     with parallel_config("loky", initializer=serve, initargs=(os.getpid(),)):
         ahead = most if most and most < jobs else 2 * jobs
@@ -24,8 +26,11 @@ def serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        # On Windows an orphan keeps its parent's number, so that cannot be watched instead.
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -8,7 +8,7 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit, types
+from numba import config, njit, types
 from numba.extending import intrinsic
 
 from manifolds._common import Array
@@ -66,6 +66,10 @@ def _exp(x: float) -> float:
     odd = (((c0 * r2 + c2) * r2 + c4) * r2 + c6) * r2 + c8
     value = (1.0 + r * (even + r * odd)) * _power_of_two(rounded)
     return value if x > _UNDERFLOW else 0.0
+
+
+if config.DISABLE_JIT:  # an intrinsic exists only in compiled code
+    _exp, _prefer_wide_vectors = math.exp, lambda: None  # noqa: F811
 
 
 @compiled(fastmath={"contract"}, error_model="numpy")

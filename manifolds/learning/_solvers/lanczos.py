@@ -41,7 +41,8 @@ def largest_eigenpairs(
     def run(pairs: int, basis: int, tol: float) -> tuple[Array, Array]:
         rest = without(operator, np.column_stack([excluded, vectors]))
         restarts = products and max(1, products // (basis - pairs))
-        return eigsh(rest, pairs, which="LA", ncv=basis, tol=tol, maxiter=restarts, rng=rng)
+        start = rng.uniform(-1, 1, len(excluded))
+        return eigsh(rest, pairs, which="LA", ncv=basis, tol=tol, maxiter=restarts, v0=start)
 
     for _ in range(count + 1):  # each round adds at least one of the wanted pairs
         more_values, more_vectors = run(wanted, basis_size(count), tol=0)

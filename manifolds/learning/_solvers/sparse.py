@@ -69,7 +69,8 @@ def rough_eigenpairs(walk: Walk[SparseWeights], count: int, tol: float) -> Eigen
     serves the search for a bandwidth."""
     form = SymmetricForm.of(walk)
     inverse = without(_inverse(form, walk.weights.matrix), form.trivial[:, None])
-    sizes, vectors = eigsh(inverse, count, tol=tol, rng=np.random.default_rng(0))
+    start = np.random.default_rng(0).uniform(-1, 1, len(form.scale))
+    sizes, vectors = eigsh(inverse, count, tol=tol, v0=start)
     return form.for_walk(1 + CUT - 1 / sizes, vectors, count)
 
 

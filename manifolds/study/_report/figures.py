@@ -9,7 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
+from matplotlib.textpath import text_to_path
 from PIL import Image
 
 from manifolds.study._plan import Panel, Section
@@ -109,8 +111,10 @@ def _legend_columns(panel: Panel, width: float) -> int:
 
 
 def _title_size(panel: Panel, width: float) -> float:
-    """Less for a long name, at about 0.56 of the size a character."""
-    return min(9.0, 72 * (width - 0.55) / (0.56 * max(len(panel.title), 1)))
+    """Less for a long name."""
+    font = FontProperties(family=[_STYLE["font.family"]], size=1)
+    length, *_ = text_to_path.get_text_width_height_descent(panel.title, font, ismath=False)
+    return min(9.0, 72 * (width - 0.55) / max(length, 1))
 
 
 def _legend_lines(panel: Panel, width: float) -> int:

@@ -5,26 +5,20 @@ import re
 import numpy as np
 import pandas as pd
 
+from manifolds.study._report.latex_signs import in_latex
 from manifolds.study._store.sheets import to_csv
 
 _PAGE, _GAP = 469, 8  # in points: the 6.5 inches of a figure, and the space between columns
 _LONG = 30  # lines, past which a table may break across pages
-# pdfLaTeX reads few characters beyond ASCII.
-_LATEX = str.maketrans(
-    {"Θ": r"$\Theta$", "τ": r"$\tau$", "₁": "$_1$", "₂": "$_2$", "²": "$^2$", "×": r"$\times$"}
-    | {"−": "$-$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$", "₃": "$_3$", "³": "$^3$"}
-    | {"α": r"$\alpha$", "β": r"$\beta$", "δ": r"$\delta$", "ε": r"$\varepsilon$"}
-    | {"κ": r"$\kappa$", "λ": r"$\lambda$", "μ": r"$\mu$", "σ": r"$\sigma$", "φ": r"$\phi$"}
-    | {"ψ": r"$\psi$", "Δ": r"$\Delta$", "ₛ": "$_s$", "½": "1/2", "¼": "1/4"}
-    | {"∝": r"$\propto$"}
-    # Its default fonts have other signs at these, and a row that starts with [ reads as a length.
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
-)
 
 
 def markdown(text: str) -> str:
     """On one line, with nothing that Markdown would act on."""
-    return re.sub(r"([\\|*_<&`\[\]$~#])", r"\\\1", re.sub(r"\s*\n\s*", " ", text))
+    return re.sub(r"([\\|*_<&`\[\]$~#])", r"\\\1", _one_line(text))
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s*[\r\n]\s*", " ", text)
 
 
 def heading_anchor(title: str) -> str:
@@ -44,7 +38,7 @@ def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
 
 
 def _latex(text: pd.DataFrame) -> str:
-    cells = {"escape": "latex", "formatter": lambda escaped: escaped.translate(_LATEX)}
+    cells = {"escape": "latex", "formatter": lambda escaped: "".join(map(in_latex, _one_line(escaped)))}
     styled = text.style.hide().format(**cells).format_index(**cells, axis="columns")
     kind = "longtable" if len(text) > _LONG else None
     body = styled.to_latex(hrules=True, environment=kind, column_format=_columns(text))

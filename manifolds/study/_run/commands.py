@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 
 from joblib import cpu_count
@@ -27,6 +28,8 @@ _SHOWN = 10  # crashes, and warnings
 def exit_status(program: str, action: Callable[[], int]) -> int:
     """That of `action`, or with one line on why: 1 for an unfinished run, 2 for bad usage and 130
     for Ctrl-C."""
+    if isinstance(sys.stdout, TextIOWrapper):  # whose encoding may lack φ, if it is redirected
+        sys.stdout.reconfigure(errors="backslashreplace")
     rest = "the same command finishes the rest"
     try:
         return action()

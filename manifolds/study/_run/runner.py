@@ -13,7 +13,7 @@ from manifolds._common import write_file
 from manifolds.study._plan import Row
 from manifolds.study._plan.section import sweeps_of
 from manifolds.study._report.pages import is_generated
-from manifolds.study._run.trials import Trial, trials_of
+from manifolds.study._run.trials import Outcome, Trial, trials_of
 from manifolds.study._run.workers import Runner
 from manifolds.study._store.folder import FORMAT, Folder, folders
 from manifolds.study._store.record import Record
@@ -24,7 +24,8 @@ class _Part:
 
     def __init__(self, run: Path, record: Record) -> None:
         self.record, self.folder = record, Folder(run / record.name)
-        self.sweeps = {x.name: list(trials_of(x, record.seed)) for x in sweeps_of(*record.sections)}
+        origin = record.seed, record.environment.get("device", "")
+        self.sweeps = {x.name: list(trials_of(x, *origin)) for x in sweeps_of(*record.sections)}
         self.trials = {trial.key: trial for trials in self.sweeps.values() for trial in trials}
 
     def open(self, console: Console) -> None:
@@ -114,16 +115,26 @@ def _compute(
     runner: Runner,
     console: Console,
 ) -> None:
+    on_device = {key for part in parts for key, trial in part.trials.items() if trial.device}
     columns = [*Progress.get_default_columns(), TextColumn("left,"), TimeElapsedColumn()]
     bar = Progress(*columns, TextColumn("gone,"), MofNCompleteColumn(), console=console)
     with bar, closing(runner(todo)) as outcomes:
         task = bar.add_task("trials", total=len(todo), visible=bool(todo))
         for outcome in outcomes:
-            if outcome.crash:
-                crashes[outcome.key] = outcome.crash
+            if crash := outcome.crash or _on_another_device(outcome, on_device, finished):
+                crashes[outcome.key] = crash
             else:
                 for part in parts:
                     if outcome.key in part.trials:
                         part.folder.append({outcome.key: outcome.rows})
                 finished[outcome.key] = outcome.rows
             bar.advance(task)
+
+
+def _on_another_device(outcome: Outcome, keys: set[str], finished: dict[str, list[Row]]) -> str:
+    """Why its rows cannot join the finished ones of those `keys`, as on a cluster of unlike workers."""
+    if outcome.key not in keys:
+        return ""
+    own = outcome.rows[0]["device"]
+    first = next((finished[key][0]["device"] for key in keys if key in finished), own)
+    return "" if own == first else f"it ran on {own}, and the other trials on {first}"

@@ -20,6 +20,7 @@ from manifolds._layout import as_in_clone
 from manifolds._user_files import Source, describe
 from manifolds.convergence._seeds import digest, named_rng
 from manifolds.study._plan import Row, Sweep
+from manifolds.study._store.provenance import device_name
 
 LONG = 60.0  # seconds, after which a trial is named
 
@@ -34,6 +35,7 @@ class Trial:
     repeat: int
     stream: tuple[object, ...]
     slow: bool = False
+    device: str = ""  # that of the machine which plans it, if it uses one
 
     def __str__(self) -> str:
         arguments = ", ".join(f"{name}={value}" for name, value in self.point.items())
@@ -49,7 +51,7 @@ class Outcome:
     crash: str = ""
 
 
-def trials_of(sweep: Sweep, seed: int) -> Iterator[Trial]:
+def trials_of(sweep: Sweep, seed: int, device: str = "") -> Iterator[Trial]:
     assert sweep.trial is not None, "a stored sweep cannot be run"
     name = _full_name(inspect.unwrap(sweep.trial))
     for point, repeats in zip(sweep.points, sweep.repeats, strict=True):
@@ -61,7 +63,7 @@ def trials_of(sweep: Sweep, seed: int) -> Iterator[Trial]:
         for repeat in range(repeats):
             stream = (seed, sample, repeat)
             key = digest(name, point, own, stream).hex()[:20]
-            yield Trial(key, sweep.trial, point, repeat, stream, sweep.slow)
+            yield Trial(key, sweep.trial, point, repeat, stream, sweep.slow, device)
 
 
 def _full_name(function: Callable[..., object]) -> tuple[str, str]:
@@ -73,7 +75,7 @@ def _full_name(function: Callable[..., object]) -> tuple[str, str]:
 
 def execute(trial: Trial) -> Outcome:
     """Run on one thread, which makes rounding the same for any number of jobs. A warning
-    becomes a column of the rows."""
+    becomes a column of the rows, as does the device."""
     _freeze_imports()
     notice = threading.Timer(LONG, _name_aloud, [trial])
     notice.daemon = True
@@ -87,7 +89,8 @@ def execute(trial: Trial) -> Outcome:
         if not (isinstance(rows, list) and rows and all(isinstance(x, Mapping) for x in rows)):
             raise ValueError(f"the trial must return a dict or a list of them, not {rows!r:.60}")
         warning = {"warning": str(caught[0].message)} if caught else {}
-        scalars = [_scalars(row) for row in rows]
+        device = {"device": device_name()} if trial.device else {}
+        scalars = [_scalars(row) | device for row in rows]
         for row in scalars:
             _check_settings(row, trial)
         return Outcome(trial.key, [row if "warning" in row else row | warning for row in scalars])

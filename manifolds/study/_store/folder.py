@@ -117,10 +117,14 @@ def existing_folders(run: Path) -> list[Folder]:
 
 @contextmanager
 def locked(run: Path) -> Iterator[None]:
-    """Keep other runs out. The system drops the lock with its process, so it cannot go stale."""
+    """Keep other runs out. The system drops the lock with its process, but on a file system with no
+    locks the file itself is one, and outlasts a run that is killed."""
     try:
         lock = FileLock(run / ".lock").acquire(blocking=False)
     except Timeout:
-        raise UsageError(f"another run is using {run}; wait for it, or choose another") from None
+        raise UsageError(
+            f"another run is using {run}; wait for it, or choose another. If none is, delete "
+            f"{run / '.lock'}"
+        ) from None
     with lock:
         yield

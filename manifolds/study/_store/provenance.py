@@ -5,19 +5,23 @@ import subprocess
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
+
+from llvmlite.binding import get_host_cpu_name
 
 from manifolds._common import EXTRAS
 from manifolds._layout import LIBRARY, as_in_clone, built_in_folders
 from manifolds.convergence._seeds import digest
 
-_NUMERICAL = ("numpy", "scipy", "numba", "scikit-learn")
+_NUMERICAL = ("numpy", "scipy", "numba", "scikit-learn", "pyamg")
 _OTHERS = ("manifold-lab", "pandas", "matplotlib", "seaborn", "joblib")
 
 
 class Environment(TypedDict):
     commit: str | None
     versions: dict[str, str]
+    processor: NotRequired[str]
+    device: NotRequired[str]  # PyTorch's, where the experiment uses it
 
 
 def fingerprint(folders: Iterable[Path] = ()) -> str:
@@ -36,16 +40,29 @@ def fingerprint(folders: Iterable[Path] = ()) -> str:
 
 def environment() -> Environment:
     versions = {name: version(name) for name in (*_NUMERICAL, *_OTHERS)}
-    return {"commit": _commit(), "versions": {"python": platform.python_version(), **versions}}
+    return {
+        "commit": _commit(),
+        "versions": {"python": platform.python_version(), **versions},
+        "processor": f"{platform.machine()} {get_host_cpu_name()}",
+    }
+
+
+def device_name() -> str:
+    from manifolds.neural._device import default_device_name
+
+    return default_device_name()
 
 
 def with_extra(extra: str, code: str, found: Environment) -> tuple[str, Environment]:
-    """A fingerprint and an environment that take in an extra's package too. Installing it then
-    leaves the rows of the experiments that do without it valid."""
+    """A fingerprint and an environment that take in an extra's package and device too. Installing
+    it then leaves the rows of the experiments that do without it valid."""
     if not extra:
         return code, found
     added = {(name := EXTRAS[extra][1]): version(name)}
-    return digest(code, added).hex()[:16], found | {"versions": found["versions"] | added}
+    found = found | {"versions": found["versions"] | added}
+    if extra == "neural":
+        found["device"] = device_name()
+    return digest(code, added, found.get("device", "")).hex()[:16], found
 
 
 def _commit() -> str | None:

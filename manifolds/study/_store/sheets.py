@@ -31,7 +31,9 @@ def to_csv(table: pd.DataFrame) -> str:
     cells = [[guarded(cell) for cell in line] for line in table.to_numpy(object)]
     # As objects, integers stay integers in a column that has empty cells.
     safe = pd.DataFrame(cells, columns=table.columns.map(guarded), dtype=object)
-    return safe.to_csv(index=False, lineterminator="\n")
+    # Python quotes a cell for the characters of the line's ending alone, and a reader ends at both.
+    has_return = any(isinstance(x, str) and "\r" in x for line in (safe, *cells) for x in line)
+    return safe.to_csv(index=False, lineterminator="\r\n" if has_return else "\n")
 
 
 def outline(rows: list[Row]) -> Outline:
