@@ -26,6 +26,13 @@ def adaptive(points: np.ndarray, count: int) -> Found:
     return None, AdaptiveDiffusionMaps(count).fit(points).embedding_
 
 
+def adaptive_after_pca(points: np.ndarray, count: int) -> Found:
+    """On the 50 principal components that scanpy's users take."""
+    from sklearn.decomposition import PCA
+
+    return adaptive(PCA(50).fit_transform(points.astype(np.float32)), count)
+
+
 def arpack(points: np.ndarray, count: int) -> Found:
     """As one would write it with care: in place, and in the symmetric form."""
     from scipy.sparse.linalg import eigsh
@@ -98,6 +105,7 @@ METHODS = {
     "ours, untuned": ("", ours),
     "ours, untuned, debiased": ("", partial(ours, debias=True)),
     "ours, adaptive": ("", adaptive),
+    "ours, adaptive, after PCA": ("", adaptive_after_pca),
     "NumPy and ARPACK": ("", arpack),
     "scikit-learn, full kernel": ("", partial(scikit_learn, affinity="rbf", gamma=1 / T)),
     "scikit-learn, multigrid": ("", partial(scikit_learn, n_neighbors=15, eigen_solver="amg")),

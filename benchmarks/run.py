@@ -83,8 +83,9 @@ def graphs(mnist: Path | None) -> Iterator[Figures]:
     for ours, most in (("ours, t = 0.001", 3), ("ours, untuned", 3), (adaptive, 1)):
         yield row("50,000 points", fit(ours, 50_000), fit(peer, 50_000), most)
     yield row("10⁶ points, beside 10⁵", fit(adaptive, 10**6), fit(adaptive, 10**5), 13)
-    for name in (peer, "scanpy") if mnist else ():
-        yield row("60,000 MNIST images", fit(adaptive, 60_000, mnist), fit(name, 60_000, mnist), 1)
+    pairs = (adaptive, peer), (adaptive, "scanpy"), (f"{adaptive}, after PCA", "scanpy")
+    for pair in pairs if mnist else ():
+        yield row("60,000 MNIST images", *(fit(each, 60_000, mnist) for each in pair), most=1)
 
 
 def sweep(_: Path | None) -> Iterator[Figures]:

@@ -5,14 +5,18 @@ import re
 from pathlib import Path
 
 HERE = Path(__file__).parent
-HEADER = "| Work | Ours | Its error | Beside | Its error | Time ratio | Target |\n" + "|---" * 7 + "|\n"
+HEADER = (
+    "| Work | Ours | Its error | Beside | Its error | Time ratio | Target |\n" + "|---" * 7 + "|\n"
+)
 
 
 def page() -> str:
     """The page as it is, with each table and the machine's name brought up to date."""
     stored = json.loads((HERE.parent / "results/benchmarks.json").read_text("utf-8"))
     pieces = {name: HEADER + "".join(map(line, rows)) for name, rows in stored["parts"].items()}
-    pieces["machine"] = "The machine has {cores} cores of: {processor}.\n".format(**stored["machine"])
+    pieces["machine"] = "The machine has {cores} cores of: {processor}.\n".format(
+        **stored["machine"]
+    )
     return re.sub(
         r"(<!-- (\w+) -->\n).*?(<!-- end -->)",
         lambda found: f"{found[1]}{pieces[found[2]]}\n{found[3]}",
@@ -24,7 +28,13 @@ def page() -> str:
 def line(row: dict) -> str:
     ratio, most = row["ratio"], row["most"]
     target = f"≤ {most:g}" + ("" if ratio and ratio <= most else ", **missed**") if most else ""
-    cells = row["work"], *side(row["ours"]), *side(row["other"]), f"{ratio:g}" if ratio else "", target
+    cells = (
+        row["work"],
+        *side(row["ours"]),
+        *side(row["other"]),
+        f"{ratio:g}" if ratio else "",
+        target,
+    )
     return f"| {' | '.join(cells)} |\n"
 
 

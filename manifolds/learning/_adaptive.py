@@ -44,7 +44,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     metric : str or callable, default "euclidean"
         Any that `sklearn.neighbors.NearestNeighbors` takes, or a function of two rows. With
         "precomputed", X holds distances. If it is sparse, only its stored entries are neighbours.
-        Past 10,000 rows of 96 coordinates or more, Euclidean neighbours are sought along principal
+        Past 10,000 rows of over 15 coordinates, Euclidean neighbours are sought along principal
         axes first, if that finds 98% of those of 200 rows.
     verbose : bool, default False
         Show a progress bar on the standard error stream.

@@ -69,7 +69,7 @@ def _exp(x: float) -> float:
 
 
 if config.DISABLE_JIT:  # an intrinsic exists only in compiled code
-    _exp, _prefer_wide_vectors = math.exp, lambda: None  # noqa: F811
+    _exp, _prefer_wide_vectors = math.exp, lambda: None
 
 
 @compiled(fastmath={"contract"}, error_model="numpy")

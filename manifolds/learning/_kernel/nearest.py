@@ -36,8 +36,8 @@ def index_of(rows: Rows, count: int, metric: Metric) -> Index:
     """A shortlist on as few axes as find enough of some rows' true neighbours, or else exact."""
     m, features = rows.shape
     if metric == "euclidean" and isinstance(rows, np.ndarray) and m > max(EXACT_UP_TO, 20 * count):
-        sizes = [_AXES * 2**i for i in range(3) if 2 * _AXES * 2**i <= features]
-        if sizes and (shortlist := _tested_shortlist(rows, count, sizes)):
+        sizes = [_AXES * 2**i for i in range(3) if 2 * _AXES * 2**i <= features] or [features]
+        if features > TREE_UP_TO and (shortlist := _tested_shortlist(rows, count, sizes)):
             return shortlist
     is_tree = isinstance(rows, np.ndarray) and features <= TREE_UP_TO and metric == "euclidean"
     return _Exact(NearestNeighbors(n_neighbors=count, metric=metric).fit(rows), is_tree)

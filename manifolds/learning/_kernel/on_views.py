@@ -13,7 +13,7 @@ from manifolds.learning._kernel.interface import ExactSums
 from manifolds.learning._views import Views, as_views, spread_over
 
 _FEW = 256  # queries, for which exact rows are the cheaper
-_PROBES = 384
+_PROBES = 192
 
 
 @dataclass(frozen=True)

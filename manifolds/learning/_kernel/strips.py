@@ -11,7 +11,7 @@ from manifolds._common import Array
 from manifolds.learning._kernel.fused import rows_times_columns, rows_times_vector
 from manifolds.learning._kernel.threads import in_threads
 
-_TASK = 400_000  # entries, which are worth handing to a thread
+_TASK = 200_000  # entries, which are worth handing to a thread
 
 
 class Strip(NamedTuple):

@@ -6,6 +6,8 @@ never settle, and it passes through memory many more times.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import reduce
 
 import numpy as np
 from scipy.linalg import eigh
@@ -22,6 +24,7 @@ Preconditioner = Callable[[Array], Array]
 """About the inverse of the identity less the symmetric form, applied to columns."""
 
 _CHUNK = 2048  # rows, which stay in the cache between the steps of one pass
+_PATIENCE = 20  # steps, in which the residuals must halve
 _DEPENDENT = 1e-11  # the squared length under which a direction is lost in the others
 
 
@@ -37,12 +40,13 @@ def by_block(
     most: int,
     precondition: Preconditioner | None = None,
 ) -> Eigenpairs | None:
-    """With residuals that keep each μ within its `tol`; or None after `most` steps."""
+    """With residuals that keep each μ within its `tol`; or None if it stalls, or after `most`
+    steps."""
     form = SymmetricForm.of(walk)
-    with threads_kept():
+    with threads_kept(), suppress(np.linalg.LinAlgError):
         space = _Space(form, walk, block_size(count))
         directions = np.random.default_rng(0).random((len(form.scale), space.size)) - 0.5
-        first = None
+        excesses: list[float] = []
         for _ in range(most):
             speeds, directions = space.improved(
                 precondition(directions) if precondition else directions
@@ -51,8 +55,10 @@ def by_block(
             excess = float(np.max(norms[:count] / allowed(1 - speeds[:count], tol)))
             if excess <= 1:
                 return form.for_walk(1 - speeds, space.basis[:, : space.size], count)
-            first = max(first or excess, excess)
-            report("modes", 1 - np.log(excess) / np.log(first))
+            excesses.append(excess)
+            if min(excesses[-_PATIENCE:]) > min(excesses[1:-_PATIENCE], default=np.inf) / 2:
+                break
+            report("modes", 1 - np.log(excess) / np.log(max(excesses)))
             directions /= np.maximum(norms, 1e-300)
     return None
 
@@ -89,7 +95,7 @@ class _Space:
 
         self._each(store)
         stepped = self.weights @ buffer
-        gram, operator = sum(self._each(products))
+        gram, operator = reduce(np.add, self._each(products))
         speeds, turn = _ritz(gram, operator, size)
         self._each(turned)
         return speeds, buffer
@@ -104,6 +110,8 @@ def _ritz(gram: Array, operator: Array, size: int) -> tuple[Array, Array]:
     lengths = np.sqrt(gram.diagonal())
     units = np.divide(1, lengths, out=0 * lengths, where=lengths > 0)
     sizes, axes = eigh(gram * np.outer(units, units), driver="evd")
+    if np.sum(sizes > _DEPENDENT) < size:
+        raise np.linalg.LinAlgError("the block has lost its rank")
     frame = units[:, None] * axes[:, sizes > _DEPENDENT] / np.sqrt(sizes[sizes > _DEPENDENT])
     speeds, modes = eigh(frame.T @ (operator + operator.T) @ frame / 2, driver="evd")
     others = frame @ modes[:, size:]

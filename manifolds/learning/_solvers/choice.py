@@ -53,7 +53,7 @@ def weight_errors(solver: str, tol: float) -> list[float]:
     if solver == "dense":
         return [0.0]
     if solver == "sparse":
-        return [tol * share for share in (1e-3, 1e-5, 1e-9)]
+        return [tol * share for share in (1e-3, 1e-9)]
     return list(dict.fromkeys(max(tol * share, _FINEST) for share in (0.5, 1e-2, 1e-4)))
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
-from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 from scipy.sparse.linalg import eigsh, splu
 
-from manifolds._common import OutOfReach
+from manifolds._common import Array, OutOfReach
 from manifolds.learning._kernel.gaussian import check_size
 from manifolds.learning._kernel.strips import SparseWeights
 from manifolds.learning._normalisation import Walk
@@ -19,10 +19,11 @@ from manifolds.learning._solvers.symmetric import CUT, DIRECT_BELOW, SymmetricFo
 
 _BLOCK_FROM = 2000  # samples
 _FILLED = 0.2  # of W, from which few steps cross the graph
-_STRONG = 0.04  # of a row's largest weight
 _LONG = 4  # bands of the strong weights, from which multigrid pays
 _STEPS = 400
 MAX_FILL = 400_000_000  # entries of a factorisation: 4.8 GB
+_MAX_OPERATIONS = 2e12  # of a factorisation: several minutes
+_NEVER = 1e-14  # a chance to leave
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,10 @@ class SparseSolver:
 
     def eigenpairs(self, walk: Walk[SparseWeights], count: int) -> Eigenpairs:
         form, m = SymmetricForm.of(walk), len(walk.own)
-        if m >= max(_BLOCK_FROM, 12 * block_size(count)) and (found := self._at_once(walk, count)):
-            return found
+        if m >= max(_BLOCK_FROM, 12 * block_size(count)):
+            # Where a block stalls, Lanczos's method would be slower still.
+            found = _of_lone_samples(walk, count) or self._at_once(walk, count)
+            return found or _by_inverse(form, walk.weights.matrix, count)
         weights, is_large = walk.weights.matrix, m >= max(DIRECT_BELOW, 8 * count)
         if is_large and _factors_cheaply(weights):
             return _by_inverse(form, weights, count)
@@ -53,7 +56,8 @@ class SparseSolver:
         """None if a factorisation is faster, as for a curve, or if the iteration stalls."""
         m, entries, multigrid = len(walk.own), walk.weights.entries, None
         if entries < _FILLED * m**2:
-            strong = walk.weights.strongest(_STRONG)
+            # A few dozen weights a row join the graph, and more would only slow the multigrid.
+            strong = walk.weights.strongest(share=float(np.clip(entries / m / 1500, 0.04, 0.3)))
             order, band = _banded(strong)
             # In the time of one operation of SuperLU's, the iteration does about twenty.
             if _operations(m, band * entries / max(strong.nnz, 1)) < 100 * entries + 30_000 * m:
@@ -62,6 +66,26 @@ class SparseSolver:
                 multigrid = Multigrid(SymmetricForm.of(walk), strong[order][:, order], order)
         tol = self.tol * np.where(np.arange(count) < (self.wanted or count), 1, 30)
         return by_block(walk, count, tol, _STEPS // (4 if multigrid else 1), multigrid)
+
+
+def _of_lone_samples(walk: Walk, count: int) -> Eigenpairs | None:
+    """If so many samples never leave themselves but for rounding, each is a mode."""
+    lone = np.flatnonzero(walk.loops * walk.balance > (1 - _NEVER) * walk.reached)
+    return _of_pieces(walk.stationary, np.arange(len(walk.own)), lone, count)
+
+
+def _of_pieces(
+    stationary: Array, labels: np.ndarray, closed: np.ndarray, count: int
+) -> Eigenpairs | None:
+    """If there are more `closed` labels than modes, all eigenvalues are 1. An iteration would take
+    long over so many copies."""
+    if len(closed) <= count:
+        return None
+    root = np.sqrt(stationary)[:, None]
+    modes = np.linalg.qr(
+        root * np.column_stack([np.ones(len(root)), labels[:, None] == closed[:count]])
+    )[0]
+    return Eigenpairs(np.ones(count), modes[:, 1:] / root)
 
 
 def rough_eigenpairs(walk: Walk[SparseWeights], count: int, tol: float) -> Eigenpairs:
@@ -77,12 +101,18 @@ def rough_eigenpairs(walk: Walk[SparseWeights], count: int, tol: float) -> Eigen
 def _by_inverse(form: SymmetricForm, weights: csr_array, count: int) -> Eigenpairs:
     """At a small t the eigenvalues crowd towards 1, and only an inverse parts them quickly."""
 
-    if (m := len(form.scale)) ** 2 > MAX_FILL:
+    if (m := len(form.scale)) >= _BLOCK_FROM:
+        labels = connected_components(weights > 0, connection="strong")[1]
+        largest = np.argsort(-np.bincount(labels), kind="stable")
+        if found := _of_pieces(form.trivial**2, labels, largest, count):
+            return found
         band = _banded(weights)[1]
-        if (fill := 2 * weights.nnz + band * min(2 * m, 12 * band)) > MAX_FILL:
+        fill = 2 * weights.nnz + band * min(2 * m, 12 * band)
+        if fill > MAX_FILL or _operations(m, band) > _MAX_OPERATIONS:
             raise OutOfReach(
-                f"the modes crowd too closely for an iteration, and a factorisation would take "
-                f"about {12e-9 * fill:,.0f} GB; use a larger bandwidth or more neighbours"
+                "the modes crowd too closely for an iteration, as when outliers are barely joined "
+                f"to the rest, and a factorisation would take about {12e-9 * fill:,.1f} GB and "
+                "many minutes; use a larger bandwidth or more neighbours, or remove the outliers"
             )
 
     def size_margin(size: float) -> float:

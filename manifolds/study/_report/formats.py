@@ -38,7 +38,10 @@ def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
 
 
 def _latex(text: pd.DataFrame) -> str:
-    cells = {"escape": "latex", "formatter": lambda escaped: "".join(map(in_latex, _one_line(escaped)))}
+    cells = {
+        "escape": "latex",
+        "formatter": lambda escaped: "".join(map(in_latex, _one_line(escaped))),
+    }
     styled = text.style.hide().format(**cells).format_index(**cells, axis="columns")
     kind = "longtable" if len(text) > _LONG else None
     body = styled.to_latex(hrules=True, environment=kind, column_format=_columns(text))

@@ -132,7 +132,7 @@ def _compute(
 
 
 def _on_another_device(outcome: Outcome, keys: set[str], finished: dict[str, list[Row]]) -> str:
-    """Why its rows cannot join the finished ones of those `keys`, as on a cluster of unlike workers."""
+    """Why its rows cannot join the finished ones of those `keys`, as among unlike workers."""
     if outcome.key not in keys:
         return ""
     own = outcome.rows[0]["device"]

@@ -70,6 +70,27 @@ def test_parts_that_are_barely_joined_or_not_at_all(gap):
     assert fast.eigenvalues_ == pytest.approx(dense.eigenvalues_, rel=1e-4, abs=1e-7)
 
 
+@pytest.mark.filterwarnings("ignore::manifolds.ManifoldWarning")
+@pytest.mark.parametrize("t", [0.001, 0.03])
+def test_outliers_whose_modes_span_many_decades(t):
+    points = np.random.default_rng(0).normal(size=(2100, 2))
+    dense, fast = (
+        DiffusionMaps(10, bandwidth=t, solver=x).fit(points) for x in ("dense", "sparse")
+    )
+    floor = 1e-7 * dense.eigenvalues_[-1] + 1e-11 / t
+    assert fast.eigenvalues_ == pytest.approx(dense.eigenvalues_, rel=1e-4, abs=floor)
+    assert (fast.embedding_.T * fast.stationary_) @ fast.embedding_ == pytest.approx(
+        np.eye(10), abs=1e-6
+    )
+
+
+def test_more_pieces_than_modes():
+    with pytest.warns(ManifoldWarning, match="falls into 130 components"):
+        model = AdaptiveDiffusionMaps(5).fit(np.repeat(SPHERE[:130], 16, axis=0))
+    assert not model.eigenvalues_.any()
+    assert np.ptp(model.embedding_.reshape(130, 16, 5), axis=1).max() < 1e-9
+
+
 def test_a_curve_is_factorised_and_a_large_fill_is_refused(steps, monkeypatch):
     points = Circle().embed(np.linspace(0, 2 * np.pi, 6000, endpoint=False)[:, None])
     model, t = DiffusionMaps(2, bandwidth=1e-5, solver="sparse"), 1e-5

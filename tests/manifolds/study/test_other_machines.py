@@ -45,7 +45,13 @@ def test_a_containers_limit_is_seen_under_either_version_of_cgroups(monkeypatch,
 
 
 def test_output_in_a_narrow_encoding():
-    done = python("-c", "from experiments.command import main; main()", "list", "--theorems", PYTHONIOENCODING="cp1252")
+    done = python(
+        "-c",
+        "from experiments.command import main; main()",
+        "list",
+        "--theorems",
+        PYTHONIOENCODING="cp1252",
+    )
     assert done.returncode == 0 and rb"\u03" in done.stdout
 
 
@@ -101,7 +107,9 @@ def test_rows_from_two_devices_never_mix_and_an_accelerator_is_not_shared(monkey
     record = replace(record, environment=record.environment | {"device": "cpu"})
     devices = iter(["cuda: A"] * 5 + ["cuda: B"] * 100)
     monkeypatch.setattr(trials, "device_name", lambda: next(devices))
-    run_sweeps(tmp_path, [record], "", lambda x: (trials.execute(each) for each in x), Console(quiet=True))
+    run_sweeps(
+        tmp_path, [record], "", lambda x: (trials.execute(each) for each in x), Console(quiet=True)
+    )
     stored = folder.Folder(tmp_path / "toy")
     assert list(stored.read_rows(stored.read_record()).device) == ["cuda: A"] * 5
     assert all("cuda: B" in each for each in stored.read_record().crashes.values())
