@@ -6,8 +6,11 @@ ARGS ?=
 # pip compiles nothing, which halves the set-up, so Python must cache what it does import.
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt
+# Two processes with two BLAS threads each would fight over two cores. The files keep their order,
+# since xdist would put last those with few tests, which are the slowest.
+PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: docs results neural test lint wheel bench
+.PHONY: docs results neural test test-slow floors lint wheel bench
 
 results: $(VENV)/.installed
 	$(VENV)/bin/manifold-lab run $(ARGS)
@@ -15,10 +18,18 @@ results: $(VENV)/.installed
 # PyTorch is large, so it comes only when asked for. Without it, its tests are skipped.
 neural: $(VENV)/.neural
 
-# Two processes with two BLAS threads each would fight over two cores. The files keep their order,
-# since xdist would put last those with few tests, which are the slowest.
 test: $(VENV)/.installed
-	OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+test-slow: $(VENV)/.installed
+	$(PYTEST) -m slow
+
+# The quick tests on the oldest version of each package that pyproject.toml allows.
+floors:
+	$(PYTHON) -m venv --clear build/floors
+	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > build/floors/oldest.txt
+	build/floors/bin/python -m pip install --quiet --no-compile --constraint build/floors/oldest.txt --editable '.[mesh]' pytest-xdist
+	$(subst $(VENV),build/floors,$(PYTEST)) -m "not slow"
 
 lint: $(VENV)/.linters
 	$(VENV)/bin/ruff check .

@@ -3,6 +3,18 @@ import toy_study
 
 from experiments import catalogue, command
 
+SLOW = (
+    *("experiments/", "docs/test_extending.py", "manifolds/neural/"),
+    *("manifolds/study/test_cluster.py", "manifolds/study/test_runner.py"),
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture
 def toy(tmp_path, monkeypatch):

@@ -389,6 +389,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         other.n_components = len(self.eigenvalues_) - 1
         record = self._debiasing or other.fit(self._views)._debiasing  # type: ignore[arg-type]
         assert record
+        if self.solver_ == "sparse":
+            other.tol = 0.1  # the smallest weights add nothing to the noise
         kernel = other._methods(self._views)[0].kernel
         found = intervals(record, kernel, self._normalisation(), self.alpha, level)
         return np.vstack([np.zeros(2), found[: other.n_components]])
