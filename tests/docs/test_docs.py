@@ -1,9 +1,11 @@
 """The Python examples of the manual run as written."""
 
+import json
 import re
 import runpy
 
 import matplotlib
+import pandas as pd
 import pytest
 from terminal import ROOT, shell
 
@@ -93,3 +95,31 @@ def test_links_and_paths_lead_somewhere(page):
         assert not anchor or anchor in anchors, (file, anchor)
     for path in re.findall(r"`((?:manifolds|analysis|experiments|tests|docs)/[\w./-]+)`", text):
         assert (ROOT / path).exists(), path
+
+
+def test_the_readmes_figures_are_those_of_the_committed_results():
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    claims = pd.read_csv(ROOT / "results/full/claims.csv").dropna(subset="expected")
+    counts, untuned = (
+        claims.verdict.value_counts(),
+        claims[claims.claim.str.contains("debiased mean")],
+    )
+    errors = untuned.set_index("section").measured
+    covered = claims[claims.claim.str.endswith("share covered")].measured.min()
+    parts = json.loads((ROOT / "results/benchmarks.json").read_text("utf-8"))["parts"]
+    million = next(x["ours"] for x in parts["wide"] if x["ours"]["m"] == 10**6)
+    images = next(x for x in parts["graphs"] if x["other"]["name"] == "scanpy")
+    for words in (
+        f"judges {len(claims)} claims. {counts['holds']} hold, and {counts['inconclusive']} are",
+        f"The other {counts['fails']} fail as expected",
+        f"{errors['sphere']:.1%} on the sphere and {errors['roll']:.1%} on Wang's Swiss roll",
+        f"hold the truth {covered:.0%} of the time",
+        f"a million points of the sphere in {million['seconds']:.0f} s",
+        f"in {images['ours']['seconds']:.0f} s, where scanpy takes {images['other']['seconds']:.0f} s",
+    ):
+        assert words in readme
+    report = (ROOT / "results/full/README.md").read_text("utf-8")
+    answers = re.findall(r"\| \[(\w+), Theorem (\w+)\].*?\| \*\*([a-z ]+)\*\*", report)
+    assert len(answers) == 9
+    for author, number, answer in answers:
+        assert re.search(rf"\| {author} {number} \|[^|]*\| {answer.capitalize()} \|", readme)

@@ -20,13 +20,15 @@ def followed(tmp_path_factory):
     for block in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         (folder / block.split()[1]).write_text(block, "utf-8")
     commands = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
+    # `test_derived` judges every experiment on such a tube.
+    commands[0] = commands[0].replace("heat-kernel", "--set m=250,500,1000")
     return folder, [shell(folder, x.replace("--out", f"{FEWER} --out")) for x in commands]
 
 
 def test_the_manifold_gets_verdicts(followed):
     claims = pd.read_csv(followed[0] / "results/tube/claims.csv")
     assert set(claims.manifold) == {"my_shapes.py:tube"}
-    assert set(claims.experiment) == {"eigenvalues", "heat-kernel"}
+    assert set(claims.experiment) == {"eigenvalues"}
     assert len(claims) >= 14 and (claims.verdict == claims.expected).mean() >= 0.9
 
 
@@ -57,7 +59,8 @@ def test_the_experiment_holds_and_keeps_its_trials_while_only_the_grid_changes(f
     assert "120 reused, 6 to run" in shell(folder, "python my_study.py --jobs 1")
     with (folder / "my_shapes.py").open("a") as imported:
         imported.write("# an edit\n")
-    assert "0 reused, 126 to run" in shell(folder, "python my_study.py --jobs 1")
+    script.write_text(script.read_text().replace("repeats=21", "repeats=4"))
+    assert "0 reused, 24 to run" in shell(folder, "python my_study.py --jobs 1")
 
 
 def test_the_tests_pass(followed):

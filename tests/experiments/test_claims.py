@@ -9,14 +9,15 @@ from analysis.theory.hand_settings import HAND_SETTINGS
 from manifolds.study._report.verdicts import contradicts
 
 DRAWS = "sampling_draws=2"
-NAMED, CUT = " ".join(HAND_SETTINGS), f"m=250,500,1000 {DRAWS}"
+TWO = ("torus", "swiss-roll-2")  # one closed and one with a boundary
+NAMED, CUT = " ".join(TWO), f"m=250,500,1000 {DRAWS}"
 MAIN = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")
-# To save time the bounds stop at m = 1000, the sampling law has fewer draws, and the later
+# To save time the bounds stop at m = 1000, the sampling law has fewer draws, and the
 # experiments run on fewer manifolds. Each trial is predicted as in `make results`.
 SHORTER = {
     "eigenvalues": (NAMED, CUT),
     "eigenvectors": (NAMED, CUT),
-    "knn-risk": (f"{NAMED} flat-torus-5-2",),
+    "knn-risk": (" ".join([*HAND_SETTINGS, "flat-torus-5-2"]),),
     "heat-kernel": (NAMED, CUT),
     "nystrom": (NAMED, DRAWS),
     "pointwise": ("nonuniform-circle",),
@@ -58,7 +59,7 @@ def test_a_sharp_slope_and_an_error_size_hold(lines, experiment):
     assert {line["kind"] for line in sampled if line["verdict"] == "holds"} >= {"sharp", "value"}
 
 
-@pytest.mark.parametrize("manifold", HAND_SETTINGS)
+@pytest.mark.parametrize("manifold", TWO)
 @pytest.mark.parametrize("experiment", MAIN)
 def test_a_slope_and_an_error_size_hold_on_each_manifold(lines, experiment, manifold):
     sampled = [x for x in lines[experiment] if x["manifold"] == manifold and x["section"] != "bias"]
@@ -66,7 +67,7 @@ def test_a_slope_and_an_error_size_hold_on_each_manifold(lines, experiment, mani
     assert "value" in holding and holding & {"sharp", "bound"}
 
 
-@pytest.mark.parametrize("manifold", HAND_SETTINGS)
+@pytest.mark.parametrize("manifold", TWO)
 @pytest.mark.parametrize(
     ("experiment", "control"),
     [

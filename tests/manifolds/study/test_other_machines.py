@@ -76,6 +76,7 @@ for solver in "dense", "sparse", "low-rank":
     assert list(map(float, done.stdout.split())) == expected, done.stderr
 
 
+@pytest.mark.filterwarnings("ignore:Glyph 13")
 def test_a_lone_carriage_return_splits_no_row(toy, monkeypatch):
     monkeypatch.setattr(toy_study, "HOSTILE", "a\rb")
     assert toy("run toy --out run") == 0
