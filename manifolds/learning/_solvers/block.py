@@ -24,7 +24,6 @@ Preconditioner = Callable[[Array], Array]
 """About the inverse of the identity less the symmetric form, applied to columns."""
 
 _CHUNK = 2048  # rows, which stay in the cache between the steps of one pass
-_PATIENCE = 20  # steps, in which the residuals must halve
 _DEPENDENT = 1e-11  # the squared length under which a direction is lost in the others
 
 
@@ -40,13 +39,14 @@ def by_block(
     most: int,
     precondition: Preconditioner | None = None,
 ) -> Eigenpairs | None:
-    """With residuals that keep each μ within its `tol`; or None if it stalls, or after `most`
-    steps."""
+    """With residuals that keep each μ within its `tol`; or None after `most` steps, or after a
+    fifth of them with no progress."""
     form = SymmetricForm.of(walk)
     with threads_kept(), suppress(np.linalg.LinAlgError):
         space = _Space(form, walk, block_size(count))
         directions = np.random.default_rng(0).random((len(form.scale), space.size)) - 0.5
         excesses: list[float] = []
+        totals: list[float] = []
         for _ in range(most):
             speeds, directions = space.improved(
                 precondition(directions) if precondition else directions
@@ -56,7 +56,13 @@ def by_block(
             if excess <= 1:
                 return form.for_walk(1 - speeds, space.basis[:, : space.size], count)
             excesses.append(excess)
-            if min(excesses[-_PATIENCE:]) > min(excesses[1:-_PATIENCE], default=np.inf) / 2:
+            # While the eigenvalues still fall, so does what is allowed, and the excess may rise.
+            totals.append(speeds[:count].sum())
+            if (
+                len(totals) > 2 * (span := most // 5)
+                and totals[-1] > 0.98 * totals[-span]
+                and min(excesses[-span:]) > min(excesses[-2 * span : -span]) / 2
+            ):
                 break
             report("modes", 1 - np.log(excess) / np.log(max(excesses)))
             directions /= np.maximum(norms, 1e-300)

@@ -20,7 +20,7 @@ from manifolds.learning._solvers.symmetric import CUT, DIRECT_BELOW, SymmetricFo
 _BLOCK_FROM = 2000  # samples
 _FILLED = 0.2  # of W, from which few steps cross the graph
 _LONG = 4  # bands of the strong weights, from which multigrid pays
-_STEPS = 400
+_STEPS = 1000
 MAX_FILL = 400_000_000  # entries of a factorisation: 4.8 GB
 _MAX_OPERATIONS = 2e12  # of a factorisation: several minutes
 _NEVER = 1e-14  # a chance to leave
@@ -65,7 +65,7 @@ class SparseSolver:
             if m > _LONG * band:
                 multigrid = Multigrid(SymmetricForm.of(walk), strong[order][:, order], order)
         tol = self.tol * np.where(np.arange(count) < (self.wanted or count), 1, 30)
-        return by_block(walk, count, tol, _STEPS // (4 if multigrid else 1), multigrid)
+        return by_block(walk, count, tol, _STEPS // (10 if multigrid else 1), multigrid)
 
 
 def _of_lone_samples(walk: Walk, count: int) -> Eigenpairs | None:

@@ -1,6 +1,7 @@
 """The paths that only many samples take: the block solver, multigrid and near neighbours."""
 
 from contextlib import nullcontext
+from warnings import catch_warnings
 
 import numpy as np
 import pytest
@@ -82,6 +83,16 @@ def test_outliers_whose_modes_span_many_decades(t):
     assert (fast.embedding_.T * fast.stationary_) @ fast.embedding_ == pytest.approx(
         np.eye(10), abs=1e-6
     )
+
+
+def test_a_slow_start_is_no_stall(steps):
+    """Clusters in many dimensions, with few links between them, take the block many steps."""
+    rng = np.random.default_rng(0)
+    centres = 1.3 * rng.normal(size=(30, 20))
+    points = centres[rng.integers(30, size=12_000)] + rng.normal(size=(12_000, 20))
+    with catch_warnings(action="ignore", category=ManifoldWarning):  # a cluster may be apart
+        assert AdaptiveDiffusionMaps(10).fit(points).eigenvalues_[-1] > 0
+    assert [converged for _, converged in steps] == [True]
 
 
 def test_more_pieces_than_modes():
