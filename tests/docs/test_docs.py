@@ -109,13 +109,14 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
     parts = json.loads((ROOT / "results/benchmarks.json").read_text("utf-8"))["parts"]
     million = next(x["ours"] for x in parts["wide"] if x["ours"]["m"] == 10**6)
     images = next(x for x in parts["graphs"] if x["other"]["name"] == "scanpy")
+    ours, theirs = (images[side]["seconds"] for side in ("ours", "other"))
     for words in (
         f"judges {len(claims)} claims. {counts['holds']} hold, and {counts['inconclusive']} are",
         f"The other {counts['fails']} fail as expected",
         f"{errors['sphere']:.1%} on the sphere and {errors['roll']:.1%} on Wang's Swiss roll",
         f"hold the truth {covered:.0%} of the time",
         f"a million points of the sphere in {million['seconds']:.0f} s",
-        f"in {images['ours']['seconds']:.0f} s, where scanpy takes {images['other']['seconds']:.0f} s",
+        f"in {ours:.0f} s, where scanpy takes {theirs:.0f} s",
     ):
         assert words in readme
     report = (ROOT / "results/full/README.md").read_text("utf-8")
