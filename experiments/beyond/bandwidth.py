@@ -120,9 +120,8 @@ def on_a_roll(settings: Settings, manifolds: Names) -> Section:
         "10 with a boundary, from 4,000 points at the automatic bandwidth. The target is "
         f"{TARGET_ON_A_ROLL:.0%}."
     )
-    # Fewer points leave gaps as wide as the folds are apart, so small presets leave it out.
-    is_wanted = roll in manifolds and settings["scale"] >= 1
-    points = [where | {"m": 4000, "n": 1, "count": 15}] if is_wanted else []
+    # In every preset, since fewer points leave gaps as wide as the folds are apart.
+    points = [where | {"m": 4000, "n": 1, "count": 15}] if roll in manifolds else []
     sweep = Sweep("roll", auto_trial, points, settings["draws"])
     return Section("roll", title, "Left open by both papers", statement, sweep, [], [claim])
 

@@ -30,7 +30,7 @@ SHORTER = {
     "laplacians": ("", "m=200,400,1500 repeats=3"),
     "large-samples": ("circle",),
     "sensitivity": ("swiss-roll-1",),
-    "bandwidth": ("nonuniform-circle flat-torus swiss-roll-1", "fits=3"),
+    "bandwidth": ("nonuniform-circle flat-torus swiss-roll-1", "fits=3 draws=3"),
 }
 
 
