@@ -29,7 +29,7 @@ floors:
 	$(PYTHON) -m venv --clear build/floors
 	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > build/floors/oldest.txt
 	build/floors/bin/python -m pip install --quiet --no-compile --constraint build/floors/oldest.txt --editable '.[mesh]' pytest-xdist
-	$(subst $(VENV),build/floors,$(PYTEST)) -m "not slow"
+	$(subst $(VENV),build/floors,$(PYTEST)) -m "not slow" --ignore tests/manifolds/study/test_cluster.py
 
 lint: $(VENV)/.linters
 	$(VENV)/bin/ruff check .

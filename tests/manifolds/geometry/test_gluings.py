@@ -33,7 +33,8 @@ def by_cells(speed, ends, closes, rows, columns):
     flows = flows + flows.T
     stiffness = sparse.diags_array(flows.sum(axis=1)) - flows
     mass = sparse.diags_array(speed(a, b).ravel() * da * db)
-    values = eigsh(stiffness.tocsc(), 2 * COUNT, mass, sigma=-0.1, rng=0)[0]
+    start = np.random.default_rng(0).normal(size=mass.shape[0])
+    values = eigsh(stiffness.tocsc(), 2 * COUNT, mass, sigma=-0.1, v0=start)[0]
     return np.sort(values)[:COUNT]
 
 
