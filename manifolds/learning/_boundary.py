@@ -22,7 +22,10 @@ from manifolds.learning._solvers.subspace import carried_over
 from manifolds.learning._solvers.symmetric import SymmetricForm
 from manifolds.learning._views import Views
 
-_CURVATURE = 0.05  # a leak of less than this may come of curvature, or of noise
+# A smaller leak may come of curvature or of noise. It is empirical: a quarter of the leak at an
+# edge, and from 0.03 to 0.07 the errors on squares and Swiss rolls hardly change.
+_CURVATURE = 0.05
+# The modes reach t μ / 4 = 0.13. The length keeps the second order in √t small.
 _LENGTH, _NODES, _MODES = 60.0, 240, 14  # of the model interval, at t = 1
 
 

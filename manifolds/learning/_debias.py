@@ -9,10 +9,10 @@ from manifolds._common import Array
 from manifolds.learning._boundary import Boundary
 from manifolds.learning._normalisation import Walk
 from manifolds.learning._solvers.subspace import carried_over
+from manifolds.learning._solvers.symmetric import CUT
 
 _LEAST = 0.1  # of an eigenvalue of P at t; at 2t its square must stand clear of the noise
 _LINEAR = 0.25  # a relative change from t to 2t beyond this is no first-order bias
-_JOINED = 1e-9  # a mode with 1 - p under this belongs to a piece of the graph, and stays as it is
 
 
 class Extrapolation(NamedTuple):
@@ -47,13 +47,14 @@ def extrapolate(
     """
     found, rotation = rates(values, t), np.eye(len(values))
     changes = np.zeros((2, len(values)))
-    used = np.flatnonzero((values > _LEAST) & (values < 1 - _JOINED))
+    used = np.flatnonzero((values > _LEAST) & (values < 1 - CUT))
     if len(used):
         sizes, modes, stepped, axes = carried_over(vectors[:, used], wide)
-        sizes = np.minimum(sizes, 1 - _JOINED)
+        sizes = np.minimum(sizes, 1 - CUT)
         own, wide_logs = np.diag(np.log(found[used])), np.log(rates(sizes, 2 * t))
         shift = boundary.shift(wide, modes, stepped) * _log_slopes(1 - sizes)
-        weights = np.sqrt(trust(found[used], np.exp(axes**2 @ wide_logs)))
+        at_2t = axes**2 @ wide_logs  # for each mode of the walk at t
+        weights = np.sqrt(trust(found[used], np.exp(at_2t)))
 
         def corrections(axes: Array, shift: Array) -> Array:
             both = own - (axes * wide_logs) @ axes.T, -axes @ shift @ axes.T
@@ -62,7 +63,7 @@ def extrapolate(
         rotation[np.ix_(used, used)] = np.linalg.eigh(own + corrections(axes, shift).sum(axis=0))[1]
         # A trace of a fast mode in a slow one changes its shape to first order. Its effect on the
         # eigenvalue is of second order, and extrapolation would only magnify it.
-        paired = polar(axes * _nearness(axes**2 @ wide_logs, wide_logs))[0]
+        paired = polar(axes * _nearness(at_2t, wide_logs))[0]
         steps = corrections(paired, shift * _nearness(wide_logs, wide_logs))
         logs, turn = np.linalg.eigh(own + steps.sum(axis=0))
         found[used], changes[:, used] = np.exp(logs), np.sum(turn * (steps @ turn), axis=1)

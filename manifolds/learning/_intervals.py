@@ -14,7 +14,7 @@ from manifolds.learning._solvers.symmetric import CUT
 
 _DRAWS = 40
 _MARGIN = 1.2  # on the noise, for the orders that the bootstrap leaves out; see `_bias`
-_NO_BOUND = 20.0
+_NO_BOUND = 20.0  # a spread in the logarithm past which the lower end is 0
 _APART = 3.0  # standard errors between two eigenvalues, under which they may be copies of one
 
 

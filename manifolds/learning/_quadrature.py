@@ -12,9 +12,9 @@ import numpy as np
 
 from manifolds.learning._normalisation import Walk
 
-DIVISIONS = 5
+DIVISIONS = 5  # each costs a product with W, and leaves more of the diagonal to account for
 _OUTLIER, _CORNER = 0.15, 0.35  # W (1 / q) is 1 inside, 0.69 at an edge and 0.48 at a corner
-_HEAVIEST = 3.0  # times its first weight: an edge needs 2.3, and a stray sample would take far more
+_HEAVIEST = 3.0  # times its first weight: an edge needs less, and a stray sample far more
 _SETTLED = 0.5  # of the variance of log W w; on a clean surface a tenth is left
 
 
@@ -34,6 +34,8 @@ class Crowding(NamedTuple):
 
     @property
     def is_dense(self) -> bool:
+        """`diagonal_share` is an expansion in d / q. Below this empirical bound its error
+        outweighed the noise that even weights removed, on S² and S³."""
         return self.neighbours > 3 * self.dimension + 2
 
     @property

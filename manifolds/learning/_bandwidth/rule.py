@@ -31,7 +31,8 @@ _WIDEST = 0.3  # the last eigenvalue of P, below which the kernel is too wide fo
 _GLANCE = 640  # samples
 _FEWEST = 4  # modes to watch; one alone may only say that two parts are not joined
 _RESTING = 0.1
-_CROWDED, _NARROW = 22, 0.25  # neighbours; and t μ / 4
+# On surfaces, even weights gained little past so many neighbours, and lost past this t μ / 4.
+_CROWDED, _NARROW = 22, 0.25
 
 
 def choose_bandwidth(views: Views, normalisation: Normalisation, count: int, kind: str) -> float:
@@ -125,6 +126,8 @@ class _Ladder:
         i = int(self.unrest.argmin())
         if self._never_rests:
             growths = [np.abs(self._growth(k)).mean() for k in range(len(self.rungs) - 1)]
+            # A quarter above that rung, as the extrapolation subtracts some of the growth. This was
+            # set on six rotated digits.
             return 1.25 + float(np.convolve([*growths, 1e9], [1, 1], "valid").argmin())
         if self._reaches(i + 2):
             return i + 0.5

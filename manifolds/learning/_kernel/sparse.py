@@ -98,7 +98,9 @@ def _strips(left: Views, right: Views, t: float, least: float) -> list[Strip]:
         if len(parts) == 1 and to_samples is None:
             return parts[0]
         shape = len(tile.samples), len(right.points)
-        found = reduce(add, (sparse.csr_array(each[:0:-1], shape) for each in parts))
+        found = reduce(
+            add, (sparse.csr_array((x.weights, x.columns, x.ends), shape) for x in parts)
+        )
         found = found if to_samples is None else found @ to_samples
         ends, places = (each.astype(np.int32, copy=False) for each in (found.indptr, found.indices))
         return Strip(tile.samples, ends, places, found.data)

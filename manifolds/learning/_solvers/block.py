@@ -56,17 +56,20 @@ def by_block(
             if excess <= 1:
                 return form.for_walk(1 - speeds, space.basis[:, : space.size], count)
             excesses.append(excess)
-            # While the eigenvalues still fall, so does what is allowed, and the excess may rise.
             totals.append(speeds[:count].sum())
-            if (
-                len(totals) > 2 * (span := most // 5)
-                and totals[-1] > 0.98 * totals[-span]
-                and min(excesses[-span:]) > min(excesses[-2 * span : -span]) / 2
-            ):
+            if _has_stalled(excesses, totals, most // 5):
                 break
             report("modes", 1 - np.log(excess) / np.log(max(excesses)))
             directions /= np.maximum(norms, 1e-300)
     return None
+
+
+def _has_stalled(excesses: list[float], totals: list[float], span: int) -> bool:
+    """Whether the last `span` steps neither halved the residuals' excess nor lowered the sum of the
+    eigenvalues. While that falls, so does what is allowed, and the excess may rise."""
+    if len(totals) <= 2 * span or totals[-1] <= 0.98 * totals[-span]:
+        return False
+    return min(excesses[-span:]) > min(excesses[-2 * span : -span]) / 2
 
 
 class _Space:

@@ -39,7 +39,7 @@ def gaussian_methods(
         for error in weight_errors(name, tol):
             if name == "dense":
                 methods.append(Method(DenseGaussian(views, t), DenseSolver()))
-            elif name == "sparse":
+            elif name == "sparse":  # the rest of `tol` is left for the weights that are dropped
                 methods.append(
                     Method(SparseGaussian(views, t, error), SparseSolver(0.7 * tol, count))
                 )
@@ -104,6 +104,7 @@ def _estimates(
     points = Views.single(views.points)
     some = points.take(np.random.default_rng(0).choice(total, min(total, _PROBED), replace=False))
     block = np.concatenate(list(row_blocks(some.take(slice(_PROBES)), some, t)))
+    # 1e-7 is where the first sparse try drops a weight, at the default tolerance.
     means, reached = block.mean(axis=1), np.mean(block > 1e-7, axis=1)
     rank = min(total, 0.6 * np.mean(reached / means**2))
     patch = some.take(np.argsort(block[np.argsort(means)[len(means) // 2]])[-_PATCH:])
