@@ -21,6 +21,7 @@ from manifolds.study._run.runner import run_sweeps
 from manifolds.study._run.workers import Runner, run_trials
 from manifolds.study._store.folder import existing_folders, locked
 from manifolds.study._store.record import Record
+from manifolds.study._store.sheets import REMEDY
 
 _SHOWN = 10  # crashes, and warnings
 
@@ -90,6 +91,11 @@ def _summarise(run: Path, found: list[Findings], console: Console) -> int:
     for each in found:
         counts = ", ".join(f"{count} {name}" for name, count in tally(each.lines).items())
         console.print(f"{each.record.name}: {counts or 'no claims'}")
+        if each.folder.has_edited_rows(each.record):
+            console.print(
+                f"  warning: {each.folder.path / 'trials.csv'} has changed since the run wrote it, "
+                f"and is judged as it stands; if a spreadsheet rounded it, {REMEDY}"
+            )
         headlines = {section.name for section in each.record.sections if section.headline}
         for line in each.lines:
             if (

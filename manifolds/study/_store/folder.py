@@ -14,7 +14,7 @@ from manifolds._common import write_file
 from manifolds.study._plan import Row, UsageError
 from manifolds.study._store.record import Record, as_data, record_from
 from manifolds.study._store.shapes import check_shape
-from manifolds.study._store.sheets import outline, read_csv, to_csv
+from manifolds.study._store.sheets import is_edited, outline, read_csv, to_csv
 
 FORMAT = 1
 
@@ -51,8 +51,11 @@ class Folder:
 
     def write_rows(self, rows: list[Row], record: Record) -> None:
         table = pd.DataFrame(rows, dtype=object) if rows else pd.DataFrame(columns=["sweep"])
-        write_file(self.path / "trials.csv", to_csv(table))
-        self.write_record(replace(record, outline=outline(rows)))
+        write_file(file := self.path / "trials.csv", to_csv(table))
+        self.write_record(replace(record, outline=outline(file, rows)))
+
+    def has_edited_rows(self, record: Record) -> bool:
+        return is_edited(self.path / "trials.csv", record.outline)
 
     def read_journal(self) -> dict[str, list[Row]]:
         """The finished trials. A line that a kill or a full disk cut short is passed over."""

@@ -1,6 +1,7 @@
-"""CSV that is safe to open in a spreadsheet, and that shows what saving it there has done."""
+"""CSV that is safe to open in a spreadsheet, and that can be read back after one has saved it."""
 
 import re
+from hashlib import sha256
 from pathlib import Path
 from typing import TypedDict
 
@@ -10,18 +11,16 @@ from manifolds.study._plan import Row, UsageError
 
 # A spreadsheet runs a cell that starts with one of these. An apostrophe before it prevents that.
 _FORMULA = r"('*[=+\-@\t\r])"
-_DIGITS = 5  # Excel saves what it shows, which in its general format is six digits or more
-_TEXTS = 100  # of a column, that are kept to compare
 REMEDY = "restore the file, or repeat the run's command to write it again"
 
 
 class Outline(TypedDict, total=False):
-    """Of the rows as they were written: their number, each column's texts, and the significant
-    digits that its numbers have."""
+    """Of a file as it was written: its number of rows, the columns that hold text, and its hash."""
 
     rows: int
-    texts: dict[str, list[str]]
-    digits: dict[str, int]
+    text_columns: list[str]
+    sha256: str
+    texts: dict[str, list[str]]  # by its keys, `text_columns` as the first release stored them
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -36,30 +35,29 @@ def to_csv(table: pd.DataFrame) -> str:
     return safe.to_csv(index=False, lineterminator="\r\n" if has_return else "\n")
 
 
-def outline(rows: list[Row]) -> Outline:
-    texts: dict[str, dict[str, None]] = {}
-    digits: dict[str, int] = {}
-    for row in rows:
-        for name, cell in row.items():
-            if isinstance(cell, str):
-                texts.setdefault(name, {})[cell] = None
-            elif digits.setdefault(name, 0) < _DIGITS:
-                digits[name] = max(digits[name], _digits(cell))
-    kept = {name: [text for text in found if text][:_TEXTS] for name, found in texts.items()}
-    return {"rows": len(rows), "texts": kept, "digits": digits}
+def outline(file: Path, rows: list[Row]) -> Outline:
+    """Of a file to which these rows have just been written."""
+    texts = {name for row in rows for name, cell in row.items() if isinstance(cell, str)}
+    return {"rows": len(rows), "text_columns": sorted(texts), "sha256": _hash(file)}
+
+
+def is_edited(file: Path, written: Outline) -> bool:
+    """Whether it has changed since the run wrote it. Without a stored hash that is not known."""
+    return "sha256" in written and file.exists() and _hash(file) != written["sha256"]
+
+
+def _hash(file: Path) -> str:
+    """Of its text, since Git may change the endings of lines."""
+    return sha256(file.read_text(encoding="utf-8").encode()).hexdigest()
 
 
 def read_csv(file: Path, written: Outline) -> pd.DataFrame:
     """Text stays text, be it "NA" or "007". Rows are numbered as in a spreadsheet, from 2."""
-    texts = written.get("texts", {})
+    texts = {*written.get("text_columns", ()), *written.get("texts", ())}
     try:
-        header = pd.read_csv(file, nrows=0).columns
         table = pd.read_csv(
             file,
-            header=0,
-            names=_as_written(header, {"sweep", *texts, *written.get("digits", {})}),
-            skipinitialspace=header[-1].startswith(" "),
-            dtype=dict.fromkeys(texts, str),
+            dtype=dict.fromkeys([*texts, *(f"'{name}" for name in texts)], str),
             keep_default_na=False,
             na_values=[""],
             low_memory=False,
@@ -68,58 +66,28 @@ def read_csv(file: Path, written: Outline) -> pd.DataFrame:
         raise UsageError(f"{file} is not UTF-8; save it as CSV UTF-8") from error
     except ValueError as error:
         raise UsageError(f"{file} cannot be read; columns are split at commas: {error}") from error
-    if "sweep" not in table:
-        raise UsageError(
-            f"{file}: the column 'sweep' is missing; the first line must name the columns, which "
-            "are split at commas"
-        )
+    table.columns = _unguarded(table.columns)
+    for name in ("sweep", "repeat") if len(table) else ("sweep",):
+        if name not in table:
+            raise UsageError(
+                f"{file}: the column {name!r} is missing; the first line must name the columns in "
+                f"small letters, split at commas and with no spaces; it has {[*table]!r:.80}"
+            )
     table = table.set_axis(range(2, len(table) + 2)).dropna(how="all")
-    for name in texts.keys() & set(table.columns):
+    for name in texts & set(table.columns):
         table[name] = _unguarded(table[name])
-    if change := _other_rows(table, written) or _other_cells(table, written):
-        raise UsageError(f"{file}: {change}; {REMEDY}")
+    if len(table) != (count := written.get("rows", len(table))):
+        raise UsageError(f"{file}: {_other_rows(table, count)}; {REMEDY}")
     return table
 
 
-def _as_written(header: pd.Index, names: set[str]) -> list[str]:
-    """The columns' own names, whatever has become of their case and the spaces around them."""
-    plain = {name.strip().casefold(): name for name in sorted(names)}
-    return [x if x in names else plain.get(x.strip().casefold(), x) for x in _unguarded(header)]
-
-
-def _other_rows(table: pd.DataFrame, written: Outline) -> str:
-    count = written.get("rows", len(table))
-    if len(table) == count:
-        return ""
+def _other_rows(table: pd.DataFrame, count: int) -> str:
     words = f"it has {len(table)} rows of data, and the run wrote {count}"
     if len(table) < count:
         return words
-    foreign = ~table["sweep"].isin(written.get("texts", {}).get("sweep", []))
-    if foreign.any():
-        return f"{words}; row {foreign.idxmax()} belongs to no sweep"
     if (copies := table.duplicated()).any():
         return f"{words}; row {copies.idxmax()} is a copy of an earlier one"
     return f"{words}; the first that is too many is row {table.index[count]}"
-
-
-def _other_cells(table: pd.DataFrame, written: Outline) -> str:
-    texts, digits = written.get("texts", {}), written.get("digits", {})
-    cause = "as after saving in a spreadsheet"
-    for name in table.columns:
-        cells = table[name].dropna()
-        if name in texts:
-            before, now = {*texts[name]}, {*cells}
-            complete = len(before) < _TEXTS and name not in digits
-            if odd := sorted(before - now) or sorted(now - before if complete else ()):
-                return f"the text {odd[0]!r} in the column {name!r} has been altered, {cause}"
-        is_numeric = name in digits and pd.api.types.is_numeric_dtype(cells) and len(cells)
-        if is_numeric and not any(_digits(each) >= digits[name] for each in cells):
-            return f"the numbers in the column {name!r} have been rounded, {cause}"
-    return ""
-
-
-def _digits(number: float) -> int:
-    return len(f"{abs(number):.{_DIGITS - 1}e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
 def _unguarded(texts: pd.Series) -> pd.Series:

@@ -217,14 +217,20 @@ def rounded(line):
         lambda header, lines: [x.replace(",", ", ") for x in (header, *lines)],
         lambda header, lines: [header.upper(), *lines],
         lambda header, lines: [header.title().replace(",", " ,"), *lines],
-        lambda header, lines: [f"{header},mine", *(f"{x},1" for x in lines)],
     ],
-    ids=["spaces", "capitals", "padded names", "a column more"],
+    ids=["spaces", "capitals", "padded names"],
 )
-def test_a_file_that_is_only_spelt_otherwise_gives_the_same_claims(study, change):
+def test_a_header_that_is_spelt_otherwise_is_refused_and_shown(study, change):
+    study(law, [RATE])
+    edited(change)
+    with pytest.raises(UsageError, match=r"(?i)small letters.*no spaces; it has \['sweep"):
+        judge_run(Path("results/study"))
+
+
+def test_a_column_of_the_users_own_changes_no_claim(study):
     study(law, [RATE])
     before = judge_run(Path("results/study"))[0].lines
-    edited(change)
+    edited(lambda header, lines: [f"{header},mine", *(f"{x},1" for x in lines)])
     assert judge_run(Path("results/study"))[0].lines == before
 
 
@@ -232,7 +238,7 @@ def test_a_file_that_is_only_spelt_otherwise_gives_the_same_claims(study, change
     ("change", "cause"),
     [
         (lambda lines: lines * 2, "24 rows of data, and the run wrote 12; row 14 is a copy"),
-        (lambda lines: [*map(rounded, lines), "average,,,0.0650771"], "row 14 belongs to no sweep"),
+        (lambda lines: [*map(rounded, lines), "average,,,0.0650771"], "too many is row 14"),
         (lambda lines: [*lines, "trials,128,0,0.06507"], "too many is row 14"),
         (lambda lines: lines[1:], "11 rows of data, and the run wrote 12"),
         (lambda lines: [lines[0].replace(",128,", ",,"), *lines[1:]], "row 2 .* its 'm' is empty"),

@@ -48,13 +48,16 @@ def test_the_tables_stay_the_same(toy, monkeypatch, how):
 @pytest.mark.parametrize(
     ("name", "how", "message"),
     [
-        ("a", {"cell": fractions(".2f")}, "column 'error' have been rounded"),
         ("a", {"delimiter": ";", "cell": lambda x: x.replace(".", ",")}, "split at commas"),
         ("a", {"encoding": "utf-16"}, "save it as CSV UTF-8"),
         ("é", {"encoding": "cp1252"}, "save it as CSV UTF-8"),
-        ("Θ", {"encoding": "cp1252"}, "'Θ' in the column 'manifold' has been altered"),
-        ("1-2", {"cell": lambda x: x.replace("1-2", "02-Jan")}, "'1-2' in the column 'manifold'"),
-        ("ab", {"order": lambda x: [["toy", "Ab", *x[0][2:]], *x[1:]]}, "'Ab' in the column"),
+        ("Θ", {"encoding": "cp1252"}, "no trial has manifold = ?"),
+        ("1-2", {"cell": lambda x: x.replace("1-2", "02-Jan")}, "no trial has manifold = 02-Jan"),
+        (
+            "ab",
+            {"order": lambda x: [["toy", "Ab", *x[0][2:]], *x[1:]]},
+            "no trial has manifold = Ab",
+        ),
     ],
 )
 def test_a_loss_is_named_and_the_run_mends_it(toy, monkeypatch, capsys, name, how, message):
@@ -64,6 +67,18 @@ def test_a_loss_is_named_and_the_run_mends_it(toy, monkeypatch, capsys, name, ho
     saved_again(**how)
     assert toy("report run") == 2 and message in capsys.readouterr().err
     assert toy("run toy --out run") == 0 and FILE.read_bytes() == before
+
+
+def test_a_changed_file_is_judged_with_a_warning_and_the_run_writes_it_again(toy, capsys):
+    toy("run toy --out run")
+    before = FILE.read_bytes()
+    FILE.write_bytes(before.replace(b"\n", b"\r\n"))  # as Git checks it out on Windows
+    assert toy("report run") == 0 and "has changed" not in capsys.readouterr().out
+    saved_again(cell=fractions(".3f"))
+    toy("report run")
+    assert "trials.csv has changed since the run wrote it" in capsys.readouterr().out
+    assert toy("run toy --out run") == 0 and FILE.read_bytes() == before
+    assert "has changed" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("name", ["=1+1", "@a<b&c_d", "'=x", "NA", "007", "[1]"])
