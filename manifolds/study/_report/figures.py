@@ -9,16 +9,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.textpath import text_to_path
 from PIL import Image
 
 from manifolds.study._plan import Panel, Section
 from manifolds.study._plan.panels import shows_means
+from manifolds.study._report.lettering import text_width
 from manifolds.study._report.panels import draw_panel, has_rates
 
 WIDTH = 6.5  # inches: the text width of a letter page
+_CURVE_MARGIN = 0.6  # inches, for the ticks and the label of a y axis
+_HALF_LEGEND = 88  # points, for the text of an entry in a legend of two columns
 _STYLE: Any = {
     "font.family": "DejaVu Serif",
     "font.size": 8,
@@ -49,7 +50,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
     width = WIDTH / section.columns
     if shows_means(section.panels[0]):
         with_strips = any(map(has_rates, section.panels))
-        left, right, bottom = 0.6, 0.22 if with_strips else 0.16, 0.4
+        left, right, bottom = _CURVE_MARGIN, 0.22 if with_strips else 0.16, 0.4
         top = 0.27 + 0.125 * max(_legend_lines(each, width) for each in section.panels)
         top = 0.75 if section.one_legend else top
         height = min((2.5 if with_strips else 2.1) + top, 9.0 / lines)
@@ -60,11 +61,13 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
         figure = Figure(figsize=(width * columns, height * lines), dpi=125)
         for place, panel in enumerate(section.panels):
             line, column = divmod(place, columns)
-            corner = (column + left / width) / columns, 1 - (line + 1 - bottom / height) / lines
+            # A curve among pictures needs a wider margin than theirs, and has no colour bar.
+            margin = _CURVE_MARGIN if shows_means(panel) else left
+            corner = (column + margin / width) / columns, 1 - (line + 1 - bottom / height) / lines
             extent = (1 - (left + right) / width) / columns, (1 - (top + bottom) / height) / lines
             ax = figure.add_axes((*corner, *extent))
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
-            ax.yaxis.set_label_coords((0.13 - left) / (width - left - right), 0.5)
+            ax.yaxis.set_label_coords((0.13 - margin) / (width - left - right), 0.5)
             handles = draw_panel(ax, panel, rows, section.panels[0] if section.one_legend else None)
             ax.grid(bool(handles))
             if not shows_means(panel):
@@ -104,16 +107,20 @@ def _flat_colours(pixels: Image.Image) -> Image.Image:
 
 
 def _legend_columns(panel: Panel, width: float) -> int:
-    longest = max(
-        (len(each.label) + 5 * each.fit + 18 * each.least for each in panel.curves), default=0
-    )
-    return 1 if width < 3 or longest > 20 else 2
+    """Two, if every entry fits in half of a wide panel."""
+    # The figures that a curve adds to its label are not known yet, so typical ones stand in.
+    entries = [
+        each.label + each.fit * ": −0.000" + each.least * ": least at t = 0.000"
+        for each in panel.curves
+    ]
+    font = _STYLE["legend.fontsize"], _STYLE["font.family"]
+    longest = max((text_width(entry, *font) for entry in entries), default=0)
+    return 2 if width >= 3 and longest <= _HALF_LEGEND else 1
 
 
 def _title_size(panel: Panel, width: float) -> float:
     """Less for a long name."""
-    font = FontProperties(family=[_STYLE["font.family"]], size=1)
-    length, *_ = text_to_path.get_text_width_height_descent(panel.title, font, ismath=False)
+    length = text_width(panel.title, 1, _STYLE["font.family"])
     return min(9.0, 72 * (width - 0.55) / max(length, 1))
 
 

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from manifolds.study._report.latex_signs import in_latex
+from manifolds.study._report.lettering import text_width
 from manifolds.study._store.sheets import to_csv
 
 _PAGE, _GAP = 469, 8  # in points: the 6.5 inches of a figure, and the space between columns
+_BEARINGS = 1.5  # points beside the ink of a cell, which is all that is measured
 _LONG = 30  # lines, past which a table may break across pages
 
 
@@ -65,5 +67,9 @@ def _columns(text: pd.DataFrame) -> str:
 
 
 def _width(cell: str) -> float:
-    """About that of Computer Modern at 9 pt, in which signs and Greek letters are wide."""
-    return sum(4.5 if letter.isascii() else 7.5 for letter in cell)
+    """As LaTeX sets it in small Computer Modern, whose letters are as wide as cmr10's at 9.25 pt.
+
+    A sign that LaTeX cannot set takes the room of its number.
+    """
+    numbered = (x if (x := in_latex(sign)).startswith("U+") else sign for sign in _one_line(cell))
+    return text_width("".join(numbered), 9.25, "cmr10", "DejaVu Sans") + _BEARINGS

@@ -13,8 +13,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from manifolds._common import Array
 from manifolds.convergence._rates import RateFit, mean_interval
+from manifolds.study._report.lettering import text_width
 
-_DIGIT = 0.062  # inches, at 7 pt
 STRIP = 0.28  # the share of a panel's height that shows the local slopes
 # Where ticks stand in a decade, densest first, with the most decades that each may span.
 _STEPS = (((1, 2, 3, 5), 1.0), ((1, 2, 5), 2.3), ((1, 3), 2.3))
@@ -113,7 +113,7 @@ def guide_style(place: int) -> dict[str, Any]:
 def plain_x(ax: Axes, sizes: Iterable[float], log: bool) -> None:
     """Ticks at the sizes, labelled with plain numbers: at every one, or as many as have room."""
     ax.set_xscale("log" if log else "linear")
-    points = ax.get_xticklabels()[0].get_fontproperties().get_size_in_points()
+    font = ax.get_xticklabels()[0].get_fontproperties()
     ticks = np.unique(list(sizes))
     for digits in count(3):  # as few as tell the sizes apart
         labels = [f"{x:.{digits - 3}f}" if x > 20 else f"{x:.{digits}g}" for x in ticks]
@@ -121,7 +121,9 @@ def plain_x(ax: Axes, sizes: Iterable[float], log: bool) -> None:
             break
     scaled = np.log(ticks) if log else ticks
     places = 0.9 * ax.bbox.width / ax.figure.dpi * scaled / (np.ptp(scaled) or 1)  # in inches
-    halves = _DIGIT * points / 7 * (np.array([len(each) for each in labels]) + 0.5) / 2
+    size = font.get_size_in_points()
+    widths = np.array([text_width(each, size, *font.get_family()) for each in labels])
+    halves = (widths + size / 3) / 72 / 2  # with a gap of a third of an em
     step = next(
         step
         for step in count(1)
