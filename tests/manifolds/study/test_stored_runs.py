@@ -1,6 +1,7 @@
 """Runs that are kept in the repository open whole, and give the claims that were kept with them.
 
-`stored/format-1` is never written again: it stands for what users have on their disks.
+`tests/stored` is never written again: it stands for what users have on their disks. Commit 748a5c4,
+which is release 0.1.0, wrote `format-1-own-script`, and an earlier one `format-1`.
 """
 
 import json
@@ -23,14 +24,20 @@ from manifolds.study._store.sheets import to_csv
 FULL = ROOT / "results/full"
 
 
-def test_format_1_opens_whole_and_is_redrawn(tmp_path):
-    kept, run = "tests/stored/format-1", tmp_path / "run"
+@pytest.mark.parametrize("name", ["format-1", "format-1-own-script"])
+def test_format_1_opens_whole_and_is_redrawn(tmp_path, name):
+    kept, run = f"tests/stored/{name}", tmp_path / "run"
     shutil.copytree(ROOT / kept, run, ignore=shutil.ignore_patterns("claims.csv", "*.png"))
     assert command.invoke(["report", str(run), "--jobs", "1"]) == 0
     before, after = (pd.read_csv(folder / "claims.csv") for folder in (ROOT / kept, run))
     pd.testing.assert_frame_equal(after[before.columns], before, rtol=1e-9)
     assert len(load_run(run)) == sum(len(pd.read_csv(x)) for x in run.glob("*/trials.csv"))
     assert list(run.glob("*/*.png"))
+
+
+def test_the_text_in_a_run_of_the_first_release_stays_text():
+    rows = load_run(ROOT / "tests/stored/format-1-own-script")
+    assert set(rows.name) == {"007", "=1+1", "NA"} and set(rows.code) == {"010"}
 
 
 def test_the_published_claims_follow_from_the_published_rows():
