@@ -5,8 +5,10 @@ import re
 import runpy
 
 import matplotlib
+import numpy as np
 import pandas as pd
 import pytest
+import trimesh
 from terminal import ROOT, shell
 
 from analysis.images.datasets import open_images
@@ -28,13 +30,25 @@ def run_examples(page):
     return names
 
 
-def test_the_readmes_example_passes_and_its_manifold_runs(tmp_path):
-    """Its commands, at the smallest sizes. `test_extending` judges such a tube."""
-    (code,), (_, commands) = blocks("README.md", "python"), blocks("README.md", "sh")
+def test_the_readmes_example_manifolds_get_a_report_and_its_test_passes(tmp_path):
+    """Its commands, at the smallest sizes. `test_extending` judges such a tube and such a mesh."""
+    (_, code), (_, mesh, tube) = blocks("README.md", "python"), blocks("README.md", "sh")
     (tmp_path / "tube.py").write_text(code, "utf-8")
-    commands = commands.replace(".venv/bin/", "").replace("\n", " && ", 1).strip()
-    assert "1 passed" in shell(tmp_path, f"{commands} --preset smoke --jobs 1")
+    trimesh.creation.box().export(tmp_path / "shape.obj")
+    test, *runs = (tube + mesh).splitlines()
+    assert "1 passed" in shell(tmp_path, test)
+    for run in runs:
+        shell(tmp_path, f"{run} --preset smoke --jobs 1")
     assert "tube.py:tube" in (tmp_path / "results/tube/report.html").read_text("utf-8")
+    assert "shape.obj" in (tmp_path / "results/shape/report.html").read_text("utf-8")
+
+
+def test_the_readmes_array_gets_a_sound_fit():
+    names = {}
+    exec(blocks("README.md", "python")[0], names)
+    # The S is a sheet of 3π by 2, whose first four modes all run along its length.
+    truth = (np.arange(5) / 3) ** 2
+    assert np.allclose(names["model"].eigenvalues_, truth, rtol=0.05, atol=1e-9)
 
 
 def test_library_examples():
@@ -110,7 +124,15 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
     million = next(x["ours"] for x in parts["wide"] if x["ours"]["m"] == 10**6)
     images = next(x for x in parts["graphs"] if x["other"]["name"] == "scanpy")
     ours, theirs = (images[side]["seconds"] for side in ("ours", "other"))
+    sizes = claims.query("experiment == 'eigenvalues' and kind == 'value'")
+    sizes = sizes[sizes.section.isin(["sampling", "sampling-one-view"])]
+    worst = (sizes.measured / sizes.predicted - 1).abs().max()
+    mnist = pd.read_csv(ROOT / "results/full/image-methods/headline.csv", index_col="method").error
+    authors, variant = mnist["author's recipe"], mnist["graph (ours)"]
     for words in (
+        f"to within {worst:.0%}, with no fitted constant",
+        f"misclassifies {authors:.1%} of the images",
+        f"(docs/neural.md#on-mnist) {variant:.1%}",
         f"judges {len(claims)} claims. {counts['holds']} hold, and {counts['inconclusive']} are",
         f"The other {counts['fails']} fail as expected",
         f"{errors['sphere']:.1%} on the sphere and {errors['roll']:.1%} on Wang's Swiss roll",
