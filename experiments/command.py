@@ -121,16 +121,17 @@ def run(
         selection = catalogue.select(experiments or [], theorem or [], with_extras=bool(data))
         if data and not any(each.reads_images for each in selection.experiments.values()):
             raise UsageError("only image-cost, image-methods and image-tuning take --data")
-        records = plan_records(
-            selection,
-            preset,
-            seed,
-            manifolds=manifold or [],
-            assignments=assignments or [],
-            estimators=estimator or [],
-            leave_out=None if experiments else console.print,
-            data=lambda: open_images(data),
-        )
+        with console.status("planning, which for a mesh takes about a minute"):
+            records = plan_records(
+                selection,
+                preset,
+                seed,
+                manifolds=manifold or [],
+                assignments=assignments or [],
+                estimators=estimator or [],
+                leave_out=None if experiments else console.print,
+                data=lambda: open_images(data),
+            )
         command = shlex.join([PROGRAM, *context.obj])
         # One result has part of its experiments, and would displace the rest in a whole run.
         folder = out or Path("results", "-".join([preset, *selection.named]))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from joblib import cpu_count
 from rich.console import Console
+from threadpoolctl import threadpool_limits
 
 from manifolds._common import require_extra
 from manifolds.study._plan import Row, UsageError
@@ -33,7 +34,10 @@ def exit_status(program: str, action: Callable[[], int]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     rest = "the same command finishes the rest"
     try:
-        return action()
+        # Planning and judging make many small products. On a machine that is busy, BLAS's threads
+        # wait for each other at each, which makes the plan for a mesh ten times slower.
+        with threadpool_limits(limits=1):
+            return action()
     except UsageError as error:
         status, message = 2, str(error)
     except BrokenExecutor:

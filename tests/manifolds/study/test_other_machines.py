@@ -14,10 +14,12 @@ import psutil
 import pytest
 import toy_study
 from rich.console import Console
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from manifolds.study import Sweep, load_run
 from manifolds.study._report.formats import render
 from manifolds.study._run import memory, request, trials
+from manifolds.study._run.commands import exit_status
 from manifolds.study._run.runner import run_sweeps
 from manifolds.study._store import folder
 
@@ -117,3 +119,9 @@ def test_rows_from_two_devices_never_mix_and_an_accelerator_is_not_shared(monkey
 
     trial = next(trials.trials_of(Sweep("s", python, [{"m": 100}], 1), 0))
     assert [memory.at_once(replace(trial, device=x), 2) for x in ("cpu", "cuda: A")] == [2, 1]
+
+
+def test_a_command_plans_on_one_thread_so_that_a_busy_machine_does_not_stall_it():
+    with threadpool_limits(limits=2):
+        most = exit_status("lab", lambda: max(x["num_threads"] for x in threadpool_info()))
+    assert most == 1
