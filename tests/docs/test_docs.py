@@ -35,10 +35,11 @@ def test_the_readmes_example_manifolds_get_a_report_and_its_test_passes(tmp_path
     (_, code), (_, mesh, tube) = blocks("README.md", "python"), blocks("README.md", "sh")
     (tmp_path / "tube.py").write_text(code, "utf-8")
     trimesh.creation.box().export(tmp_path / "shape.obj")
-    test, *runs = (tube + mesh).splitlines()
+    test, run = tube.splitlines()
     assert "1 passed" in shell(tmp_path, test)
-    for run in runs:
-        shell(tmp_path, f"{run} --preset smoke --jobs 1")
+    shell(tmp_path, f"{run} --preset smoke --jobs 1")
+    printed = shell(tmp_path, f"{mesh.strip()} --preset smoke --jobs 2 2>&1")
+    assert printed.rstrip().endswith("report.html")  # and the workers end in silence
     assert "tube.py:tube" in (tmp_path / "results/tube/report.html").read_text("utf-8")
     assert "shape.obj" in (tmp_path / "results/shape/report.html").read_text("utf-8")
 

@@ -1,5 +1,6 @@
 """One trial: its identity, its random stream and its execution."""
 
+import atexit
 import gc
 import inspect
 import math
@@ -110,6 +111,8 @@ def _freeze_imports() -> None:
     """Or each of a worker's collections walks all that its first trial has imported."""
     if parent_process():
         gc.freeze()
+        # Or what they hold outlives the interpreter, and libigl prints a page about leaks.
+        atexit.register(gc.unfreeze)
 
 
 def _scalars(row: Row) -> Row:
