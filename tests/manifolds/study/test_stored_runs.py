@@ -47,13 +47,15 @@ def test_the_published_claims_follow_from_the_published_rows():
     assert not any(map(contradicts, lines)) and again.measured.notna().all()
 
 
-def test_the_published_run_is_whole_small_and_from_clean_commits():
+def test_the_published_run_is_whole_small_and_from_one_clean_commit_on_one_processor():
     manifest = json.loads((FULL / "manifest.json").read_text("utf-8"))
     records = [folder.read_record() for folder in folders(FULL)]
     assert {record.name for record in records} == set(catalogue.SCRIPTS)
     assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
-    commits = {x.environment["commit"] for x in records}
-    assert manifest["commit"] in commits and all(re.fullmatch("[0-9a-f]{40}", x) for x in commits)
+    origins = {(x.environment["commit"], x.environment["processor"]) for x in records}
+    assert origins == {(manifest["commit"], manifest["processor"])}
+    assert re.fullmatch("[0-9a-f]{40}", manifest["commit"])
+    assert not any(folder.has_edited_rows(folder.read_record()) for folder in folders(FULL))
     kept = [*FULL.glob("*.*"), *(x for x in FULL.glob("*/*.*") if x.suffix != ".jsonl")]
     assert sum(file.stat().st_size for file in kept) < 20e6
 
