@@ -19,7 +19,9 @@ from manifolds.study._report.panels import draw_panel, has_rates
 
 WIDTH = 6.5  # inches: the text width of a letter page
 _CURVE_MARGIN = 0.6  # inches, for the ticks and the label of a y axis
-_HALF_LEGEND = 88  # points, for the text of an entry in a legend of two columns
+# Points for a curve's entry in a legend of two columns. It is empirical, and a little over half of
+# the room, since the other column's entries are mostly shorter.
+_HALF_LEGEND = 88
 _STYLE: Any = {
     "font.family": "DejaVu Serif",
     "font.size": 8,
@@ -107,7 +109,7 @@ def _flat_colours(pixels: Image.Image) -> Image.Image:
 
 
 def _legend_columns(panel: Panel, width: float) -> int:
-    """Two, if every entry fits in half of a wide panel."""
+    """Two, if the panel is wide and no curve's entry is long. Reference lines are not measured."""
     # The figures that a curve adds to its label are not known yet, so typical ones stand in.
     entries = [
         each.label + each.fit * ": −0.000" + each.least * ": least at t = 0.000"

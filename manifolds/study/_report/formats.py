@@ -10,7 +10,9 @@ from manifolds.study._report.lettering import text_width
 from manifolds.study._store.sheets import to_csv
 
 _PAGE, _GAP = 469, 8  # in points: the 6.5 inches of a figure, and the space between columns
-_BEARINGS = 1.5  # points beside the ink of a cell, which is all that is measured
+# Points that LaTeX leaves beside a cell's ink, which is all that we measure. The number is
+# empirical: with it, no table of the full run overflows its page.
+_BEARINGS = 1.5
 _LONG = 30  # lines, past which a table may break across pages
 
 
