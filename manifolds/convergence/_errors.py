@@ -20,24 +20,38 @@ def eigenvalue_error(estimate: ArrayLike, truth: ArrayLike) -> float:
     Parameters
     ----------
     estimate, truth : array (K,)
-        Both ascending.
+        Both ascending. Both start with the zero mode, or both leave it out.
 
     Returns
     -------
     float
-        max |μₖ - λₖ| / λₖ over the nonzero λₖ.
+        max |μₖ - λₖ| / λₖ. Where λₖ is 0, the divisor is the least positive eigenvalue.
+
+    Raises
+    ------
+    ValueError
+        If the truth has a zero mode, and no estimate of one is within half that divisor of it.
 
     Examples
     --------
     >>> from manifolds.convergence import eigenvalue_error
     >>> eigenvalue_error([0, 1, 3], [0, 1, 4])
     0.25
+    >>> eigenvalue_error([0.2, 2, 2], [0, 2, 2])
+    0.1
     """
     estimate, truth = _matching(estimate, truth, ndim=1)
     nonzero = truth > 1e-12 * truth.max()
     if not nonzero.any():
         raise ValueError("truth holds no positive eigenvalue")
-    return float(np.abs(estimate[nonzero] / truth[nonzero] - 1).max())
+    least = truth[nonzero].min()
+    at_zero = np.abs(estimate - truth)[~nonzero] / least
+    if at_zero.size and at_zero.min() > 0.5:
+        raise ValueError(
+            f"the zero mode is missing: estimate starts at {estimate[0]:g}, where truth has 0 and "
+            f"then {least:g}; give the zero eigenvalue in both, or leave it out of both"
+        )
+    return float(max(np.abs(estimate[nonzero] / truth[nonzero] - 1).max(), at_zero.max(initial=0)))
 
 
 def eigenspace_error(

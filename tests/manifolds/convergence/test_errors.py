@@ -68,3 +68,39 @@ def test_a_sample_depends_on_its_seed_size_and_repeat_alone():
 def test_one_view_of_a_product_is_warned_of():
     with pytest.warns(ManifoldWarning, match="manifold.whole"):
         measure_errors(get_manifold("flat-torus"), DiffusionMaps(bandwidth=1), [50], 1)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize(
+    ("estimate", "truth"),
+    [
+        ([2, 2, 2, 2], [0, 2, 2, 2]),
+        ([1, 4, 9], [0, 1, 4]),
+        ([-2, 2, 2], [0, 2, 2]),
+        ([1, 1, 1, 1], [0, 1e-16, 1, 1]),
+    ],
+)
+def test_a_missing_zero_mode_is_refused(estimate, truth, unit):
+    with pytest.raises(ValueError, match="the zero mode is missing"):
+        eigenvalue_error(unit * np.array(estimate), unit * np.array(truth))
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize(
+    ("estimate", "truth", "error"),
+    [
+        pytest.param([0.5, 2, 8], [0, 2, 8], 0.25, id="shifted"),
+        pytest.param([-0.5, 2, 8], [0, 2, 8], 0.25, id="shifted down"),
+        pytest.param([0, 0, 2, 2], [0, 2, 2, 2], 1, id="extra"),
+        pytest.param([0, 2, 2], [2, 2, 2], 1, id="in the estimate alone"),
+        pytest.param([0, 2, 2, 2], [0, 0, 2, 2], 1, id="one of two is missing"),
+        pytest.param([0, 0.2, 2, 2], [0, 0, 2, 2], 0.1, id="one of two is shifted"),
+        pytest.param([-1e-15, 1e-15, 2], [0, 0, 2], 0, id="two, rounded"),
+        pytest.param([1e-4, 2, 2.2], [0, 2, 2], 0.1, id="within a tolerance"),
+        pytest.param([-1e-4, 2, 2.2], [-1e-15, 2, 2], 0.1, id="slightly negative"),
+        pytest.param([2, 2.2], [2, 2], 0.1, id="left out of both"),
+    ],
+)
+def test_a_zero_mode_errs_on_the_scale_of_the_next_eigenvalue(estimate, truth, error, unit):
+    found = eigenvalue_error(unit * np.array(estimate), unit * np.array(truth))
+    assert found == pytest.approx(error)
