@@ -1,5 +1,6 @@
-"""Slopes on log-log axes, with their uncertainty."""
+"""Slopes on log-log axes, their uncertainty, and whether a prediction allows them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,7 @@ from manifolds._common import Array, check_unmasked
 
 Errors = ArrayLike | Sequence[ArrayLike]
 
+LAST_BITS = 1e-12  # of a limit, so that rounding does not judge a value that lies exactly on it
 _RESAMPLES = 2000
 
 
@@ -98,6 +100,22 @@ def slope_interval(sizes: Array, groups: list[Array]) -> tuple[float, float, flo
     slope = float(leverage @ np.log([group.mean() for group in groups]))
     half = _half_width(leverage, groups) if len(groups[0]) > 1 else 0.0
     return slope, slope - half, slope + half
+
+
+def allowed_range(kind: str, predicted: float, tolerance: float) -> tuple[float, float]:
+    """What a prediction allows. A bound allows any faster decay: a lower slope against a
+    growing size, and a higher one against a shrinking bandwidth."""
+    tolerance += LAST_BITS * (abs(predicted) + tolerance)
+    low, high = predicted - tolerance, predicted + tolerance
+    if kind == "bound":
+        return (-math.inf, high) if predicted < 0 else (low, math.inf)
+    return low, high
+
+
+def verdict(low: float, high: float, allowed: tuple[float, float]) -> str:
+    if allowed[0] <= low and high <= allowed[1]:
+        return "holds"
+    return "fails" if high < allowed[0] or low > allowed[1] else "inconclusive"
 
 
 @dataclass(frozen=True)

@@ -6,25 +6,17 @@ from numpy.typing import ArrayLike
 
 from manifolds._common import check_between, check_choice, check_positive
 from manifolds.convergence._curves import departure
-from manifolds.convergence._rates import Errors, RateFit, by_size, fit_rate
+from manifolds.convergence._rates import (
+    LAST_BITS,
+    Errors,
+    RateFit,
+    allowed_range,
+    by_size,
+    fit_rate,
+    verdict,
+)
 
-LAST_BITS = 1e-12  # of a limit, so that rounding does not judge a value that lies exactly on it
-
-
-def allowed_range(kind: str, predicted: float, tolerance: float) -> tuple[float, float]:
-    """What a prediction allows. A bound allows any faster decay: a lower slope against a
-    growing size, and a higher one against a shrinking bandwidth."""
-    tolerance += LAST_BITS * (abs(predicted) + tolerance)
-    low, high = predicted - tolerance, predicted + tolerance
-    if kind == "bound":
-        return (-math.inf, high) if predicted < 0 else (low, math.inf)
-    return low, high
-
-
-def verdict(low: float, high: float, allowed: tuple[float, float]) -> str:
-    if allowed[0] <= low and high <= allowed[1]:
-        return "holds"
-    return "fails" if high < allowed[0] or low > allowed[1] else "inconclusive"
+__all__ = ["LAST_BITS", "allowed_range", "assert_rate", "verdict"]
 
 
 def assert_rate(
@@ -38,8 +30,12 @@ def assert_rate(
     """Assert that errors follow size^slope.
 
     It passes only if the whole 95% interval of `fit_rate` is allowed. The curve must bear that line
-    out: it may bend, but it must not stall towards the converged end, or jump on the way. That end
-    is the largest size for a negative slope, and the smallest for a positive one.
+    out: it may bend, but it must not stall towards the converged end, jump on the way, or come down
+    from a blow-up. That end is the largest size for a negative slope, and the smallest for a
+    positive one.
+
+    No size is ever dropped to make it pass. If only a coarse start or a floor, such as rounding,
+    is off the law, the failure says so, and gives the slope of the sizes that keep the rate.
 
     Parameters
     ----------
@@ -48,7 +44,8 @@ def assert_rate(
     slope, tolerance : float
         The predicted power, and by how much the fitted one may differ.
     kind : {"sharp", "bound"}, default "sharp"
-        A "bound" also allows any faster decay.
+        A "bound" also allows faster decay. But errors far above 1 that fall faster than both the
+        8th power and the square of the law are taken for a blow-up, so give relative errors.
     max_error : float, optional
         The most that the mean error may be at the converged end. Give it, since a wrong constant
         keeps the slope.
@@ -84,7 +81,7 @@ def assert_rate(
             f"{fit.high:.3f}), and the {kind} rate {slope:g} allows {allowed[0]:.3f} to "
             f"{allowed[1]:.3f}{remedy}"
         )
-    if outcome != "fails" and (found := departure(*by_size(sizes, errors), kind, slope, tolerance)):
+    if found := departure(*by_size(sizes, errors), kind, slope, tolerance):
         problems.append(f"{found.verdict}: {found.reason}")
     end = 0 if slope > 0 else -1
     if max_error is not None and fit.means[end] > check_positive("max_error", max_error):
