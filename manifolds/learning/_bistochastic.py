@@ -70,7 +70,7 @@ class BistochasticMaps(DiffusionMaps):
         found, fitted = super()._extended(X), {x: i for i, x in enumerate(_digests(self._views))}
         for row, digest in enumerate(_digests(as_views(X, "X"))):
             if digest in fitted:
-                found[row] = self._vectors[fitted[digest]]
+                found[row] = self._vectors[self._weighting.rows[fitted[digest]]]
         return found
 
 

@@ -7,7 +7,7 @@ An estimator with another kernel or solver overrides `_methods`, and one with an
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Self
+from typing import Any, NamedTuple, Self
 from warnings import catch_warnings
 
 import numpy as np
@@ -33,6 +33,7 @@ from manifolds.learning._heat import heat_kernel_rows
 from manifolds.learning._intervals import intervals
 from manifolds.learning._kernel.gaussian import check_size, probe_weights
 from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
+from manifolds.learning._kernel.precomputed import among
 from manifolds.learning._laplacian import apply_laplacian
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._pipeline import SolveSettings, solve
@@ -41,6 +42,18 @@ from manifolds.learning._solvers.choice import SOLVERS, gaussian_methods, precom
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
 from manifolds.learning._volume import dimension
+from manifolds.learning._weighting import Weighting
+
+
+class _Input(NamedTuple):
+    """X and its weights, read. `views` are those of the fit's samples, and `unused` the rows of no
+    weight as queries, if there are any. A precomputed W has `signs` in place of views."""
+
+    methods: list[Method]
+    weighting: Weighting
+    unused: ArrayLike | Views | None
+    views: Views | None = None
+    signs: KernelSigns | None = None
 
 
 class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -128,7 +141,14 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.affinity = affinity
         self.verbose = verbose
 
-    def fit(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: object = None,
+        *,
+        n_views: int | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
         """Find the leading modes of the walk on the samples.
 
         Parameters
@@ -141,6 +161,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         n_views : int, optional
             If a precomputed W is an `integrated_kernel` of several views, their number. The volume
             needs it.
+        sample_weight : array (m,), optional
+            The mass w of each row, in any unit: q = W w, and a step to row j is wⱼ times as likely.
+            So integers act as repeated rows. A row of weight 0 takes no part, and is placed as by
+            `transform`. Without the diagonal of W, unequal weights must be whole numbers.
 
         Returns
         -------
@@ -157,42 +181,54 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         self._check_parameters(n_views)
         named = named_part(X, "X")
-        settings = SolveSettings(
-            self.n_components, self._normalisation(), self.self_loops, self.debias, self.tol
-        )
         with showing_progress(self.verbose, type(self).__name__):
-            if self._precomputed:
-                views, (methods, signs) = None, self._precomputed_methods(X, n_views)
-            else:
-                views, signs = as_views(X, "X").take(slice(None)), None  # a copy
-                methods = self._methods(views)
+            methods, weighting, unused, views, signs = self._read(X, sample_weight, n_views)
+            settings = SolveSettings(
+                self.n_components,
+                self._normalisation(),
+                self.self_loops,
+                self.debias,
+                self.tol,
+                weighting,
+            )
             solution = solve(methods, settings)
         kernel, spectrum = solution.method.kernel, solution.spectrum
         decay = np.exp(-self.diffusion_time * spectrum.eigenvalues)
         joined = 1 - spectrum.walk_eigenvalues >= settings.resolution
         warn_of_fading(spectrum.eigenvalues[joined], self.diffusion_time, kernel.bandwidth)
-
-        validate_data(self, named, skip_check_array=True, ensure_2d=False)  # for the names
-        self.n_features_in_ = len(spectrum.vectors) if views is None else views.features
-        self.bandwidth_, self.solver_ = kernel.bandwidth, solution.method.solver.name
-        self.eigenvalues_ = np.concatenate([[0.0], spectrum.eigenvalues])
-        self.embedding_, self.stationary_ = spectrum.vectors * decay, solution.stationary
-        self._decay = decay
-        self._vectors, self._views, self._n_features_out = spectrum.vectors, views, settings.count
-        self._volume = replace(solution.volume, signs=signs)
-        self._extension = NystromExtension(
+        extension = NystromExtension(
             kernel, solution.balance, spectrum.before_step, settings.resolution * solution.unit
         )
+        vectors = weighting.at_rows(spectrum.vectors)
+        if unused is not None:
+            vectors[weighting.unused] = extension(unused, "rows of weight 0")
+
+        validate_data(self, named, skip_check_array=True, ensure_2d=False)  # for the names
+        self.n_features_in_ = len(vectors) if views is None else views.features
+        self.bandwidth_, self.solver_ = kernel.bandwidth, solution.method.solver.name
+        self.eigenvalues_ = np.concatenate([[0.0], spectrum.eigenvalues])
+        self.embedding_ = vectors * decay
+        self.stationary_ = weighting.at_rows(solution.stationary) * weighting.shares
+        self._decay, self._weighting, self._extension = decay, weighting, extension
+        self._vectors, self._views, self._n_features_out = vectors, views, settings.count
+        self._volume = replace(solution.volume, signs=signs)
         self._dimension: float | None = None
         self._debiasing = solution.debiasing
         return self
 
-    def fit_transform(self, X: ArrayLike, y: object = None, *, n_views: int | None = None) -> Array:
+    def fit_transform(
+        self,
+        X: ArrayLike,
+        y: object = None,
+        *,
+        n_views: int | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Array:
         """Fit, and give the coordinates of the samples.
 
         Parameters
         ----------
-        X, y, n_views
+        X, y, n_views, sample_weight
             As in `fit`.
 
         Returns
@@ -208,7 +244,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         >>> DiffusionMaps(2, bandwidth=0.05).fit_transform(points).shape
         (500, 2)
         """
-        return self.fit(X, n_views=n_views).embedding_.copy()
+        return self.fit(X, n_views=n_views, **_if_given(sample_weight)).embedding_.copy()
 
     def transform(self, X: ArrayLike) -> Array:
         """Place new samples by Nyström's extension, v(x) = Σⱼ P(x, j) vⱼ / (eigenvalue of P).
@@ -256,7 +292,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         check_is_fitted(self)
         if self._dimension is None:
-            self._dimension = dimension(self._views, self.bandwidth_) if self._views else np.nan
+            views, masses = self._views, self._weighting.masses
+            self._dimension = dimension(views, self.bandwidth_, masses) if views else np.nan
         if np.isnan(found := self._dimension):
             raise AttributeError(
                 "dimension_ needs the views, and some within reach of each other; pass dim instead"
@@ -275,7 +312,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             The dimension of the signal factor; by default `dimension_`.
         volume : float, optional
             By default (πt)^(dim/2) · mean(sᵢ / qᵢ), where qᵢ is the mean weight of sample i to the
-            others, and sᵢ that between its own distinct views. For a precomputed W that holds only
+            others, and sᵢ that between its own distinct views. With unequal `sample_weight` both
+            means are weighted, and qᵢ takes in sample i too. For a precomputed W that holds only
             if W is the Gaussian kernel, and there is a warning if W does not look like it.
 
         Returns
@@ -384,6 +422,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         level = check_between("level", level, 0.5, 0.999)
         if not self._views:
             raise ValueError("the intervals need the kernel at 2t too, and so the views, not W")
+        if self._weighting.masses:
+            raise ValueError("the intervals take no unequal sample_weight")
         other = copy(self)
         other.bandwidth, other.solver, other.debias = self.bandwidth_, self.solver_, True
         other.n_components = len(self.eigenvalues_) - 1
@@ -395,7 +435,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         found = intervals(record, kernel, self._normalisation(), self.alpha, level)
         return np.vstack([np.zeros(2), found[: other.n_components]])
 
-    def laplacian(self, X: ArrayLike, values: ArrayLike) -> Array:
+    def laplacian(
+        self, X: ArrayLike, values: ArrayLike, *, sample_weight: ArrayLike | None = None
+    ) -> Array:
         """The graph Laplacian 4 (I - P) / t, applied to functions on the samples.
 
         It is the operator whose eigenpairs `fit` finds, and needs no fit. With `debias` it has no
@@ -407,6 +449,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             The samples, as for `fit`.
         values : array of shape (m,) or (m, k)
             Each function at those samples.
+        sample_weight : array (m,), optional
+            As in `fit`. A row of weight 0 has a step of the walk from it, but none to it.
 
         Returns
         -------
@@ -423,12 +467,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         4.0
         """
         self._check_parameters(None)
-        if self._precomputed:
-            methods, _ = self._precomputed_methods(X, None)
-        else:
-            methods = self._methods(as_views(X, "X"))
+        methods, weighting, unused, *_ = self._read(X, sample_weight, None)
         loops = self.self_loops and not self.debias
-        return apply_laplacian(methods, self._normalisation(), loops, values)
+        return apply_laplacian(methods, self._normalisation(), loops, values, weighting, unused)
 
     def diagnose(self) -> Diagnosis:
         """Look for signs that the fit describes the sample's accidents, and not its shape.
@@ -451,16 +492,19 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         None of these signs speaks against the fit.
         """
         check_is_fitted(self)
-        t, views = self.bandwidth_, self._views
-        others, own = probe_weights(views, t, 1000) if views else (np.empty(0), 1.0)
+        t, views, weighting = self.bandwidth_, self._views, self._weighting
+        # A row with a mass may be one point or stand for any number, so its neighbours are unknown.
+        is_plain = views and not weighting.masses
+        others, own = probe_weights(views, t, 1000) if views and is_plain else (np.empty(0), 1.0)
         spectra = [self._refitted(t / 2), self.eigenvalues_, self._refitted(2 * t)]
-        shares, holders = largest_shares(self._vectors, self.stationary_)
+        stationary = self.stationary_[weighting.rows] / weighting.shares[weighting.rows]
+        shares, holders = largest_shares(self._vectors[weighting.rows], stationary)
         return Diagnosis(
             pieces=int(np.sum(self.eigenvalues_ * t / 4 < self._volume.resolution)),
             shares=shares,
-            holders=holders,
+            holders=weighting.rows[holders],
             neighbours=others / own,
-            dimension=dimension(views, t) if views else np.nan,
+            dimension=dimension(views, t, weighting.masses) if views else np.nan,
             bandwidths=t * np.array([0.5, 1, 2]),
             spectra=np.array(spectra)[:, 1:],
         )
@@ -471,8 +515,12 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             other = copy(self)
             other.bandwidth, other.n_components = t, len(self.eigenvalues_) - 1
             with suppress(ValueError), catch_warnings(action="ignore", category=ManifoldWarning):
-                return other.fit(self._views).eigenvalues_  # type: ignore[arg-type]
+                return self._fitted_again(other).eigenvalues_
         return np.nan * self.eigenvalues_
+
+    def _fitted_again(self, other: Self) -> Self:
+        """Another estimator on this fit's samples, with their masses."""
+        return other.fit(self._views, **_if_given(self._weighting.masses))  # type: ignore[arg-type]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -522,18 +570,30 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         kind = "debiased" if self.debias else "looped" if self.self_loops else "plain"
         return choose_bandwidth(views, self._normalisation(), self.n_components, kind)
 
-    def _precomputed_methods(
-        self, X: ArrayLike, n_views: int | None
-    ) -> tuple[list[Method], KernelSigns]:
+    def _read(self, X: ArrayLike, sample_weight: ArrayLike | None, n_views: int | None) -> _Input:
+        if self._precomputed:
+            return self._read_precomputed(X, sample_weight, n_views)
+        given = as_views(X, "X")
+        weighting = Weighting.of(sample_weight, len(given), given)
+        views = given.take(weighting.rows)  # a copy
+        unused = given.take(weighting.unused) if len(weighting.unused) else None
+        return _Input(self._methods(views), weighting, unused, views=views)
+
+    def _read_precomputed(
+        self, X: ArrayLike, sample_weight: ArrayLike | None, n_views: int | None
+    ) -> _Input:
         weights = as_weights(X)  # first, as the advice below is wrong for distances
         if self.bandwidth == "auto":
             raise ValueError(
                 "with affinity='precomputed', give bandwidth=t, as in exp(-|x - y|² / t). If W has "
                 "none, bandwidth=4 makes the eigenvalues those of I - P"
             )
-        check_components(self.n_components, weights.shape[0])
-        method = precomputed_method(X, weights, float(self.bandwidth), self.solver, n_views)
-        return [method], KernelSigns.of(weights, n_views)
+        weighting = Weighting.of(sample_weight, weights.shape[0], None)
+        check_components(self.n_components, len(rows := weighting.rows))
+        method = precomputed_method(X, weights, float(self.bandwidth), self.solver, n_views, rows)
+        unused = weights[weighting.unused] if len(weighting.unused) else None
+        signs = KernelSigns.of(among(weights, rows), n_views, weighting.masses)
+        return _Input([method], weighting, unused, signs=signs)
 
     def _check_parameters(self, n_views: int | None) -> None:
         check_count("n_components", self.n_components)
@@ -552,3 +612,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 raise ValueError(f"{name} must be True or False, got {value!r}")
         if n_views is not None and check_count("n_views", n_views) and not self._precomputed:
             raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")
+
+
+def _if_given(sample_weight: object) -> dict[str, Any]:
+    """As a keyword. A subclass whose `fit` takes no weights still serves where there are none."""
+    return {} if sample_weight is None else {"sample_weight": sample_weight}

@@ -25,12 +25,12 @@ class NystromExtension:
         self._sums = kernel.sums_at_queries(loads)
         self._bandwidth, self._least = kernel.bandwidth, least
 
-    def __call__(self, queries: ArrayLike | Views) -> Array:
+    def __call__(self, queries: ArrayLike | Views, name: str = "queries") -> Array:
         sums = self._sums(queries)
         total, balanced, modes = sums[:, 0], sums[:, 1:2], sums[:, 2:]
         if outside := int(np.sum(total < self._least)):
             warn(
-                f"{outside} of {len(sums)} queries lie outside the data at bandwidth="
+                f"{outside} of {len(sums)} {name} lie outside the data at bandwidth="
                 f"{self._bandwidth:g}; their coordinates mean nothing, and are 0 where no weight "
                 "reaches them"
             )

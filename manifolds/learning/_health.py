@@ -88,12 +88,15 @@ def spike_remedy(shares: Array, holders: np.ndarray) -> str:
     )
 
 
-def warn_of_spikes(values: Array, vectors: Array, stationary: Array, resolution: float) -> None:
-    """For eigenpairs of P after the first. Pieces and lost modes have their own warnings."""
+def warn_of_spikes(
+    values: Array, vectors: Array, stationary: Array, resolution: float, rows: np.ndarray
+) -> None:
+    """For eigenpairs of P after the first, at samples that are these `rows` of X. Pieces and lost
+    modes have their own warnings."""
     if len(vectors) >= _MANY and resolution <= values.min() and values.max() <= 1 - resolution:
         shares, holders = largest_shares(vectors, stationary)
         if spikes := int(np.sum(shares > SPIKE)):
-            remedy = spike_remedy(shares, holders)
+            remedy = spike_remedy(shares, rows[holders])
             warn(f"{spikes} of {len(values)} modes describe single samples: {remedy}")
 
 

@@ -1,5 +1,5 @@
 """From the weights W to the random walk P: A = diag(balance) W diag(balance), with its rows
-scaled to sum to 1. A normalisation chooses the balance."""
+scaled to sum to 1. A normalisation chooses the balance, and a sample's mass multiplies it."""
 
 from dataclasses import dataclass
 from typing import Generic, Protocol
@@ -8,6 +8,7 @@ import numpy as np
 
 from manifolds._common import Array
 from manifolds.learning._kernel.interface import Form, Weights
+from manifolds.learning._weighting import Masses
 
 _LOST = 1e-100  # a sample with less weight to others than this share of its own has none
 _SINKHORN_STEPS, _BALANCED = 200, 1e-7
@@ -18,7 +19,8 @@ class Normalisation(Protocol):
         """What depends on the normalisation alone is computed once."""
 
     def balance(self, weights: Weights, row_sums: Array) -> Array:
-        """A positive factor for each sample. `row_sums` is W 1."""
+        """A positive factor for each sample. `row_sums` is W 1. Where samples have masses, the
+        columns of this W are scaled by them."""
 
 
 @dataclass(frozen=True)
@@ -47,23 +49,55 @@ class Sinkhorn:
         return balance
 
 
+@dataclass(frozen=True)
+class _WithMasses:
+    """W diag(masses): what each point sees if a sample stands for many."""
+
+    weights: Weights
+    masses: Array
+
+    def __matmul__(self, values: Array) -> Array:
+        return self.weights @ (values.T * self.masses).T
+
+    def diagonal(self) -> Array:
+        return self.weights.diagonal() * self.masses
+
+    def set_diagonal(self, values: Array) -> None:
+        self.weights.set_diagonal(values / self.masses)
+
+    def count_pieces(self, least: float) -> int:
+        return self.weights.count_pieces(least)
+
+
 class Walk(Generic[Form]):
     """It takes over `weights`. Without `self_loops`, only a sample that has no other weight keeps
-    its own.
+    its own. A sample that counts several points then keeps the weights between them.
 
     For each sample, `own` is its weight with itself, `loops` what is kept of that, and `to_others`
-    the sum of the rest. `reached` is W · balance, `degree` is A 1, and `stationary` that scaled to
-    sum to 1.
+    the sum of the rest, with no regard to `masses`. `density` is W · masses, `reached` is
+    W · balance, `degree` is A 1, and `stationary` that scaled to sum to 1.
     """
 
-    def __init__(self, weights: Form, normalisation: Normalisation, self_loops: bool) -> None:
-        self.weights, self.own = weights, weights.diagonal().copy()
+    def __init__(
+        self,
+        weights: Form,
+        normalisation: Normalisation,
+        self_loops: bool,
+        masses: Masses | None = None,
+    ) -> None:
+        self.weights, self.own, self.masses = weights, weights.diagonal().copy(), masses
         weights.set_diagonal(0 * self.own)
         self.to_others = weights @ np.ones(len(self.own))  # the diagonal could swamp this sum
         self.loops = self.own * (self_loops | (self.to_others < _LOST * self.own))
+        if masses and not self_loops:
+            between = self.own * (1 - 1 / masses.counts("a fit without the diagonal of W"))
+            self.loops = np.where(between > 0, between, self.loops)
         weights.set_diagonal(self.loops)
+        self.density = weights @ masses.values if masses else self.to_others + self.loops
         with np.errstate(divide="ignore", invalid="ignore"):  # a row of zeros is refused later
-            self.rebalance(self.loops, normalisation.balance(weights, self.to_others + self.loops))
+            seen = _WithMasses(weights, masses.values) if masses else weights
+            balance = normalisation.balance(seen, self.density)
+            self.rebalance(self.loops, balance * masses.values if masses else balance)
 
     def rebalance(self, loops: Array, balance: Array) -> None:
         """Take another diagonal and another balance."""

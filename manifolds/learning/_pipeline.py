@@ -20,6 +20,7 @@ from manifolds.learning._solvers.interface import Eigenpairs, Method
 from manifolds.learning._solvers.symmetric import CUT
 from manifolds.learning._spectrum import Spectrum, as_printed, debiased, spare_modes
 from manifolds.learning._volume import Volume, mass
+from manifolds.learning._weighting import Weighting
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class SolveSettings:
     self_loops: bool
     debias: bool
     tol: float
+    weighting: Weighting
 
     @property
     def resolution(self) -> float:
@@ -68,7 +70,8 @@ def solve(methods: list[Method], settings: SolveSettings) -> Solution:
 
     warn_of_spectrum(best.spectrum.walk_eigenvalues, kernel.bandwidth, resolution, count_pieces)
     spectrum = best.spectrum
-    warn_of_spikes(spectrum.walk_eigenvalues, spectrum.vectors, best.stationary, resolution)
+    values, rows = spectrum.walk_eigenvalues, settings.weighting.rows
+    warn_of_spikes(values, spectrum.vectors, best.stationary, resolution, rows)
     return best
 
 
@@ -95,12 +98,14 @@ def _closest(methods: list[Method], settings: SolveSettings) -> Solution:
 
 def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     kernel, count, resolution = method.kernel, settings.count, settings.resolution
-    t, normalisation = kernel.bandwidth, settings.normalisation
+    t, normalisation, masses = kernel.bandwidth, settings.normalisation, settings.weighting.masses
+    if masses and settings.debias:
+        raise ValueError("debias=True takes no unequal sample_weight; use debias=False")
     wide_kernel = kernel.doubled() if settings.debias else None
 
     has_loops = settings.self_loops and not wide_kernel
     report("weights")
-    walk = Walk(kernel.weights(), normalisation, has_loops)
+    walk = Walk(kernel.weights(), normalisation, has_loops, masses)
     unit = kernel.full_weight if has_loops else dimmed_unit(walk, kernel.full_weight)
     check_graph(walk, unit, t, resolution, not (settings.self_loops or wide_kernel))
     m, least_weight = len(walk.own), resolution * unit

@@ -2,6 +2,8 @@
 
 Let q be a sample's mean weight to the other samples, and s that between its own distinct views, or
 1 for one view. The fibre enters both alike, so q / s = density · (πt)^(d_s/2).
+
+A sample with a mass stands for the region around it, so its q takes in that mass too.
 """
 
 from dataclasses import dataclass
@@ -11,10 +13,11 @@ import numpy as np
 
 from manifolds._common import Array, warn
 from manifolds.learning._debias import trust
-from manifolds.learning._kernel.gaussian import own_weights, probe_weights
+from manifolds.learning._kernel.gaussian import own_weights, probe_weights, weighted_sums
 from manifolds.learning._kernel.given_weights import KernelSigns
 from manifolds.learning._normalisation import Walk
 from manifolds.learning._views import Views
+from manifolds.learning._weighting import Masses
 
 _PROBES, _MOST = 512, 100_000
 
@@ -93,6 +96,13 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, typical: float = 0
     if counts is None and np.ptp(own) > 1e-6 * own.max():
         return Mass(np.nan)
     between = _between_views(own, np.ones(len(own)) if counts is None else counts)
+    if walk.masses:
+        masses, known = walk.masses.values, ~np.isnan(between)
+        # A diagonal that the walk or the user dropped is put back.
+        density = walk.density + (np.where(own > 0, own, 1.0) - walk.loops) * masses
+        return Mass(
+            float(np.average((between / density)[known], None, masses[known]) * masses.sum())
+        )
     terms = (between * (len(own) - 1) / np.maximum(total, least))[
         (total > least) & ~np.isnan(between)
     ]
@@ -101,8 +111,10 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, typical: float = 0
     return Mass(float(terms.mean()), float(terms.max() / terms.sum()))
 
 
-def dimension(views: Views, t: float) -> float:
+def dimension(views: Views, t: float, masses: Masses | None = None) -> float:
     """Twice the slope of q / s in t, on log-log axes from t/2 to 2t. It is NaN if s is 0."""
+    if masses:
+        return _dimension_with(masses.values, views, t)
     views = views.distinct().thinned(_MOST)
     logs = []
     for each in (t / 2, 2 * t):
@@ -110,6 +122,21 @@ def dimension(views: Views, t: float) -> float:
         with np.errstate(divide="ignore", invalid="ignore"):
             logs.append(np.log2(probe_weights(views, each, _PROBES)[0].mean() / between))
     return float(logs[1] - logs[0]) if np.isfinite(logs).all() else np.nan
+
+
+def _dimension_with(masses: Array, views: Views, t: float) -> float:
+    """From the steps of q / s between t/2, t and 2t, which grow as it does. A node of a quadrature
+    needs its own mass in q and a random point does not, and from a step that mass cancels."""
+    levels = (np.arange(_PROBES) + 0.5) / _PROBES * masses.sum()
+    order = np.argsort(views.spreads, kind="stable")
+    probes = order[np.searchsorted(np.cumsum(masses[order]), levels)]
+    some, found = views.take(probes), []
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for each in (t / 2, t, 2 * t):
+            between = np.nanmean(_between_views(own_weights(some, each), some.counts))
+            found.append(weighted_sums(some, views, each, masses[:, None], probes).mean() / between)
+        slope = np.diff(np.log2(np.diff(found)))[0]
+    return float(2 * slope) if np.isfinite(slope) else np.nan
 
 
 def _between_views(own: Array, counts: np.ndarray) -> Array:

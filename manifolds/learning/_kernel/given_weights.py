@@ -12,6 +12,7 @@ from sklearn.utils import check_array
 
 from manifolds._common import Array, check_unmasked
 from manifolds.learning._views import Frame, spread_over
+from manifolds.learning._weighting import Masses
 
 Matrix: TypeAlias = Array | sparse.csr_array
 
@@ -118,7 +119,7 @@ class KernelSigns:
     dimension: float
 
     @classmethod
-    def of(cls, weights: Matrix, n_views: int | None) -> "KernelSigns":
+    def of(cls, weights: Matrix, n_views: int | None, masses: Masses | None) -> "KernelSigns":
         own, largest = weights.diagonal(), float(weights.max())
         if n_views is not None and n_views > 1:
             is_plain = own.min() >= 1 / n_views - _ROUNDING and largest <= 1 + _ROUNDING
@@ -131,9 +132,13 @@ class KernelSigns:
             return cls("its diagonal is not its largest weight throughout", np.nan)
         probes = spread_over(len(own), _PROBES)
         rows = sparse.coo_array(weights[probes])
-        others: Array = rows.data[probes[rows.row] != rows.col] / (own.max() or 1.0)
+        is_other = probes[rows.row] != rows.col
+        others: Array = rows.data[is_other] / (own.max() or 1.0)
+        loads, at_home = others, 0.0
+        if masses:  # a sample's own mass counts, as in the volume
+            loads, at_home = others * masses.values[rows.col[is_other]], masses.values[probes].sum()
         # Under a Gaussian's own weight, the mean of |x - y|² / t is half the dimension.
-        return cls("", float(-2 * xlogy(others, others).sum() / max(others.sum(), 1e-300)))
+        return cls("", float(-2 * xlogy(loads, others).sum() / max(loads.sum() + at_home, 1e-300)))
 
     def doubt(self, dim: int) -> str:
         """Why the volume from W may be wrong for a manifold of this dimension, if it may."""

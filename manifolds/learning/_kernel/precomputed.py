@@ -19,7 +19,8 @@ from manifolds.learning._views import Views
 
 @dataclass(frozen=True)
 class _PrecomputedSums:
-    """A query is its row of weights. `flattest` is the `flatness` of the flattest fitted row."""
+    """A query is its row of weights. `flattest` is the `flatness` of the flattest fitted row.
+    `loads` has a row for each of the user's, with zeros for those that the fit left out."""
 
     loads: Array
     flattest: float
@@ -32,7 +33,8 @@ class _PrecomputedSums:
 
 
 class PrecomputedKernel(Generic[Form]):
-    """`checked` is a copy of the user's `given` W, and `hold` puts it in the solver's form."""
+    """`checked` is a copy of the user's `given` W, and `hold` puts it in the solver's form. Only
+    those `rows` and columns are samples of the fit."""
 
     exact_sums = None
 
@@ -43,15 +45,20 @@ class PrecomputedKernel(Generic[Form]):
         hold: Callable[[Matrix], Form],
         bandwidth: float,
         n_views: int | None,
+        rows: np.ndarray,
     ) -> None:
+        self._flattest = float(flatness(checked, is_fitted=True).max())
+        self._rows, self._size = rows, checked.shape[0]
+        checked = among(checked, rows)
         self.bandwidth, self.full_weight = bandwidth, float(checked.max())
         self.view_counts = None if n_views is None else np.full(checked.shape[0], n_views)
-        self._flattest = float(flatness(checked, is_fitted=True).max())
         self._given, self._unused, self._hold = given, [checked], hold
 
     def weights(self) -> Form:
         """The copy serves once, since a solver may overwrite it."""
-        return self._hold(self._unused.pop() if self._unused else as_weights(self._given))
+        if self._unused:
+            return self._hold(self._unused.pop())
+        return self._hold(among(as_weights(self._given), self._rows))
 
     def doubled(self) -> NoReturn:
         raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
@@ -59,7 +66,16 @@ class PrecomputedKernel(Generic[Form]):
     typical_weight = doubled
 
     def sums_at_queries(self, loads: Array) -> _PrecomputedSums:
-        return _PrecomputedSums(loads, self._flattest)
+        padded = np.zeros((self._size, loads.shape[1]))
+        padded[self._rows] = loads
+        return _PrecomputedSums(padded, self._flattest)
+
+
+def among(matrix: Matrix, rows: np.ndarray) -> Matrix:
+    """The weights between these ascending `rows`, with no copy if they are all."""
+    if len(rows) == matrix.shape[0]:
+        return matrix
+    return matrix[np.ix_(rows, rows)] if isinstance(matrix, np.ndarray) else matrix[rows][:, rows]
 
 
 def hold_dense(matrix: Matrix) -> DenseWeights:

@@ -58,14 +58,15 @@ def weight_errors(solver: str, tol: float) -> list[float]:
 
 
 def precomputed_method(
-    given: ArrayLike, checked: Matrix, t: float, solver: str, n_views: int | None
+    given: ArrayLike, checked: Matrix, t: float, solver: str, n_views: int | None, rows: np.ndarray
 ) -> Method:
     """With solver="auto", W stays in the form in which it was given."""
     if solver == "low-rank":
         raise ValueError("solver='low-rank' needs the views, not W")
     if solver == "sparse" or (solver == "auto" and issparse(checked)):
-        return Method(PrecomputedKernel(given, checked, hold_sparse, t, n_views), SparseSolver())
-    return Method(PrecomputedKernel(given, checked, hold_dense, t, n_views), DenseSolver())
+        kernel = PrecomputedKernel(given, checked, hold_sparse, t, n_views, rows)
+        return Method(kernel, SparseSolver())
+    return Method(PrecomputedKernel(given, checked, hold_dense, t, n_views, rows), DenseSolver())
 
 
 def by_cost(views: Views, t: float, debias: bool = False) -> list[str]:
