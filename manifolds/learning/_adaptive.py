@@ -79,7 +79,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         self.metric = metric
         self.verbose = verbose
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
+    def fit(self, X: ArrayLike, y: object = None, **refused: object) -> Self:
         """Find the leading modes of the walk on the samples.
 
         Parameters
@@ -88,6 +88,8 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             The samples or their views. With metric="precomputed", the distances (m, m).
         y : ignored
             It is there for scikit-learn's pipelines.
+        **refused
+            Any other argument is an error. That for `sample_weight` says what to use instead.
 
         Returns
         -------
@@ -103,6 +105,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         >>> (values / values[1:3].mean()).round()
         array([0., 1., 1., 4., 4.])
         """
+        _refuse(refused)
         count = check_count("n_components", self.n_components)
         check_count("n_neighbors", self.n_neighbors)
         points = self._points(X)
@@ -142,12 +145,12 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         self._kernel, self._before_step = kernel, (vectors - centre) @ turn
         return self
 
-    def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
+    def fit_transform(self, X: ArrayLike, y: object = None, **refused: object) -> Array:
         """Fit, and give the coordinates of the samples.
 
         Parameters
         ----------
-        X, y
+        X, y, **refused
             As in `fit`.
 
         Returns
@@ -163,7 +166,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         >>> AdaptiveDiffusionMaps().fit_transform(views).shape
         (300, 2)
         """
-        return self.fit(X).embedding_.copy()
+        return self.fit(X, **refused).embedding_.copy()
 
     def transform(self, X: ArrayLike) -> Array:
         """Place new samples by a weighted mean over their nearest fitted ones.
@@ -219,6 +222,17 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
                 "Negative values in data: with metric='precomputed', X holds distances"
             )
         return points
+
+
+def _refuse(arguments: dict[str, object]) -> None:
+    """`fit` does not name `sample_weight`, as scikit-learn would take that for support."""
+    if arguments.pop("sample_weight", None) is not None:
+        raise TypeError(
+            "AdaptiveDiffusionMaps takes no sample_weight: n_neighbors counts rows, and a mass has "
+            "no unit in rows. Use DiffusionMaps, or draw the rows in proportion to their weights"
+        )
+    if arguments:
+        raise TypeError(f"fit() got an unexpected keyword argument {next(iter(arguments))!r}")
 
 
 def _step(weights: sparse.csr_array, values: Array) -> Array:

@@ -77,7 +77,7 @@ def _layer(walk: Walk, wide: Walk, is_even: bool) -> Array:
     if is_even:
         inside = wide.weights @ walk.balance
     else:
-        rule = 1 / (walk.to_others + walk.loops)
+        rule = walk.mass / walk.density(walk.loops)
         inside = wide.step((wide.weights @ rule)[:, None])[:, 0]
     usual = np.quantile(inside, 0.5, weights=walk.stationary, method="inverted_cdf")
     return np.clip(1 - inside / usual - _CURVATURE, 0, 0.5)

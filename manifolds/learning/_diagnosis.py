@@ -28,7 +28,7 @@ class Diagnosis:
         For each coordinate, the most of its sum of squares that one sample holds, and that sample.
     neighbours : ndarray
         For up to 1,000 of the samples, the weight to all others over that with itself. It is empty
-        for a precomputed W.
+        for a precomputed W, and for unequal `sample_weight`.
     dimension : float
         Twice the slope of the kernel's mass in the bandwidth, or NaN.
     bandwidths : ndarray (3,)

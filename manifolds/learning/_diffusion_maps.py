@@ -25,7 +25,7 @@ from manifolds._common import (
     check_positive,
     warn,
 )
-from manifolds.learning._bandwidth.rule import choose_bandwidth
+from manifolds.learning._bandwidth.rule import choose_bandwidth, warn_of_masses
 from manifolds.learning._diagnosis import Diagnosis
 from manifolds.learning._extension import NystromExtension
 from manifolds.learning._health import largest_shares, warn_of_fading
@@ -38,7 +38,12 @@ from manifolds.learning._laplacian import apply_laplacian
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._pipeline import SolveSettings, solve
 from manifolds.learning._progress import showing_progress
-from manifolds.learning._solvers.choice import SOLVERS, gaussian_methods, precomputed_method
+from manifolds.learning._solvers.choice import (
+    SOLVERS,
+    for_masses,
+    gaussian_methods,
+    precomputed_method,
+)
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
 from manifolds.learning._volume import dimension
@@ -396,7 +401,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         The noise is a bootstrap of the fit, to first order. The bias is estimated from the sizes of
         the corrections that `debias` made. So without `debias` it fits once more with it, at the
         same bandwidth, and the intervals need not contain `eigenvalues_`. They assume independent
-        samples, and a bandwidth that bridges no fold.
+        samples of equal weight, and a bandwidth that bridges no fold.
 
         Parameters
         ----------
@@ -423,7 +428,11 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         if not self._views:
             raise ValueError("the intervals need the kernel at 2t too, and so the views, not W")
         if self._weighting.masses:
-            raise ValueError("the intervals take no unequal sample_weight")
+            raise ValueError(
+                "the intervals need the number of independent points, and unequal sample_weight "
+                "does not say whether a row is one point or many; fit to new samples, or to "
+                "resampled rows, and take the spread of eigenvalues_"
+            )
         other = copy(self)
         other.bandwidth, other.solver, other.debias = self.bandwidth_, self.solver_, True
         other.n_components = len(self.eigenvalues_) - 1
@@ -494,8 +503,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         check_is_fitted(self)
         t, views, weighting = self.bandwidth_, self._views, self._weighting
         # A row with a mass may be one point or stand for any number, so its neighbours are unknown.
-        is_plain = views and not weighting.masses
-        others, own = probe_weights(views, t, 1000) if views and is_plain else (np.empty(0), 1.0)
+        plain = None if weighting.masses else views
+        others, own = probe_weights(plain, t, 1000) if plain else (np.empty(0), 1.0)
         spectra = [self._refitted(t / 2), self.eigenvalues_, self._refitted(2 * t)]
         stationary = self.stationary_[weighting.rows] / weighting.shares[weighting.rows]
         shares, holders = largest_shares(self._vectors[weighting.rows], stationary)
@@ -515,12 +524,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             other = copy(self)
             other.bandwidth, other.n_components = t, len(self.eigenvalues_) - 1
             with suppress(ValueError), catch_warnings(action="ignore", category=ManifoldWarning):
-                return self._fitted_again(other).eigenvalues_
+                masses = _if_given(self._weighting.masses)
+                return other.fit(self._views, **masses).eigenvalues_  # type: ignore[arg-type]
         return np.nan * self.eigenvalues_
-
-    def _fitted_again(self, other: Self) -> Self:
-        """Another estimator on this fit's samples, with their masses."""
-        return other.fit(self._views, **_if_given(self._weighting.masses))  # type: ignore[arg-type]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -577,7 +583,12 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         weighting = Weighting.of(sample_weight, len(given), given)
         views = given.take(weighting.rows)  # a copy
         unused = given.take(weighting.unused) if len(weighting.unused) else None
-        return _Input(self._methods(views), weighting, unused, views=views)
+        methods = self._methods(views)
+        if masses := weighting.masses:
+            methods = for_masses(methods, masses, self.self_loops and not self.debias)
+            if self.bandwidth == "auto":
+                warn_of_masses(views, masses, methods[0].kernel.bandwidth)
+        return _Input(methods, weighting, unused, views=views)
 
     def _read_precomputed(
         self, X: ArrayLike, sample_weight: ArrayLike | None, n_views: int | None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import gammaincc, gammainccinv
 
-from manifolds._common import Array, warn
+from manifolds._common import Array, OutOfReach, warn
 from manifolds.learning._normalisation import Walk
 
 SPIKE = 0.3  # of a coordinate, on one sample; a pair of outliers holds a half each
@@ -31,6 +31,15 @@ def dimmed_unit(walk: Walk, full_weight: float) -> float:
     typical = np.mean((walk.weights @ signs) ** 2, axis=1) / np.maximum(walk.to_others, 1e-300)
     is_several = np.median(walk.to_others / np.maximum(typical, 1e-300)) > _SEVERAL
     return float(np.median(typical)) if is_several else full_weight
+
+
+def check_density(walk: Walk, solver: str) -> None:
+    """An approximate weight may be below 0, and a heavy sample's can then outweigh the rest."""
+    if walk.masses and (walk.density(walk.loops).min() < 0 or walk.reached.min() < 0):
+        raise OutOfReach(
+            f"sample_weight varies too much for solver={solver!r}, whose small errors at heavy "
+            "rows swamp the light ones; use solver='sparse' or 'dense'"
+        )
 
 
 def check_graph(walk: Walk, unit: float, t: float, resolution: float, needs_all: bool) -> None:

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from manifolds._common import Array, check_unmasked
+from manifolds.learning._health import check_density
 from manifolds.learning._normalisation import Normalisation, Walk
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._views import Views
@@ -25,6 +26,7 @@ def apply_laplacian(
     given = check_array(values, ensure_2d=False, dtype=float, input_name="values")
     kernel = [each.kernel for each in methods if each.solver.name == methods[0].solver.name][-1]
     walk = Walk(kernel.weights(), normalisation, self_loops, weighting.masses)
+    check_density(walk, methods[0].solver.name)
     if len(given) != (m := len(weighting.samples)):
         raise ValueError(f"values must have a row for each of the {m} samples, not {len(given)}")
     merged = weighting.means(given.reshape(m, -1))

@@ -74,8 +74,8 @@ class Walk(Generic[Form]):
     its own. A sample that counts several points then keeps the weights between them.
 
     For each sample, `own` is its weight with itself, `loops` what is kept of that, and `to_others`
-    the sum of the rest, with no regard to `masses`. `density` is W · masses, `reached` is
-    W · balance, `degree` is A 1, and `stationary` that scaled to sum to 1.
+    the sum of the rest, with no regard to `masses`. `reached` is W · balance, `degree` is A 1, and
+    `stationary` that scaled to sum to 1.
     """
 
     def __init__(
@@ -88,16 +88,30 @@ class Walk(Generic[Form]):
         self.weights, self.own, self.masses = weights, weights.diagonal().copy(), masses
         weights.set_diagonal(0 * self.own)
         self.to_others = weights @ np.ones(len(self.own))  # the diagonal could swamp this sum
+        self._mass_to_others = weights @ masses.values if masses else self.to_others
         self.loops = self.own * (self_loops | (self.to_others < _LOST * self.own))
         if masses and not self_loops:
-            between = self.own * (1 - 1 / masses.counts("a fit without the diagonal of W"))
-            self.loops = np.where(between > 0, between, self.loops)
+            self.loops = np.where(masses.counts > 1, self.loops_with(0.0), self.loops)
         weights.set_diagonal(self.loops)
-        self.density = weights @ masses.values if masses else self.to_others + self.loops
         with np.errstate(divide="ignore", invalid="ignore"):  # a row of zeros is refused later
             seen = _WithMasses(weights, masses.values) if masses else weights
-            balance = normalisation.balance(seen, self.density)
-            self.rebalance(self.loops, balance * masses.values if masses else balance)
+            balance = normalisation.balance(seen, self.density(self.loops))
+            self.rebalance(self.loops, self.mass * balance)
+
+    @property
+    def mass(self) -> Array | float:
+        """Of each sample."""
+        return self.masses.values if self.masses else 1.0
+
+    def density(self, loops: Array | float) -> Array:
+        """q = W · mass, for a W with this diagonal."""
+        return self._mass_to_others + loops * self.mass
+
+    def loops_with(self, kept: Array | float) -> Array | float:
+        """The diagonal under which each single point has the weight `kept` with itself."""
+        if not self.masses:
+            return kept
+        return self.own - (self.own - kept) / self.masses.counts
 
     def rebalance(self, loops: Array, balance: Array) -> None:
         """Take another diagonal and another balance."""

@@ -8,9 +8,15 @@ import numpy as np
 from manifolds._common import Array, OutOfReach, warn
 from manifolds.learning._boundary import Boundary
 from manifolds.learning._debias import extrapolate
-from manifolds.learning._health import check_graph, dimmed_unit, warn_of_spectrum, warn_of_spikes
+from manifolds.learning._health import (
+    check_density,
+    check_graph,
+    dimmed_unit,
+    warn_of_spectrum,
+    warn_of_spikes,
+)
 from manifolds.learning._intervals import Debiasing
-from manifolds.learning._kernel.interface import Form
+from manifolds.learning._kernel.interface import Form, Kernel
 from manifolds.learning._kernel.threads import threads_kept
 from manifolds.learning._normalisation import ByDensity, Normalisation, Walk
 from manifolds.learning._progress import report
@@ -99,17 +105,16 @@ def _closest(methods: list[Method], settings: SolveSettings) -> Solution:
 def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     kernel, count, resolution = method.kernel, settings.count, settings.resolution
     t, normalisation, masses = kernel.bandwidth, settings.normalisation, settings.weighting.masses
-    if masses and settings.debias:
-        raise ValueError("debias=True takes no unequal sample_weight; use debias=False")
     wide_kernel = kernel.doubled() if settings.debias else None
 
     has_loops = settings.self_loops and not wide_kernel
     report("weights")
     walk = Walk(kernel.weights(), normalisation, has_loops, masses)
+    check_density(walk, method.solver.name)
     unit = kernel.full_weight if has_loops else dimmed_unit(walk, kernel.full_weight)
     check_graph(walk, unit, t, resolution, not (settings.self_loops or wide_kernel))
     m, least_weight = len(walk.own), resolution * unit
-    typical = kernel.typical_weight() if wide_kernel else 0.0
+    typical = kernel.typical_weight(masses) if wide_kernel else 0.0
     own_mass = mass(walk, kernel.view_counts, least_weight, typical)
     is_dimmed = unit < kernel.full_weight and np.allclose(walk.own, kernel.full_weight)
     volume = Volume(t, m, resolution, own_mass, is_dimmed=is_dimmed)
@@ -124,13 +129,14 @@ def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     wanted = Eigenpairs(pairs.values[: settings.count], pairs.vectors[:, : settings.count])
     missed = shortfall(walk, kernel.exact_sums, wanted, settings.tol) if kernel.exact_sums else 0.0
     walk.release_weights()  # before those at 2t are built
+    _settle_light_samples(walk, kernel, pairs, resolution)
     if not wide_kernel:
         spectrum = as_printed(pairs, t, resolution)
         return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed)
 
     report("weights at twice the bandwidth")
-    wide = Walk(wide_kernel.weights(), normalisation, self_loops=False)
-    typical = wide_kernel.typical_weight()
+    wide = Walk(wide_kernel.weights(), normalisation, self_loops=False, masses=masses)
+    typical = wide_kernel.typical_weight(masses)
     wide_mass = mass(wide, kernel.view_counts, least_weight, typical)
     if is_even:
         even_out(wide, Crowding.of(wide, typical).diagonal_share)
@@ -141,3 +147,17 @@ def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     volume = replace(volume, wide_mass=wide_mass, boundary_excess=boundary.volume_excess)
     record = Debiasing(pairs.vectors.astype(np.float32), extrapolation, crowding, is_even)
     return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed, record)
+
+
+def _settle_light_samples(
+    walk: Walk[Form], kernel: Kernel[Form], pairs: Eigenpairs, resolution: float
+) -> None:
+    """A solver finds √π v, so it leaves v to rounding where a mass makes π tiny. Nyström's step
+    reads v there from the neighbours. W is built again, since a solver may overwrite it."""
+    light = np.flatnonzero(walk.stationary < resolution * walk.stationary.mean())
+    if walk.masses and len(light):
+        walk.weights, resolved = kernel.weights(), np.flatnonzero(pairs.values > resolution)
+        walk.weights.set_diagonal(walk.loops)
+        stepped = walk.step(pairs.vectors[:, resolved])[light]
+        pairs.vectors[np.ix_(light, resolved)] = stepped / pairs.values[resolved]
+        walk.release_weights()

@@ -2,7 +2,8 @@
 
 The labels are y = Σₖ aₖ φₖ + noise. The aₖ are independent, with the variances
 amplitude · exp(-μₖ time). The likelihood has the amplitude in closed form, and one singular value
-decomposition serves every level of noise.
+decomposition serves every level of noise. Labels of unequal precision come scaled, with their rows
+of the modes, to one level of noise.
 """
 
 from typing import NamedTuple

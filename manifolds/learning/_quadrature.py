@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manifolds._common import Array
 from manifolds.learning._normalisation import Walk
 
 DIVISIONS = 5  # each costs a product with W, and leaves more of the diagonal to account for
@@ -28,9 +29,15 @@ class Crowding(NamedTuple):
     @classmethod
     def of(cls, walk: Walk, typical_weight: float) -> "Crowding":
         """For a walk with no diagonal. In d dimensions Σ W² / Σ W is 2^(-d/2)."""
-        own = float(np.mean(walk.own))
+        if masses := walk.masses:
+            own = float(np.average(walk.own, weights=masses.values))
+            others = walk.density(walk.loops_with(0.0)) / masses.point
+            halves = 0.5 + np.array([-0.25, 0.25]) / masses.counts.sum()
+            median = others[masses.at_shares(others, halves)].mean()
+        else:
+            own, median = float(np.mean(walk.own)), np.median(walk.to_others)
         typical = np.clip(typical_weight / own, 1e-300, 1)
-        return cls(float(np.median(walk.to_others)) / own, -2 * float(np.log2(typical)))
+        return cls(float(median) / own, -2 * float(np.log2(typical)))
 
     @property
     def is_dense(self) -> bool:
@@ -60,7 +67,9 @@ def made_even(walk: Walk, share: float) -> bool:
     the weights of a sample have a factor of its own, from noise or from the places of its views."""
     loops, balance, before = walk.loops, walk.balance, walk.reached
     even_out(walk, share)
-    spreads = [np.var(np.log(each[before > _CORNER])) for each in (before, walk.reached)]
+    inside = before > _CORNER
+    masses = walk.masses.values[inside] if walk.masses else None
+    spreads = [_variance(np.log(each[inside]), masses) for each in (before, walk.reached)]
     if spreads[1] <= _SETTLED * spreads[0] + 1e-8:
         return True
     walk.rebalance(loops, balance)
@@ -71,8 +80,13 @@ def even_out(walk: Walk, share: float) -> None:
     """Refine a walk with α = 1, keeping that `share` of the diagonal. An outlier is left light and
     with no weight to itself, or it would become a part that the walk seldom leaves."""
     inside = np.clip((walk.reached - _OUTLIER) / (_CORNER - _OUTLIER), 0, 1)
-    loops = np.maximum(walk.loops, share * inside * walk.own)
-    walk.rebalance(loops, 1 / (walk.to_others + np.maximum(loops, share * walk.own)))
+    loops = np.maximum(walk.loops, walk.loops_with(share * inside * walk.own))
+    density = walk.density(np.maximum(loops, walk.loops_with(share * walk.own)))
+    walk.rebalance(loops, walk.mass / density)
     most = _HEAVIEST * walk.balance
     for _ in range(DIVISIONS - 1):
         walk.rebalance(loops, np.minimum(walk.balance / walk.reached**inside, most))
+
+
+def _variance(values: Array, masses: Array | None) -> float:
+    return float(np.average((values - np.average(values, weights=masses)) ** 2, weights=masses))

@@ -20,6 +20,7 @@ from manifolds.learning._views import (
     check_same_columns,
     named_part,
 )
+from manifolds.learning._weighting import as_sample_weight
 
 _FACTORS = 2.0 ** np.arange(-2, 4)  # the bandwidths that are tried, over the automatic one
 _PILOT_MODES = 10  # for which that is chosen
@@ -50,7 +51,7 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
     time : float or "auto", default "auto"
         Of the heat kernel, in the squared units of X. The function is smooth over about its root.
     noise : float or "auto", default "auto"
-        The standard deviation of the noise in a label.
+        The standard deviation of the noise in a label of weight 1.
 
     Attributes
     ----------
@@ -84,7 +85,14 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         self.time = time
         self.noise = noise
 
-    def fit(self, X: ArrayLike, y: ArrayLike, unlabelled: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        unlabelled: ArrayLike | None = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
         """Estimate the heat kernel from all the points, and condition on the labels.
 
         Parameters
@@ -95,6 +103,9 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
             Their labels.
         unlabelled : array or list, optional
             More samples, in any of those forms.
+        sample_weight : array (s,), optional
+            The precision of each label, whose noise has the variance noise² / weight. It gives the
+            row no more mass in the heat kernel. A row of weight 0 is left out.
 
         Returns
         -------
@@ -122,6 +133,14 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
             column_or_1d(y, warn=True), dtype=float, ensure_2d=False, input_name="y"
         )
         check_consistent_length(labelled.counts, labels)
+        weights, unit = np.ones(len(labels)), 1.0
+        if sample_weight is not None:
+            given = as_sample_weight(sample_weight, len(labels)).astype(float)
+            views = labelled = labelled.take(kept := given > 0)
+            # With a geometric mean of 1, scaling the labels leaves their likelihood as it is.
+            unit = float(np.exp(np.log(given[kept]).mean()))
+            labels, weights = labels[kept], given[kept] / unit
+            noise = noise and noise / unit**0.5
         if unlabelled is not None:
             named = named_part(X, "X"), named_part(unlabelled, "unlabelled")
             check_same_columns(*named, "X and unlabelled")
@@ -129,10 +148,11 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         if len(views) < 3:
             raise ValueError(f"a heat kernel needs at least 3 samples, got n_samples={len(views)}")
 
-        centred, found, refusal = labels - labels.mean(), [], None
+        offset = float(np.average(labels, weights=weights))
+        centred, found, refusal = labels - offset, [], None
         for t in [bandwidth] if bandwidth else _automatic(views) * _FACTORS:
             try:
-                found.append(self._candidate(views, float(t), centred, time, noise))
+                found.append(self._candidate(views, float(t), centred, weights, time, noise))
             except ValueError as error:  # the kernel is flat there, or connects nothing
                 refusal = refusal or error
         if refusal and not found:
@@ -140,12 +160,12 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
 
         validate_data(self, named_part(X, "X"), skip_check_array=True, ensure_2d=False)
         self._best = best = max(found, key=lambda each: each.process.log_likelihood)
-        self.n_features_in_, self._offset = views.features, float(labels.mean())
+        self.n_features_in_, self._offset = views.features, offset
         self.bandwidth_, self.log_marginal_likelihood_ = (
             best.maps.bandwidth_,
             best.process.log_likelihood,
         )
-        self.time_, self.noise_ = best.process.time, best.process.noise
+        self.time_, self.noise_ = best.process.time, best.process.noise * unit**0.5
         return self
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Array | tuple[Array, Array]:
@@ -194,7 +214,13 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         return None if isinstance(value, str) and value == "auto" else check_positive(name, value)
 
     def _candidate(
-        self, views: Views, t: float, labels: Array, time: float | None, noise: float | None
+        self,
+        views: Views,
+        t: float,
+        labels: Array,
+        weights: Array,
+        time: float | None,
+        noise: float | None,
     ) -> _Candidate:
         """A graph in pieces is a prior like any other, and faint modes are left out, so neither
         is worth the warning of `DiffusionMaps`."""
@@ -204,6 +230,7 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         of_walk = 1 - maps.eigenvalues_ * t / 4
         used = of_walk > _FAINTEST
         modes = np.column_stack([np.ones(len(labels)), maps.embedding_[: len(labels)]])[:, used]
+        modes, labels = modes * np.sqrt(weights)[:, None], labels * np.sqrt(weights)
         # Two steps of the walk make up for the extension's division by its eigenvalue.
         process = most_likely(modes, rates(of_walk[used], t), labels, t / 2, time, noise)
         return _Candidate(maps, used, process)

@@ -50,7 +50,10 @@ class Views:
     @property
     def spreads(self) -> Array:
         """The mean squared distance from each sample's views to the centre of all."""
-        squares = np.sum((self.points - self.points.mean(axis=0)) ** 2, axis=1)
+        return self.spreads_about(self.points.mean(axis=0))
+
+    def spreads_about(self, centre: Array) -> Array:
+        squares = np.sum((self.points - centre) ** 2, axis=1)
         return np.add.reduceat(squares, np.cumsum(self.counts) - self.counts) / self.counts
 
     def take(self, samples: slice | np.ndarray) -> "Views":

@@ -96,13 +96,14 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, typical: float = 0
     if counts is None and np.ptp(own) > 1e-6 * own.max():
         return Mass(np.nan)
     between = _between_views(own, np.ones(len(own)) if counts is None else counts)
-    if walk.masses:
-        masses, known = walk.masses.values, ~np.isnan(between)
-        # A diagonal that the walk or the user dropped is put back.
-        density = walk.density + (np.where(own > 0, own, 1.0) - walk.loops) * masses
-        return Mass(
-            float(np.average((between / density)[known], None, masses[known]) * masses.sum())
-        )
+    if masses := walk.masses:
+        whole, known = masses.values.sum(), ~np.isnan(between)
+        if typical:  # as for repeated rows, since `debias` reads the masses as counts
+            whole, loops = whole - masses.point, walk.loops_with(typical)
+        else:
+            loops = np.where(own > 0, own, 1.0)
+        ratios = between * whole / walk.density(loops)
+        return Mass(float(np.average(ratios[known], weights=masses.values[known])))
     terms = (between * (len(own) - 1) / np.maximum(total, least))[
         (total > least) & ~np.isnan(between)
     ]
@@ -114,7 +115,7 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, typical: float = 0
 def dimension(views: Views, t: float, masses: Masses | None = None) -> float:
     """Twice the slope of q / s in t, on log-log axes from t/2 to 2t. It is NaN if s is 0."""
     if masses:
-        return _dimension_with(masses.values, views, t)
+        return _dimension_with(masses, views, t)
     views = views.distinct().thinned(_MOST)
     logs = []
     for each in (t / 2, 2 * t):
@@ -124,18 +125,20 @@ def dimension(views: Views, t: float, masses: Masses | None = None) -> float:
     return float(logs[1] - logs[0]) if np.isfinite(logs).all() else np.nan
 
 
-def _dimension_with(masses: Array, views: Views, t: float) -> float:
+def _dimension_with(masses: Masses, views: Views, t: float) -> float:
     """From the steps of q / s between t/2, t and 2t, which grow as it does. A node of a quadrature
-    needs its own mass in q and a random point does not, and from a step that mass cancels."""
-    levels = (np.arange(_PROBES) + 0.5) / _PROBES * masses.sum()
-    order = np.argsort(views.spreads, kind="stable")
-    probes = order[np.searchsorted(np.cumsum(masses[order]), levels)]
-    some, found = views.take(probes), []
+    needs its own mass in q and a random point does not, and from a step that mass cancels.
+    A boundary bends the steps more than q, so the slopes with and without that mass bound it."""
+    probes = masses.at_shares(views.spreads, (np.arange(_PROBES) + 0.5) / _PROBES)
+    some, loads, found = views.take(probes), masses.values[:, None], []
     with np.errstate(divide="ignore", invalid="ignore"):
         for each in (t / 2, t, 2 * t):
             between = np.nanmean(_between_views(own_weights(some, each), some.counts))
-            found.append(weighted_sums(some, views, each, masses[:, None], probes).mean() / between)
-        slope = np.diff(np.log2(np.diff(found)))[0]
+            found.append(weighted_sums(some, views, each, loads, probes).mean() / between)
+        ends = np.array(found)[::2]
+        with_own, without = (np.log2(x[1] / x[0]) / 2 for x in (ends + loads[probes].mean(), ends))
+        first, second = np.diff(found)
+        slope = np.clip(np.log2(second / first), with_own, without)
     return float(2 * slope) if np.isfinite(slope) else np.nan
 
 

@@ -1,6 +1,7 @@
 """A user's `sample_weight`, checked and turned into the masses of distinct samples."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,15 +23,22 @@ class Masses:
     values: Array
     point: float = np.nan
 
-    def counts(self, needed_by: str) -> Array:
-        """Of the points at each sample."""
+    @cached_property
+    def counts(self) -> Array:
+        """Of the points at each sample. Only a walk without the diagonal of W asks for them."""
         if np.isnan(self.point):
             raise ValueError(
-                f"{needed_by} leaves out one point's weight with itself, so sample_weight must "
-                "count points, and these weights are not whole numbers. Pass integers, or use "
-                "DiffusionMaps with self_loops=True and debias=False"
+                "self_loops=False, debias=True and BistochasticMaps drop one point's weight with "
+                "itself, so sample_weight must count points, and these weights are not whole "
+                "numbers. Pass integers, or use DiffusionMaps with self_loops=True and debias=False"
             )
-        return self.values / self.point
+        return np.round(self.values / self.point)
+
+    def at_shares(self, keys: Array, shares: Array) -> np.ndarray:
+        """In the order of `keys`, the samples at which the mass passes these `shares` of all."""
+        order = np.argsort(keys, kind="stable")
+        passed = np.cumsum(self.values[order])
+        return order[np.searchsorted(passed[:-1], shares * passed[-1])]
 
 
 @dataclass(frozen=True)

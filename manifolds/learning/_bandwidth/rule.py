@@ -14,16 +14,17 @@ from itertools import chain, islice, takewhile
 
 import numpy as np
 
-from manifolds._common import Array
+from manifolds._common import Array, warn
 from manifolds.learning._bandwidth.ladder import Rung, climb
 from manifolds.learning._bandwidth.pilot import OCTAVES, has_finer_shape, narrowest, thinned
 from manifolds.learning._debias import rates, trust
-from manifolds.learning._kernel.gaussian import probe_weights
+from manifolds.learning._kernel.gaussian import probe_weights, weighted_sums
 from manifolds.learning._kernel.threads import threads_kept
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._solvers.choice import affordable
 from manifolds.learning._solvers.symmetric import CUT
-from manifolds.learning._views import Views
+from manifolds.learning._views import Views, spread_over
+from manifolds.learning._weighting import Masses
 
 _PILOT_SAMPLES, _PILOT_VIEWS = 5000, 40_000  # the most that the search looks at
 _FOLD = 0.25  # log₂ of an eigenvalue's growth in one doubling: more than curvature explains
@@ -65,6 +66,18 @@ def choose_bandwidth(views: Views, normalisation: Normalisation, count: int, kin
         lambda t: t <= min(unfolded, 4 * found), (best * 2 ** (i / 2) for i in range(20))
     )
     return next((t for t in wider if affordable(views, t)), best)
+
+
+def warn_of_masses(views: Views, masses: Masses, t: float) -> None:
+    """The rule reads only where the samples lie, for masses as for repeated rows. Masses that vary
+    within the kernel's reach leave fewer neighbours than it counts on: Kish's share of them."""
+    some = views.take(spread_over(len(views), 256))
+    rows, first, second = weighted_sums(some, views, t, masses.values[:, None] ** [0, 1, 2]).T
+    if (share := np.median(first**2 / (rows * second))) < 0.5:
+        warn(
+            f"bandwidth='auto' chose {t:.3g} from where the rows lie, but sample_weight is so "
+            f"uneven that only {share:.0%} of a row's neighbours count; give a larger bandwidth"
+        )
 
 
 def _roomier(views: Views, t: float, ladder: "_Ladder") -> float:

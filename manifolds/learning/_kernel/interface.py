@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from manifolds._common import Array
 from manifolds.learning._views import Views
+from manifolds.learning._weighting import Masses
 
 
 class Weights(Protocol):
@@ -62,8 +63,9 @@ class Kernel(Protocol[_Built]):
     def doubled(self) -> "Kernel[_Built]":
         """The same at the bandwidth 2t."""
 
-    def typical_weight(self) -> float:
-        """Σ W² / Σ W, without the diagonal. Only `debias` asks for this and for `doubled`."""
+    def typical_weight(self, masses: Masses | None = None) -> float:
+        """Σ W² / Σ W, over the pairs of distinct points. Only `debias` asks for this and for
+        `doubled`."""
 
     def sums_at_queries(self, loads: Array) -> SumsAtQueries:
         """For `loads` (m, ·) whose first columns are 1 and the walk's balance. A fitted estimator

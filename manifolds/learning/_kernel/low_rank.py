@@ -14,25 +14,28 @@ from manifolds.learning._kernel.features import Basis, Features, tiles_of
 from manifolds.learning._kernel.gaussian import own_weights, weights_between
 from manifolds.learning._kernel.landmarks import landmarks
 from manifolds.learning._kernel.on_views import ApproximateSums, GaussianKernel
-from manifolds.learning._kernel.sparse import exact_rows
+from manifolds.learning._kernel.sparse import WEAK, exact_rows
 from manifolds.learning._kernel.tiles import Tile
 from manifolds.learning._views import Views
 
 _EXACT_ROWS = 512
+_WEAK_BELOW = 2.0  # times a sample's own weight, for that to all others
 
 
 class LowRankWeights:
     """W as an operator. The rows and columns of the most isolated samples, `weak`, are exact: their
     weights would drown in the error of the weights with themselves."""
 
-    def __init__(self, views: Views, features: Features) -> None:
+    def __init__(
+        self, views: Views, features: Features, weak_below: Array | float = _WEAK_BELOW
+    ) -> None:
         self.views, self.features, self.basis = views, features, features.basis
         t, residual = self.basis.t, self.basis.residual
         self.own = self._diagonal = own_weights(views, t)
         self._sums = self._smooth(np.ones(len(views)))
         shares = self._sums / self.own - 1
         order = np.argsort(shares, kind="stable")
-        self.weak = order[:_EXACT_ROWS][shares[order[:_EXACT_ROWS]] < 2]
+        self.weak = order[:_EXACT_ROWS][(shares < weak_below)[order[:_EXACT_ROWS]]]
         if np.any(shares[order[_EXACT_ROWS:][:1]] < 1e-4):
             raise OutOfReach(
                 f"at bandwidth={t:g} over {_EXACT_ROWS} samples are nearly isolated, which is too "
@@ -90,9 +93,16 @@ class _LowRankSums(ApproximateSums):
         return self.basis.solve(features.transposed_times(self.light_loads()))
 
 
+@dataclass(frozen=True)
 class LowRankGaussian(GaussianKernel):
+    """`company` is how many more points a sample stands for, whose weights the walk keeps. They
+    count as its neighbours: else every node of a rule on a curve would need an exact row."""
+
+    company: Array | float = 0.0
+
     def weights(self) -> LowRankWeights:
-        return LowRankWeights(self.views, Features(self._tiles, self._basis))
+        weak_below = np.maximum(_WEAK_BELOW - self.company, WEAK)
+        return LowRankWeights(self.views, Features(self._tiles, self._basis), weak_below)
 
     def sums_at_queries(self, loads: Array) -> _LowRankSums:
         return _LowRankSums(self.views, self.bandwidth, loads, self._basis)

@@ -63,7 +63,8 @@ class PrecomputedKernel(Generic[Form]):
     def doubled(self) -> NoReturn:
         raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
 
-    typical_weight = doubled
+    def typical_weight(self, masses: object = None) -> NoReturn:
+        self.doubled()
 
     def sums_at_queries(self, loads: Array) -> _PrecomputedSums:
         padded = np.zeros((self._size, loads.shape[1]))

@@ -38,4 +38,15 @@ def shortfall(walk: Walk, exact_sums: ExactSums, pairs: Eigenpairs, tol: float) 
     sums = exact_sums(chosen, loads)
     sums += walk.loops[chosen, None] * loads[chosen]
     residuals = sums[:, 1:] / sums[:, :1] - values * vectors[chosen]
-    return float(np.max(np.sqrt(masses @ residuals**2) / allowed(values, tol)))
+    missed = float(np.max(np.sqrt(masses @ residuals**2) / allowed(values, tol)))
+    return max(missed, _density_error(walk, exact_sums) / tol) if walk.masses else missed
+
+
+def _density_error(walk: Walk, exact_sums: ExactSums) -> float:
+    """The largest relative error of q where it is least. The residuals take the balance on trust,
+    and a light sample's q may rest on tiny weights to heavy ones."""
+    density = walk.density(walk.loops)
+    lightest = np.argsort(density, kind="stable")[:_PROBES]
+    exact = exact_sums(lightest, np.reshape(walk.mass, (-1, 1)))[:, 0]
+    exact += (walk.loops * walk.mass)[lightest]
+    return float(np.max(np.abs(density[lightest] / exact - 1)))

@@ -24,6 +24,7 @@ Preconditioner = Callable[[Array], Array]
 """About the inverse of the identity less the symmetric form, applied to columns."""
 
 _CHUNK = 2048  # rows, which stay in the cache between the steps of one pass
+_LIGHTEST = 1e-12  # of the mean π; rounding hides the residual of a lighter sample
 _DEPENDENT = 1e-11  # the squared length under which a direction is lost in the others
 
 
@@ -47,12 +48,17 @@ def by_block(
         directions = np.random.default_rng(0).random((len(form.scale), space.size)) - 0.5
         excesses: list[float] = []
         totals: list[float] = []
+        # Under π a light sample's residual hardly counts, and its coordinates would be left wrong.
+        even = (
+            np.maximum(walk.stationary * len(form.scale), _LIGHTEST) ** -1 if walk.masses else None
+        )
         for _ in range(most):
             speeds, directions = space.improved(
                 precondition(directions) if precondition else directions
             )
             norms = np.sqrt(np.einsum("ij,ij->j", directions, directions))
-            excess = float(np.max(norms[:count] / allowed(1 - speeds[:count], tol)))
+            errors = norms if even is None else np.maximum(norms, np.sqrt(even @ directions**2))
+            excess = float(np.max(errors[:count] / allowed(1 - speeds[:count], tol)))
             if excess <= 1:
                 return form.for_walk(1 - speeds, space.basis[:, : space.size], count)
             excesses.append(excess)

@@ -4,14 +4,21 @@ The costs and the first tolerances here are empirical. They only order the tries
 checked against `tol`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dpstrf
 from scipy.sparse import issparse
 
-from manifolds._common import MAX_SAMPLES
+from manifolds._common import MAX_SAMPLES, Array
 from manifolds.learning._kernel.dense import DenseGaussian
-from manifolds.learning._kernel.gaussian import PRODUCTS_FROM, row_blocks, weights_between
+from manifolds.learning._kernel.gaussian import (
+    PRODUCTS_FROM,
+    row_blocks,
+    weighted_sums,
+    weights_between,
+)
 from manifolds.learning._kernel.given_weights import Matrix
 from manifolds.learning._kernel.landmarks import MAX_RANK
 from manifolds.learning._kernel.low_rank import LowRankGaussian
@@ -21,7 +28,8 @@ from manifolds.learning._solvers.dense import DenseSolver
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._solvers.low_rank import LowRankSolver
 from manifolds.learning._solvers.sparse import SparseSolver
-from manifolds.learning._views import Views
+from manifolds.learning._views import Views, spread_over
+from manifolds.learning._weighting import Masses
 
 SOLVERS = ("auto", "dense", "sparse", "low-rank")
 ALWAYS_DENSE = 4000  # samples, up to which the papers' estimator is solved exactly
@@ -55,6 +63,32 @@ def weight_errors(solver: str, tol: float) -> list[float]:
     if solver == "sparse":
         return [tol * share for share in (1e-3, 1e-9)]
     return list(dict.fromkeys(max(tol * share, _FINEST) for share in (0.5, 1e-2, 1e-4)))
+
+
+def for_masses(methods: list[Method], masses: Masses, has_loops: bool) -> list[Method]:
+    """With finer kernels, so that q errs as little among light samples that lie beside heavy ones
+    as it would among equals. The cost grows only with the logarithm of their contrast."""
+    finer: list[Method] = []
+    contrast, is_finest = 0.0, False
+    for method in methods:
+        kernel = method.kernel
+        if isinstance(kernel, SparseGaussian | LowRankGaussian):
+            contrast = contrast or _contrast(kernel.views, kernel.bandwidth, masses.values)
+            kernel = replace(kernel, error=kernel.error * contrast)
+        if isinstance(kernel, LowRankGaussian):
+            if is_finest:
+                continue
+            is_finest, company = kernel.error <= _FINEST, np.inf if has_loops else masses.counts - 1
+            kernel = replace(kernel, error=max(kernel.error, _FINEST), company=company)
+        finer.append(Method(kernel, method.solver))
+    return finer
+
+
+def _contrast(views: Views, t: float, masses: Array) -> float:
+    """The least mean mass within the kernel's reach, at the lightest samples and at some others."""
+    probes = np.union1d(np.argsort(masses)[:_PROBES], spread_over(len(masses), _PROBES))
+    rows, mass = weighted_sums(views.take(probes), views, t, masses[:, None] ** [0, 1]).T
+    return float(np.min(mass / rows))
 
 
 def precomputed_method(

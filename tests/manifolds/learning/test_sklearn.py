@@ -18,6 +18,13 @@ from manifolds.learning import (
 )
 
 
+def expected_to_fail(estimator):
+    if not isinstance(estimator, HeatKernelRegressor):
+        return {}
+    reason = "a weight is a label's precision, and a repeated label would show that it has no noise"
+    return {"check_sample_weight_equivalence_on_dense_data": reason}
+
+
 # The checks' data are far-apart blobs, of which the estimators rightly warn.
 @pytest.mark.filterwarnings("ignore::manifolds.ManifoldWarning")
 @parametrize_with_checks(
@@ -29,14 +36,17 @@ from manifolds.learning import (
         AdaptiveDiffusionMaps(metric="precomputed"),
         BistochasticMaps(),
         HeatKernelRegressor(40),
-    ]
+    ],
+    expected_failed_checks=expected_to_fail,
 )
 def test_the_contract(estimator, check):
     check(estimator)
 
 
 ZERO_ROWS = dict.fromkeys(
-    [f"check_estimator_sparse_{x}" for x in ("tag", "array", "matrix")] + ["check_fit2d_1feature"],
+    [f"check_estimator_sparse_{x}" for x in ("tag", "array", "matrix")]
+    + [f"check_sample_weights_{x}" for x in ("pandas_series", "not_an_array")]
+    + ["check_fit2d_1feature"],
     "its W has a row of zeros, from which no walk can leave",
 )
 
