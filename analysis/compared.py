@@ -1,11 +1,10 @@
 """Claims and curves that set a sweep's rows beside those of a sweep of predictions."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from analysis.common import Row
-from analysis.theory.sizes import WIDEST
-from manifolds.study import Claim, Curve, Panel, Rate, Section, Series, Sweep
+from manifolds.study import Claim, Curve, Rate, Section, Series, Sweep
 
 
 @dataclass(frozen=True)
@@ -85,36 +84,6 @@ class Compared:
         """Of the prediction, wherever there is one."""
         where = series.where | {"sweep": self.theory.name, "predicted": 1}
         return Curve(label, Series(where, series.x, column or series.y), fit=False, guide=True)
-
-    def across_t(self, beside: Panel, error: str) -> Panel:
-        """For the manifold of another panel: the error against t, and where each curve is least."""
-        series = self.series({"manifold": beside.manifold}, "t", error)
-        measured = Curve("measured", series, fit=False, least=True)
-        curves = [replace(self.curve(series), least=True), measured]
-        return Panel(beside.title, beside.manifold, "bandwidth t", beside.ylabel, curves)
-
-
-def sharp_if_wide(rate: Rate, sizes: Sequence[int]) -> Rate:
-    """For an error that has few repeats or long tails. Its slope is held from both sides only over
-    a fiftyfold span, and otherwise as a bound."""
-    return rate if max(sizes) >= 50 * min(sizes) else replace(rate, kind="bound", tolerance=None)
-
-
-def under_ceiling(title: str, rates: Iterable[Rate], reason: str) -> list[Claim]:
-    """The claims of rates whose size has only a ceiling, for that `reason`. One over a half would
-    claim next to nothing, so that size is only measured."""
-    claims = []
-    for rate in rates:
-        *slope, size = replace(rate, size_tolerance=min(rate.size_tolerance or 1, 1)).claims(title)
-        if size.kind == "value" and not size.predicted:
-            size = replace(
-                size, note=f"{size.note} Only a ceiling is claimed, as {reason}.".strip()
-            )
-            if not (rate.size_tolerance or 1) <= WIDEST:
-                note = f"Nothing is claimed, as {reason}, and a ceiling would exceed {WIDEST}."
-                size = Claim.measurement(size.name, size.series, note=note)
-        claims += [*slope, size]
-    return claims
 
 
 def as_control(claim: Claim, why: str = "this must be caught") -> Claim:

@@ -10,12 +10,12 @@ from analysis.theory.model import bias_order, why_outside
 from analysis.trials.comparison import BASELINE, comparison_trial, try_once
 from experiments.dww import theorem_2 as dww_2
 from experiments.dww import theorem_3 as dww_3
-from experiments.dww.remark_5 import PROVED_IN, proved_exponents
 from experiments.wang import theorem_3 as wang_3
 from manifolds import get_manifold
 from manifolds.study import Claim, Curve, Panel, Section, Series, Sweep
 
 _TITLE = "Against the papers' estimator"
+_CHENG_WU = "Cheng and Wu, arXiv 2101.09875"
 
 
 def comparison(measures: Sequence[str], settings: Settings, manifolds: Names) -> list[Section]:
@@ -71,12 +71,14 @@ def _rates(where: Row, n: int) -> list[Claim]:
     """The papers' rates are so slow that a wrong estimator can meet them while its noise falls.
     A tuned one is therefore held to Cheng and Wu's too, within their hypotheses."""
     space, measure = recovered(where["manifold"], n), where["measure"]
-    proved, slopes = _proved_rate(where, n), proved_exponents(space.dim)
+    proved, slopes = (
+        _proved_rate(where, n),
+        {"values": -2 / (space.dim + 4), "l2": -2 / (space.dim + 6)},
+    )
     if why_outside(space) or bias_order(space.whole) < 2 or measure not in slopes:
         return [proved]
     name = proved.name.replace("the proved rate", "the rate of Cheng and Wu")
-    slope = slopes[measure]["Cheng-Wu"]
-    return [proved, Claim.bound(name, proved.series, slope, source=PROVED_IN["Cheng-Wu"])]
+    return [proved, Claim.bound(name, proved.series, slopes[measure], source=_CHENG_WU)]
 
 
 def _proved_rate(where: Row, n: int) -> Claim:

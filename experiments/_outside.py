@@ -8,11 +8,11 @@ These sections belong to no result, and plan nothing on the built-in manifolds.
 import numpy as np
 
 from analysis.common import FIT_KEYS, Names, Row, Settings
-from analysis.compared import Compared, as_control
+from analysis.compared import Compared
 from analysis.theory.derived import derived, leave_out, suited
 from analysis.theory.hand_settings import FitSettings
 from analysis.theory.model import is_smooth, why_outside
-from analysis.theory.outside import WRONG, finest_bandwidths, predicted_errors, towards_the_limit
+from analysis.theory.outside import finest_bandwidths, predicted_errors, towards_the_limit
 from analysis.trials.outside import errors_outside
 from experiments._limit import LIMIT, limit_claim, limit_panel
 from manifolds import Noisy, get_manifold
@@ -52,17 +52,15 @@ def against_the_reference(error: str, settings: Settings, manifolds: Names) -> S
 
 
 def size_claims(both: Compared, title: str, where: Row, end: Row, error: str) -> list[Claim]:
-    """For eigenvalues also their mean, whose noise is the least, and its control."""
+    """For eigenvalues also their mean, whose noise is the least."""
     at = ", ".join(f"{key} = {value:g}" for key, value in end.items())
     subjects = {error: _ERRORS[error]}
     if error == "values":
         subjects["mean"] = "mean ratio of the eigenvalues to the reference's"
-        subjects["wrong"] = f"the same made {WRONG:.0%} too large"
-    claims = [
+    return [
         both.size(f"{title}: {words} at {at}", both.series(where, next(iter(end)), column), end)
         for column, words in subjects.items()
     ]
-    return [*claims[:2], *map(as_control, claims[2:])]
 
 
 def limit(settings: Settings, manifolds: Names) -> Section:

@@ -20,7 +20,7 @@ from manifolds.study._run.request import Selection
 SCRIPTS = (
     *("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel", "pointwise", "views"),
     *("error-split", "learned-knn", "paper-tables", "embeddings", "nystrom", "assumptions"),
-    *("bandwidth", "large-samples", "errata", "sensitivity"),
+    *("bandwidth", "errata", "sensitivity"),
     *("neural-manifolds", "image-cost", "image-methods", "image-tuning"),
     "laplacians",
 )

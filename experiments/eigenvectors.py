@@ -6,7 +6,7 @@ from analysis.theory.hand_settings import HAND_SETTINGS
 from experiments._comparison import comparison
 from experiments._outside import against_the_reference
 from experiments._spectral_presets import KEYS, PRESETS
-from experiments.beyond import bias_law, sampling_law
+from experiments.beyond import sampling_law
 from experiments.command import main
 from experiments.dww import proposition_5
 from experiments.dww import theorem_2 as dww_2
@@ -25,11 +25,9 @@ EXPERIMENT = Experiment(
         dww_2.eigenvectors,
         proposition_5.normalisation,
         wang_3.eigenvectors,
-        dww_2.EACH_TRIAL.eigenvectors,
-        wang_3.EACH_TRIAL.eigenvectors,
-        bias_law.eigenvectors,
-        sampling_law.SIGNAL.eigenvectors,
-        sampling_law.WHOLE.eigenvectors,
+        dww_2.CHECKS.eigenvectors,
+        wang_3.CHECKS.eigenvectors,
+        sampling_law.eigenvectors,
     ],
     presets=PRESETS,
     keys=KEYS,

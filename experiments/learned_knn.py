@@ -31,7 +31,7 @@ PRESETS: dict[str, Row] = {
 KEYS = {
     "labels": Key("the largest s; three more are each a third of the last", 1350, 200_000),
     "samples": Key("the m from which the representation is learned", 100, MAX_SAMPLES),
-    "floor_m": Key("numbers of samples for the floor, and along the schedule", 100, MAX_SAMPLES),
+    "floor_m": Key("numbers of samples for the floor", 100, MAX_SAMPLES),
     "floor_n": Key("numbers of views for the floor", 2, 1000),
     "repeats": Key("repeats", 2, 1000),
 }
@@ -40,10 +40,10 @@ EXPERIMENT = Experiment(
     "learned-knn",
     "k-NN on a learned representation",
     __doc__,
-    parts=[theorem_4.in_labels, theorem_4.along_schedule, theorem_4.floor],
+    parts=[theorem_4.in_labels, theorem_4.from_real_views, theorem_4.floor],
     presets=PRESETS,
     keys=KEYS,
-    manifolds=list(theorem_4.BANDWIDTHS),
+    manifolds=theorem_4.NAMED,
 )
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""How small a mistake in the estimator would each theorem's claims catch?"""
+"""Would the theorems' claims catch a small mistake in the estimator, or in the statement?"""
 
+from experiments._spectral_presets import PRESETS
 from experiments.beyond import sensitivity
 from experiments.command import main
 from manifolds.study import Experiment
@@ -8,11 +9,11 @@ EXPERIMENT = Experiment(
     "sensitivity",
     "Sensitivity",
     __doc__,
-    parts=[sensitivity.smallest_mistakes],
-    presets={name: {"preset": name} for name in ("smoke", "quick", "full")},
+    parts=[sensitivity.wrong_estimators, sensitivity.wrong_statements],
+    presets=PRESETS,
     keys={},
-    manifolds=list(dict.fromkeys(probe.manifold for probe in sensitivity.PROBES.values())),
-    why_fixed="it probes each theorem on one manifold of its own",
+    manifolds=sensitivity.MANIFOLDS,
+    why_fixed="its mistakes are made on manifolds of its own",
 )
 
 if __name__ == "__main__":

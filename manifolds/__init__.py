@@ -1,7 +1,7 @@
 """Manifolds with known spectra. Estimators are in `manifolds.learning`."""
 
 from manifolds._common import ManifoldWarning
-from manifolds.geometry._base import Manifold, Sample
+from manifolds.geometry._base import CountedSample, Manifold, Sample
 from manifolds.geometry._check import check_manifold
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._closed_form import ClosedForm
@@ -16,6 +16,7 @@ from manifolds.geometry._sphere import Sphere
 __all__ = [
     "Circle",
     "ClosedForm",
+    "CountedSample",
     "Interval",
     "Manifold",
     "ManifoldWarning",

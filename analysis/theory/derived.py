@@ -18,7 +18,6 @@ from analysis.theory.hand_settings import (
     CIRCLE_PRODUCTS,
     GAP,
     HAND_SETTINGS,
-    SPHERES,
     FitSettings,
     HandSettings,
     significant,
@@ -213,7 +212,7 @@ def within_model(title: str, manifolds: Sequence[str]) -> list[str]:
 
 
 def hand_set(manifold: str) -> bool:
-    return any(manifold in each for each in (HAND_SETTINGS, SPHERES, CIRCLE_PRODUCTS))
+    return any(manifold in each for each in (HAND_SETTINGS, CIRCLE_PRODUCTS))
 
 
 def samples_for_ceiling(manifold: str, space: Manifold, m: int) -> float:

@@ -40,8 +40,6 @@ class HandSettings:
     """For the sampling law. With α = 1 its m^(-1/2) term is of order t λ_K, so t λ_K is near 1
     or more; at a small t the 1/m term would lead at these sizes. A sample has 16 neighbours or
     more from m = 400."""
-    sampling_whole: FitSettings
-    """The same, from one view."""
     heat: FitSettings
     heat_time: float
     bias_from: float
@@ -74,7 +72,6 @@ HAND_SETTINGS = {
         signal=FitSettings(t=4.0, n=8, modes=5),
         whole=FitSettings(t=8.0, n=1, modes=5),
         sampling=FitSettings(t=12.0, n=3, modes=5),
-        sampling_whole=FitSettings(t=48.0, n=1, modes=5),
         heat=FitSettings(t=2.0, n=8, modes=9),
         heat_time=25.0,
         bias_from=0.25,
@@ -83,7 +80,6 @@ HAND_SETTINGS = {
         signal=FitSettings(t=2.0, n=8, modes=5),
         whole=FitSettings(t=2.0, n=1, modes=5),
         sampling=FitSettings(t=32.0, n=3, modes=5),
-        sampling_whole=FitSettings(t=32.0, n=1, modes=5),
         heat=FitSettings(t=2.0, n=3, modes=9),
         heat_time=200.0,
         bias_from=0.0625,
@@ -92,7 +88,6 @@ HAND_SETTINGS = {
         signal=FitSettings(t=1.0, n=8, modes=3),
         whole=FitSettings(t=2.0, n=1, modes=5),
         sampling=FitSettings(t=4.0, n=4, modes=3),
-        sampling_whole=FitSettings(t=48.0, n=1, modes=5),
         # At t = 0.125 a sample has 7 neighbours from m = 2000, too few to predict a size.
         heat=FitSettings(t=0.5, n=8, modes=5),
         heat_time=5.0,
@@ -102,17 +97,10 @@ HAND_SETTINGS = {
         signal=FitSettings(t=0.15, n=8, modes=9),
         whole=FitSettings(t=0.4, n=1, modes=6),
         sampling=FitSettings(t=0.8, n=3, modes=4),
-        sampling_whole=FitSettings(t=1.2, n=1, modes=6),
         heat=FitSettings(t=0.1, n=8, modes=25),
         heat_time=0.5,
         bias_from=0.05,
     ),
-}
-# Two levels each, since the first has little or no bias. Again t λ_K / 4 is near 1/4.
-SPHERES = {
-    "circle": FitSettings(t=0.2, n=1, modes=5),
-    "sphere": FitSettings(t=0.16, n=1, modes=9),
-    "sphere-3": FitSettings(t=0.16, n=1, modes=14),
 }
 # For the signal factor of two products of unit circles; their whole takes the same with one view.
 CIRCLE_PRODUCTS = dict.fromkeys(
@@ -120,7 +108,7 @@ CIRCLE_PRODUCTS = dict.fromkeys(
 )
 
 
-def recovered(manifold: str, n: int) -> Manifold:
+def recovered(manifold: str, n: float) -> Manifold:
     """What n views recover: one, the whole manifold; more, its signal factor."""
     space = get_manifold(manifold)
     return space.whole if n == 1 else space

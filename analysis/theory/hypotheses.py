@@ -13,6 +13,7 @@ from analysis.common import Row
 from analysis.theory.model import is_smooth
 from manifolds import Manifold, Product, Sphere, get_manifold
 from manifolds.convergence._errors import EQUAL
+from manifolds.geometry._ellipsoid import Ellipsoid
 from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._rotations import Rotations
 from manifolds.geometry._torus import Torus
@@ -68,11 +69,16 @@ def uniform_fibre(point: Row) -> str:
     setup = Setup.at(point)
     if not (setup.has_views and isinstance(setup.space, Product)):
         return ""
-    fibre = setup.space.nuisance.whole
-    density = fibre.density(fibre.sample(50, rng=0).signal)
-    if np.ptp(density) < EQUAL * density.max():
+    if _is_uniform(setup.space.nuisance.whole):
         return ""
     return "ψ is not uniform on the fibre, though independent of φ, which Wang's section 6 allows"
+
+
+def uniform_density(point: Row) -> str:
+    """DWW's Theorem 4."""
+    if _is_uniform(Setup.at(point).space.whole):
+        return ""
+    return "the density is uneven, so the limit of α = 0 is a weighted Laplacian"
 
 
 def simple_eigenvalues(point: Row) -> str:
@@ -93,7 +99,7 @@ def positive_ricci(point: Row) -> str:
         return "the Ricci curvature is flat in some direction, not positive"
     if any(isinstance(each, Torus) for each in factors):
         return "the Ricci curvature is negative in places, not positive"
-    if all(isinstance(each, Sphere | Rotations) for each in factors):
+    if all(isinstance(each, Sphere | Ellipsoid | Rotations) for each in factors):
         return ""
     return "the Ricci curvature is not known to be positive"
 
@@ -101,6 +107,11 @@ def positive_ricci(point: Row) -> str:
 DWW_POINTWISE = (no_boundary, single_view, isometric_product)
 DWW_SPECTRAL = (*DWW_POINTWISE, simple_eigenvalues)
 WANG_MODEL = (no_boundary, isometric_product, uniform_fibre)
+
+
+def _is_uniform(space: Manifold) -> bool:
+    density = space.density(space.sample(50, rng=0).signal)
+    return bool(np.ptp(density) < EQUAL * density.max())
 
 
 def _factors(space: Manifold) -> list[Manifold]:

@@ -1,8 +1,8 @@
 """The worst-case excess risk of k-NN, as Wang's Theorem 2 and a flat space predict it.
 
 One smooth regression function is too easy: with the best k its risk falls like 1/s in every
-dimension. Setting k = s^(2/(2+dim)) instead forces the predicted slope on any representation.
-So the risk here is the least over k of the greatest over the family
+dimension, and the theorem's k forces the predicted slope on any representation. So the risk here is
+the greatest over the family
 
     γⱼ = ½ + sin(jθ) / (2 jᵃ),    j = 1, 2, …
 
@@ -30,9 +30,6 @@ class Family(NamedTuple):
     holder: float = 1.0
     margin: float = 0.0
 
-    def exponent(self, dim: int) -> float:
-        return -self.holder * (1 + self.margin) / (2 * self.holder + dim)
-
     def frequencies(self, s: int) -> np.ndarray:
         """The worst j grows no faster than s^(1/(2a+1)). For a = 1 these end at 45 when
         s = 16,000; for a rougher family they are thinned to as many."""
@@ -54,6 +51,7 @@ class Family(NamedTuple):
 
 
 LIPSCHITZ = Family()
+_MATCHED_AT = 2000  # labels, near the middle of those that are tried
 
 
 def seen_by(space: Manifold, representation: str) -> tuple[int, float]:
@@ -79,6 +77,13 @@ def flat_risk(
     kept = hyp0f1(dim / 2 + 1, -((wavenumber * radius) ** 2) / 4)
     worst = (family.share(j) * margin * ndtr(-margin * kept * np.sqrt(k))).mean(axis=2).max(axis=1)
     return float(worst.min()), int(k.flat[worst.argmin()])
+
+
+def prescribed_k(space: Manifold, representation: str, s: int, power: float, family: Family) -> int:
+    """The odd number next to c₀ s^power. The theorem leaves c₀ free, and it is set so that this is
+    the flat space's best k at one s."""
+    _, best = flat_risk(space, representation, _MATCHED_AT, family)
+    return min(int(best * (s / _MATCHED_AT) ** power), s - 2) | 1
 
 
 def risk_ceiling(space: Manifold, representation: str, s: int) -> float:

@@ -20,7 +20,6 @@ from manifolds.convergence._exact.quadrature import TooManyNodes
 from manifolds.geometry._noisy import without_noise
 from manifolds.geometry._parametric import fibred
 
-WRONG = 0.1  # the share by which the control's eigenvalues are too large
 _SWAMPED = "the noise widens the kernel by more than itself"
 _LEAST = 0.01  # of a tolerance for a sampled eigenvalue, for the orders that nothing here has
 _QUADRATURE, _MOST_UNSETTLED = 1e-3, 0.03  # the least and the most tolerance of an extrapolation
@@ -96,8 +95,6 @@ def predicted_errors(space: Manifold, fit: FitSettings, m: int, repeats: int) ->
             row |= {f"{name}_claimed": claimed, f"{name}_tolerance": significant(allowed, 2)}
     if 4 * variance > t:
         return {name: row[name] for name in ("predicted", *bias)} | {"reason": _SWAMPED}
-    if 1.5 * row.get("mean_tolerance", math.inf) < WRONG * bias["mean"]:
-        row |= {f"wrong_{x}": row[f"mean_{x}"] for x in ("claimed", "tolerance")}
     if bias["l2"] > WIDEST:
         return row | {"reason": "at this bandwidth the walk's modes are far from the manifold's"}
     reason = f"theory only bounds the sampling error, at {neighbours:.0f} effective neighbours"

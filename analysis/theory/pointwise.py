@@ -19,8 +19,8 @@ ONE_VIEW = ("circle", "nonuniform-circle", "sphere", "nonuniform-sphere")
 PRODUCTS = ("flat-torus", "nonuniform-signal")
 VIEWS = 3  # on the products
 ALPHAS = {0.0: "α = 0", 0.5: "α = ½", 1.0: "α = 1"}
-# Where the schedules pass at m = ANCHOR: near where the predicted noise and bias are equal.
-SCHEDULE_T = 0.25
+# Where a schedule ends, by the signal's dimension: as narrow as the nodes are cheap.
+LAST_T = {1: 2e-4, 2: 0.008}
 
 
 class Terms(NamedTuple):

@@ -1,10 +1,19 @@
-"""A bandwidth that shrinks as m grows, and the bound that a theorem proves along it."""
+"""A bandwidth that shrinks as m grows, and the settings at which counted samples follow it.
+
+A theorem's schedule leaves a constant free: another constant is the same theorem on a larger copy
+of the manifold. Here it is set so that the schedule ends, at m = 10¹⁸, on the narrowest bandwidth
+whose nodes are affordable, since the narrower t is, the less the next order of the bias counts.
+"""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from typing import NamedTuple
 
-from analysis.common import ERROR_NAMES, Names, Row
+import numpy as np
+
+from analysis.common import Row
 from analysis.theory.hand_settings import (
     ANCHOR,
     FitSettings,
@@ -12,66 +21,116 @@ from analysis.theory.hand_settings import (
     recovered,
     significant,
 )
-from analysis.theory.model import bias_order
-from manifolds import get_manifold
-from manifolds.study import Rate, Series
+from analysis.theory.model import bias_order, is_smooth
+from manifolds import Manifold, get_manifold
+from manifolds._common import OutOfReach
+from manifolds.convergence._errors import EQUAL
+
+LARGEST = 10**18
+LAST_DECADES = 10**5  # a slope is fitted over this factor in the size
+# Of a fit, which then takes a second or two. A curve gets the more, for its views, and so does a
+# surface where the next order of the bias is slow to fade: at a boundary, and along a steep
+# schedule, whose last decades start at a wider t.
+_FEW_POINTS, _MANY_POINTS = 6500, 12_500
+_STEEP = 1 / 16  # an exponent along which t falls fourfold in the last decades
+# The range of the bias's order of size, t λ or at a boundary √(t λ), at the end of a schedule.
+# Under it a narrower t gains nothing, and over it the bias is no small term.
+_NARROW_ENOUGH, _TOO_WIDE = 0.02, 0.5
+_MOST_MODES = 7
+_LEAST_GAP = 0.04  # between eigenvalues, relatively, which the bias must not close (DWW's (6))
+
+
+class End(NamedTuple):
+    """The bandwidth at which a schedule ends, and the number of modes that are compared."""
+
+    t: float
+    modes: int
 
 
 @dataclass(frozen=True)
 class Schedule:
     """ε = √t / 2 ∝ (log m / m)^`exponent`(d), on a manifold of dimension d.
 
-    A theorem leaves the constant free. Here the schedule passes through the setting that `start`
-    gives each manifold, at m = ANCHOR.
-
-    Wang's bandwidth has a second term, (log m / n)^(1 / `views_root`(d)). Given that root, n grows
-    just fast enough for the two terms to stay in proportion, which is faster than log m.
+    From `one_view` the whole manifold is recovered, and from unlimited views its signal factor.
     """
 
-    _: KW_ONLY
     exponent: Callable[[int], float]
-    start: Callable[[str], FitSettings]
-    views_root: Callable[[int], int] | None = None
+    _: KW_ONLY
+    one_view: bool = True
     alpha: float = 1.0
 
     def power(self, manifold: str) -> float:
         return self.exponent(get_manifold(manifold).dim)
 
-    def at(self, manifold: str, m: int) -> FitSettings:
-        t, n, modes = self.start(manifold)
-        shrink = (effective_size(ANCHOR) / effective_size(m)) ** self.power(manifold)
-        if self.views_root:
-            root = self.views_root(get_manifold(manifold).dim)
-            n = max(2, round(n * (math.log(m) / math.log(ANCHOR) / shrink**root)))
-        return FitSettings(significant(t * shrink**2, 6), n, modes)
+    def space(self, manifold: str) -> Manifold:
+        return recovered(manifold, 1) if self.one_view else get_manifold(manifold)
 
-    def points(self, manifolds: Names, sizes: Sequence[int]) -> list[Row]:
-        more = {} if self.alpha == 1 else {"alpha": self.alpha}
-        return [self.at(each, m).point(each, m, **more) for each in manifolds for m in sizes]
+    def shrunk(self, manifold: str, t: float, at: int, m: int) -> float:
+        """The bandwidth for m samples, if it is t `at` some other number."""
+        ratio = effective_size(at) / effective_size(m)
+        return significant(t * ratio ** (2 * self.power(manifold)), 6)
 
-    def true_exponent(self, manifold: str) -> float:
-        """Of m / log m in the error, in the limit. The bandwidth falls so slowly that the bias
-        leads, and that is of order ε², or ε at a boundary or a crease."""
-        space = recovered(manifold, self.start(manifold).n)
-        return -self.power(manifold) * bias_order(space)
+    def end(self, manifold: str) -> End | None:
+        return end_of_schedule(self.space(manifold), self.alpha, self.power(manifold) >= _STEEP)
 
-    def bound(
-        self, sweep: str, manifold: str, error: str, *, power_of_epsilon: float, m: int
-    ) -> Rate:
-        """The column `error` of a sweep is at most a constant times that power of ε, up to m.
+    def counted(self, manifold: str, m: int) -> Row:
+        """The point of a trial on counted samples."""
+        end = self.end(manifold)
+        assert end
+        fit: Row = {"t": self.shrunk(manifold, end.t, LARGEST, m), "modes": end.modes}
+        return {"manifold": manifold, "m": m, **fit, **self._given}
 
-        At a boundary, which no theorem allows, no more is claimed than the order of the bias.
-        """
-        true = self.true_exponent(manifold)
-        note = (
-            f"Along this schedule the true exponent is that of the bias, {true:.3f}, unless a "
-            "symmetry cancels that."
-        )
-        return Rate(
-            ERROR_NAMES[error],
-            Series({"sweep": sweep, "manifold": manifold}, "m_over_log_m", error),
-            slope=max(-power_of_epsilon * self.power(manifold), true),
-            kind="bound",
-            end={"m": m},
-            note=note.replace("-", "−"),
-        )
+    def real(self, manifold: str, start: FitSettings, m: int) -> Row:
+        """That of one on real samples, with the `start` at m = ANCHOR."""
+        fit = start._replace(t=self.shrunk(manifold, start.t, ANCHOR, m))
+        return fit.point(manifold, m) | self._given
+
+    @property
+    def _given(self) -> Row:
+        views: Row = {"n": 1} if self.one_view else {}
+        return views if self.alpha == 1 else views | {"alpha": self.alpha}
+
+
+@cache
+def end_of_schedule(space: Manifold, alpha: float = 1.0, is_steep: bool = False) -> End | None:
+    """None where counting cannot reach a small bias."""
+    if not is_smooth(space):  # a mesh's own spectrum is less accurate than such a bias
+        return None
+    modes = _modes_to_compare(space, alpha)
+    top, order = space.eigenvalues(modes, alpha)[-1], bias_order(space)
+    is_slow = is_steep or space.has_boundary
+    takes_many = space.signal_dim == 1 or (space.signal_dim == 2 and is_slow)
+    found = None
+    for step in range(40):
+        reach = _TOO_WIDE * 2 ** (-step / 2)
+        t = significant(1.0001 * reach / top, 3)  # nudged off the edge of its rounding
+        if _points(space, t) > (_MANY_POINTS if takes_many else _FEW_POINTS):
+            break
+        found = End(t, modes)
+        if reach ** (order / 2) < _NARROW_ENOUGH:
+            break
+    return found
+
+
+@cache
+def _points(space: Manifold, t: float) -> float:
+    """All the views of a counted sample."""
+    try:
+        return math.prod(space.sample_counts(10**12, t, rng=0).views.shape[:2])
+    except OutOfReach:
+        return math.inf
+
+
+def _modes_to_compare(space: Manifold, alpha: float) -> int:
+    """Two levels at least, since the first may have no bias, as on a sphere. On a closed manifold
+    more are taken while their gaps are wide, for their bias is nearer its leading order. At a
+    boundary it is the other way round."""
+    spectrum = space.eigenvalues(24, alpha)
+    gaps = np.diff(spectrum) / spectrum[1:]
+    ends = (np.flatnonzero(gaps > EQUAL) + 1).tolist()[1:] or [1]
+    modes = ends[min(1, len(ends) - 1)]
+    for end in ends[2:]:
+        if space.has_boundary or end > _MOST_MODES or gaps[end - 1] < _LEAST_GAP:
+            break
+        modes = end
+    return modes

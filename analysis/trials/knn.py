@@ -1,4 +1,4 @@
-"""The worst-case excess risk of k-NN, measured: the least over k of the greatest over a family."""
+"""The worst-case excess risk of k-NN, measured: the greatest over a family, at two values of k."""
 
 import warnings
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.common import Array, Row
 from analysis.theory.hand_settings import significant
-from analysis.theory.knn import Family, flat_risk, odd_grid, phase
+from analysis.theory.knn import Family, flat_risk, odd_grid, phase, prescribed_k
 from manifolds import Manifold, ManifoldWarning
 from manifolds._compiling import compiled
 
@@ -20,9 +20,13 @@ def worst_risks(
     signal: Array,
     points: dict[str, Array],
     family: Family,
+    powers: dict[str, float],
 ) -> list[Row]:
     """A row for each representation in `points`. The last `QUERIES` points are the queries.
-    `flat_risk` is the prediction."""
+
+    `prescribed` is the risk for a k that grows like s to the representation's power, `risk` that
+    for the best k, and `flat_risk` the prediction for that.
+    """
     s = len(signal) - QUERIES
     j = family.frequencies(s)
     margin = family.margins(phase(space, signal)[0], j)
@@ -32,13 +36,15 @@ def worst_risks(
     for name, each in points.items():
         # The flat model only places the grid of k, and the best k must lie inside it.
         flat, flat_k = flat_risk(space, name, s, family)
-        ks = odd_grid(min(3 * flat_k + 64, s - 1))
+        own_k = prescribed_k(space, name, s, powers[name], family)
+        ks = np.union1d(odd_grid(min(3 * flat_k + 64, s - 1)), own_k)
         risk = excess_risks(nearest(each[:s], each[s:], int(ks[-1])), labels, margin[s:], ks)
         best = int(risk.max(axis=1).argmin())
         if best == len(ks) - 1:
             warnings.warn("the best k is the largest tried", ManifoldWarning, stacklevel=1)
         worst = int(risk[best].argmax())
         found = {"risk": risk[best, worst], "k": ks[best], "j": j[worst]}
+        found |= {"prescribed": risk[ks == own_k].max(), "prescribed_k": own_k}
         rows.append({"representation": name, **found, "flat_risk": significant(flat, 4)})
     return rows
 

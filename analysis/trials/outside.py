@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.common import QUERIES, Array, Row
 from analysis.theory.hand_settings import FitSettings
-from analysis.theory.outside import WRONG, heat_rows
+from analysis.theory.outside import heat_rows
 from analysis.trials.spectral import brief, pair_errors, space_errors, with_constant
 from manifolds import Manifold
 from manifolds.convergence import heat_kernel_error
@@ -16,9 +16,8 @@ def errors_outside(
 ) -> tuple[Row, Array]:
     """Against the manifold's reference, and the estimated eigenvalues.
 
-    `mean` is their mean ratio to the true ones, and `wrong` that of a control. `new_l2` is on new
-    samples. The modes are scaled by the true volume.
-    The heat kernel has the same modes on both sides, and τ = 1 / λ₁.
+    `mean` is their mean ratio to the true ones, and `new_l2` is on new samples. The modes are
+    scaled by the true volume. The heat kernel has the same modes on both sides, and τ = 1 / λ₁.
     """
     sample, spectrum = space.sample(m, fit.n, rng), space.eigenvalues(fit.modes + 1)
     model = DiffusionMaps(fit.modes - 1, bandwidth=fit.t, self_loops=False).fit(sample.views)
@@ -31,4 +30,4 @@ def errors_outside(
     new = space.sample(QUERIES, fit.n, rng)
     truth = space.eigenfunctions(new.signal, fit.modes) * np.sqrt(space.volume)
     row["new_l2"] = space_errors(with_constant(model.transform(new.views)), truth, spectrum)["l2"]
-    return brief(row | {"mean": mean.mean(), "wrong": mean.mean() * (1 + WRONG)}), values
+    return brief(row | {"mean": mean.mean()}), values

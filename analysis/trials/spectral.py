@@ -9,12 +9,11 @@ import numpy as np
 from analysis.common import QUERIES, Array, Row
 from analysis.theory.draw_errors import with_gap
 from analysis.theory.exact import exact_operator
-from analysis.theory.expanded import exact_modes
 from analysis.theory.hand_settings import GAP, FitSettings, effective_size, recovered, significant
+from analysis.theory.outside import heat_rows
 from analysis.trials.balls import ball_normalised
 from manifolds import Sample, get_manifold
 from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
-from manifolds.convergence._exact.modes import coordinates
 from manifolds.learning import DiffusionMaps
 
 SEEN = 10_000  # samples at which errors are taken; the modes are smooth, so more add nothing
@@ -29,28 +28,33 @@ def limit_trial(
     modes: int,
     alpha: float = 1.0,
 ) -> list[Row]:
-    """The papers' estimator against the closed form. One view is normalised as DWW define."""
+    """The papers' estimator on real samples, against the closed form. One view is normalised as
+    DWW define. The heat kernel has the same modes on both sides, and τ = 1 / λ₁."""
     space = recovered(manifold, n)
     sample = space.sample(m, n, rng)
     model = DiffusionMaps(modes - 1, bandwidth=t, alpha=alpha).fit(sample.views)
     functions = model.eigenfunctions(space.signal_dim)
     if n == 1:
         functions = ball_normalised(functions, sample.views[:, 0], t, space.dim)
-    truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
-    return [
-        {"m_over_log_m": effective_size(m), **pair_errors(model.eigenvalues_, functions, *truth)}
-    ]
+    spectrum = space.eigenvalues(modes + 1, alpha)
+    truth, time = space.eigenfunctions(sample.signal, modes, alpha), 1 / spectrum[1]
+    kernels = heat_rows(model.eigenvalues_, functions, time), heat_rows(spectrum, truth, time)
+    errors = pair_errors(model.eigenvalues_, functions, spectrum, truth)
+    return [{"m_over_log_m": effective_size(m), **errors, "heat": heat_kernel_error(*kernels)}]
 
 
 def bias_trial(rng: np.random.Generator, manifold: str, t: float, modes: int) -> list[Row]:
-    """The exact operator against the closed form, at quadrature nodes. Nothing is random."""
+    """The exact operator against the closed form. Nothing is random."""
     space = get_manifold(manifold)
     exact = exact_operator(space, t, 1.0, modes)
-    points, _ = space.quadrature({1: 256, 2: 32}.get(space.signal_dim, 10))
-    functions = exact.eigenvectors(points) / np.sqrt(exact.volume)
-    truth = space.eigenvalues(modes + 1), space.eigenfunctions(points, modes)
-    row = {"epsilon": np.sqrt(t) / 2, "volume": abs(exact.volume / space.volume - 1)}
-    return [{**row, **pair_errors(exact.eigenvalues, functions, *truth)}]
+    values = eigenvalue_error(exact.eigenvalues, space.eigenvalues(modes))
+    return [
+        {
+            "epsilon": np.sqrt(t) / 2,
+            "values": values,
+            "volume": abs(exact.volume / space.volume - 1),
+        }
+    ]
 
 
 def sampling_trial(
@@ -59,7 +63,7 @@ def sampling_trial(
     """The estimator against the exact operator at the same t, as the mean of so many `draws`.
 
     The diagonal of W is dropped, as its 1/m bias would steepen the slope. The volume is divided
-    out of both sides. `sup_100` and `heat` are taken on 100 of the samples, and the columns `new_`
+    out of both sides. `heat` is taken on 100 of the samples, and the columns `new_`
     and `single_` on 100 new ones.
     """
     found = [_sampling_errors(rng, manifold, m, FitSettings(t, n, modes)) for _ in range(draws)]
@@ -74,16 +78,12 @@ def _sampling_errors(rng: np.random.Generator, manifold: str, m: int, fit: FitSe
     values, vectors = _exact_at(manifold, fit, sample)
     estimate, spectrum = with_constant(model.embedding_[:SEEN]), with_gap(values)
     row = pair_errors(model.eigenvalues_, estimate, spectrum, vectors)
-    row["values_scaled"] = eigenvalue_error(1.1 * model.eigenvalues_, values)
     time, dim, first = 1 / values[1], space.signal_dim, vectors[:QUERIES]
-    row["sup_100"] = eigenspace_error(estimate[:QUERIES], first, spectrum, gap=GAP)
     with few_modes_on_purpose():  # the exact operator's kernel has the same ones
         row["heat"] = heat_kernel_error(
-            heat_rows(model, time, dim)[:, :QUERIES] / model.eigenfunctions(dim)[0, 0] ** 2,
+            _first_heat_rows(model, time, dim)[:, :QUERIES] / model.eigenfunctions(dim)[0, 0] ** 2,
             (first * np.exp(-time * values)) @ first.T,
         )
-    if space is not get_manifold(manifold):  # the extension is judged on the signal factor
-        return row
     new = space.sample(QUERIES, n, rng)
     _, truth = _exact_at(manifold, fit, new)
     for name, views in (("new", new.views), ("single", new.views[:, 0])):
@@ -93,14 +93,8 @@ def _sampling_errors(rng: np.random.Generator, manifold: str, m: int, fit: FitSe
 
 
 def _exact_at(manifold: str, fit: FitSettings, sample: Sample) -> tuple[Array, Array]:
-    """The exact operator's eigenpairs. Those of a signal factor need no nodes on the fibre."""
-    space = recovered(manifold, fit.n)
-    if space is get_manifold(manifold):
-        signal = exact_operator(space, fit.t, 1.0, fit.modes)
-        return signal.eigenvalues, signal.eigenvectors(sample.signal[:SEEN])
-    whole = exact_modes(space, fit.t, fit.n, fit.modes)
-    vectors = np.vstack([each.vectors for each in whole.in_blocks(coordinates(sample)[:SEEN])])
-    return whole.eigenvalues, vectors[:, : fit.modes]
+    exact = exact_operator(get_manifold(manifold), fit.t, 1.0, fit.modes)
+    return exact.eigenvalues, exact.eigenvectors(sample.signal[:SEEN])
 
 
 def solver_tolerance(m: int) -> float:
@@ -116,7 +110,7 @@ def few_modes_on_purpose() -> Iterator[None]:
         yield
 
 
-def heat_rows(model: DiffusionMaps, time: float, dim: int) -> Array:
+def _first_heat_rows(model: DiffusionMaps, time: float, dim: int) -> Array:
     """The heat kernel from the first `QUERIES` samples to the first `SEEN`."""
     m = len(model.embedding_)
     parts = np.array_split(np.arange(min(m, QUERIES)), 1 + m // 200_000)

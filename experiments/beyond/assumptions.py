@@ -105,7 +105,7 @@ def limit_and_control(subject: str, where: Row) -> list[Claim]:
 def fit_claims(both: Compared, title: str, where: Row, end: Row) -> list[Claim]:
     """The size of both errors, and the mean of the eigenvalues."""
     values, l2 = (size_claims(both, title, where, end, error) for error in ("values", "l2"))
-    return [replace(x, name=x.name.replace(f"{title}:", f"{title},")) for x in values[:2] + l2]
+    return [replace(x, name=x.name.replace(f"{title}:", f"{title},")) for x in values + l2]
 
 
 def product_control(both: Compared, title: str, where: Row, end: Row) -> Claim:

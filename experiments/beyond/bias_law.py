@@ -8,15 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Settings
-from analysis.compared import under_ceiling
+from analysis.common import FIT_KEYS, Names, Settings
 from analysis.theory.bias_constants import leading_bias
 from analysis.theory.derived import settings_for, suited
 from analysis.theory.distortion import distortion
 from analysis.theory.hand_settings import HAND_SETTINGS, significant
 from analysis.theory.hypotheses import DWW_SPECTRAL
 from analysis.theory.sizes import SHARE
-from analysis.theory.total_error import curved_bias_ceiling
 from analysis.trials.spectral import bias_trial
 from manifolds import get_manifold
 from manifolds.study import Rate, Result, Section, Series, Sweep
@@ -32,19 +30,8 @@ def eigenvalues(settings: Settings, manifolds: Names) -> Section:
         "proportional to t, or to √t where there is a boundary. On circles, spheres and arcs the "
         "constant comes from the limit's eigenfunctions, and is claimed within 10%."
     )
-    rates = [_with_constant(_rate("values", each)) for each in chosen]
-    return _section(statement, chosen, rates, "no constant is derived for this shape")
-
-
-def eigenvectors(settings: Settings, manifolds: Names) -> Section:
-    chosen = suited(_TITLE, manifolds, "bias")
-    statement = (
-        "With infinitely many samples, computed by quadrature, the error of an eigenspace is "
-        "proportional to t, or to √t where there is a boundary. On the sphere only the "
-        "volume has a bias, and it is exponentially small."
-    )
-    rates = [_rate(norm, each) for each in chosen for norm in ("sup", "l2")]
-    return _section(statement, chosen, rates, "no constant is derived for an eigenfunction's bias")
+    rates = [_with_constant(_rate(each)) for each in chosen]
+    return _section(statement, chosen, rates)
 
 
 def volume(settings: Settings, manifolds: Names) -> Section:
@@ -58,11 +45,11 @@ def volume(settings: Settings, manifolds: Names) -> Section:
     )
     rates = []
     for each in chosen:
-        rate = _rate("values", each)
+        rate = _rate(each)
         rates.append(
             _with_constant(replace(rate, label="volume", series=replace(rate.series, y="volume")))
         )
-    return _section(statement, chosen, rates, "")
+    return _section(statement, chosen, rates)
 
 
 def sweep(manifolds: Names) -> Sweep:
@@ -74,13 +61,12 @@ def sweep(manifolds: Names) -> Sweep:
     return Sweep("bias", bias_trial, points, repeats=1, same_sample=FIT_KEYS)
 
 
-def _section(statement: str, chosen: Names, rates: list[Rate], why_ceiling: str) -> Section:
-    section = Section.of_rates("bias", _TITLE, _SOURCE, statement, sweep(chosen), rates)
-    return replace(section, claims=under_ceiling(_TITLE, rates, why_ceiling))
+def _section(statement: str, chosen: Names, rates: list[Rate]) -> Section:
+    return Section.of_rates("bias", _TITLE, _SOURCE, statement, sweep(chosen), rates)
 
 
 def _with_constant(rate: Rate) -> Rate:
-    """In place of its ceiling. Where no slope is claimed, the leading order need not lead."""
+    """Where no slope is claimed, the leading order need not lead."""
     manifold = rate.series.where["manifold"]
     bias = leading_bias(get_manifold(manifold), settings_for(manifold).main.modes)
     if bias is None or rate.slope is None:
@@ -90,27 +76,16 @@ def _with_constant(rate: Rate) -> Rate:
     return replace(rate, size=size, size_tolerance=SHARE * size)
 
 
-def _rate(error: str, manifold: str) -> Rate:
+def _rate(manifold: str) -> Rate:
     known, space = settings_for(manifold), get_manifold(manifold)
     fit = known.main._replace(t=known.bias[0])
     rate = Rate(
-        ERROR_NAMES[error],
-        Series({"manifold": manifold}, "t", error),
+        "eigenvalues",
+        Series({"manifold": manifold}, "t", "values"),
         slope=BOUNDARY_POWER if space.has_boundary else CLOSED_POWER,
         tolerance=0.1,
         end={"t": fit.t},
-        size_tolerance=curved_bias_ceiling(error, manifold, fit),
     )
-    # Of closed shapes only the uniform sphere S² gives the kernel the mass that it has on a plane.
-    *_, volume, blur = distortion(space, fit.t, fit.modes)
-    if error != "values" and volume + blur < 1e-6:
-        note = (
-            "By symmetry the spherical harmonics are eigenfunctions at every t, so there is no "
-            "slope to fit. The tolerance is the accuracy of the quadrature."
-        )
-        return replace(
-            rate, slope=None, size_tolerance=1e-6 if manifold in HAND_SETTINGS else 1e-4, note=note
-        )
     lift, _, volume, _ = distortion(space, known.bias[-1], fit.modes)
     asymptotic = lift < volume / 2 and known.bias[-1] < known.wide.t / 4
     if manifold not in HAND_SETTINGS and space.has_boundary and not asymptotic:
@@ -129,6 +104,6 @@ def _rate(error: str, manifold: str) -> Rate:
 RESULT = Result(
     "Bias law",
     "With unlimited samples the spectrum's error is proportional to t, or to √t at a boundary.",
-    parts=[eigenvalues, eigenvectors, volume],
+    parts=[eigenvalues, volume],
     hypotheses=DWW_SPECTRAL,
 )

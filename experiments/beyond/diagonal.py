@@ -4,26 +4,33 @@ A sample's weight with itself lets the walk stay where it is. Its share of the s
 one over the number of neighbours, and the influence function gives the term exactly.
 """
 
-from analysis.common import FIT_KEYS, Names, Settings
+import numpy as np
+
+from analysis.common import FIT_KEYS, Names, Row, Settings
 from analysis.compared import Compared
+from analysis.theory.derived import settings_for, suited_to_sampling
+from analysis.theory.hand_settings import FitSettings, recovered
 from analysis.theory.hypotheses import DWW_SPECTRAL
 from analysis.theory.predicted import diagonal_effect
-from analysis.trials.remainder import diagonal_trial
-from experiments.dww.theorem_2 import EACH_TRIAL as ONE_VIEW
-from experiments.wang.theorem_3 import EACH_TRIAL as MANY_VIEWS
+from manifolds.learning import DiffusionMaps
 from manifolds.study import Rate, Result, Section, Sweep
 
 DIAGONAL_EXPONENT = -1.0
+# So wide that a sample has many neighbours at the smallest m. They join the turns of the spiral, in
+# the prediction as in the estimate. Another manifold takes the setting of its sampling law.
+_FITS = {
+    "torus": FitSettings(t=32.0, n=3, modes=3),
+    "swiss-roll-1": FitSettings(t=32.0, n=3, modes=5),
+    "swiss-roll-2": FitSettings(t=16.0, n=3, modes=2),
+    "sphere-circle": FitSettings(t=1.6, n=3, modes=4),
+}
 
 
 def eigenvalues(settings: Settings, manifolds: Names) -> Section:
     sizes = sorted(settings["m"])[:3]
-    points = [
-        fit.point(each, m)
-        for law in (ONE_VIEW, MANY_VIEWS)
-        for each, fit in law.fits_of(settings, manifolds).items()
-        for m in sizes
-    ]
+    chosen = suited_to_sampling(manifolds, settings["sampling_m"])
+    fits = {each: _FITS.get(each) or settings_for(each).sampling for each in chosen}
+    points = [fit.point(each, m) for each, fit in fits.items() for m in sizes]
     sweep = Sweep("diagonal", diagonal_trial, points, settings["repeats"], same_sample=FIT_KEYS)
     both = Compared.of(sweep, diagonal_effect, judged=lambda point: point["m"] == sizes[-1])
     rates = [
@@ -42,6 +49,18 @@ def eigenvalues(settings: Settings, manifolds: Names) -> Section:
         "curve is the mean share by which the diagonal lowers the eigenvalues."
     )
     return both.section("diagonal", "The diagonal", "First-order perturbation", statement, rates)
+
+
+def diagonal_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> list[Row]:
+    """The mean share by which keeping the diagonal of W lowers the eigenvalues of one sample."""
+    views = recovered(manifold, n).sample(m, n, rng).views
+    kept, dropped = (
+        DiffusionMaps(modes - 1, bandwidth=t, self_loops=loops).fit(views)
+        for loops in (True, False)
+    )
+    return [{"lowered": 1 - np.mean(kept.eigenvalues_[1:] / dropped.eigenvalues_[1:])}]
 
 
 RESULT = Result(

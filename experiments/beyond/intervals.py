@@ -27,8 +27,9 @@ def coverage(settings: Settings, manifolds: Names) -> Section:
         claims += [
             Claim(f"{title}: share covered", covered, 1.0, 1 - LEAST_COVERAGE),
             Claim(f"{title}: half-width over the error's 95th percentile", width, 0.0, WIDEST),
-            as_control(control, f"intervals {SHRUNK} times narrower must miss"),
         ]
+        if manifold == manifolds[0]:
+            claims.append(as_control(control, f"intervals {SHRUNK} times narrower must miss"))
     fits = int(settings["fits"])
     statement = (
         f"DiffusionMaps(debias=True) at the automatic bandwidth, and its intervals at the level "

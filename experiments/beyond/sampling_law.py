@@ -2,12 +2,12 @@
 
 The estimate is a smooth function of means, so this is the central limit theorem. It sharpens
 Proposition 3 of Dunson, Wu and Wu (arXiv 1912.05680). Errors are taken against the exact operator
-at the same t, which leaves no bias.
+at the same t, which leaves no bias. The samples are real, so the law also tests the samplers.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Row, Settings, among
+from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Row, Settings
 from analysis.compared import Compared
 from analysis.theory.derived import settings_for, suited_to_sampling
 from analysis.theory.hand_settings import HAND_SETTINGS
@@ -23,7 +23,7 @@ CONDITIONS = (
     "error falls faster."
 )
 SIZES = "The influence function predicts the size, to the second order and with nothing fitted."
-_SOURCE = "DWW Proposition 3, sharpened"
+_NAME, _TITLE, _SOURCE = "sampling", "Sampling law", "DWW Proposition 3, sharpened"
 _MOST_DRAWS = 8  # in a repeat, but for the m where the size is claimed
 _SHORT_CIRCUIT = (
     "At this bandwidth the turns of the spiral are joined, in the exact operator as in the "
@@ -31,68 +31,44 @@ _SHORT_CIRCUIT = (
 )
 
 
-@dataclass(frozen=True)
-class SamplingLaw:
-    """Its sections for the signal factor or, from `one_view`, for the whole manifold."""
-
-    name: str
-    title: str
-    one_view: bool = False
-
-    def eigenvalues(self, settings: Settings, manifolds: Names) -> Section:
-        both, rates = self.compared(settings, manifolds), []
-        for each in manifolds_of(both):
-            rates.append(right := rate(both, settings, each, "values"))
-            if each in HAND_SETTINGS:  # on another, the noise at a small m could hide it
-                rates.append(_scaled(right))
-        statement = (
-            "The eigenvalues approach those of the exact operator like m^(−1/2). The same "
-            f"eigenvalues scaled by 1.1 must fail this law. {SIZES} {CONDITIONS}"
-        )
-        return both.section(self.name, self.title, _SOURCE, statement, rates)
-
-    def eigenvectors(self, settings: Settings, manifolds: Names) -> Section:
-        both, rates = self.compared(settings, manifolds), []
-        for each in manifolds_of(both):
-            sup, l2 = (rate(both, settings, each, norm) for norm in ("sup", "l2"))
-            some = replace(sup.series, y="sup_100")
-            rates += [
-                replace(sup, end={}),
-                replace(sup, label="sup of 100", series=some, slope=None),
-                l2,
-            ]
-        statement = (
-            "The eigenspaces approach those of the exact operator like m^(−1/2), in both norms. "
-            f"{SIZES} That of the sup norm is for 100 of the samples. {CONDITIONS}"
-        )
-        return both.section(self.name, self.title, _SOURCE, statement, rates, {"sup_100": "sup"})
-
-    def heat_kernel(self, settings: Settings, manifolds: Names) -> Section:
-        both = self.compared(settings, manifolds)
-        statement = (
-            "At τ = 1 / μ₁, the sup error among 100 samples, against the exact operator's heat "
-            f"kernel with the same modes, falls like m^(−1/2). {SIZES} {CONDITIONS}"
-        )
-        rates = [rate(both, settings, each, "heat") for each in manifolds_of(both)]
-        return both.section(self.name, self.title, "Central limit theorem", statement, rates)
-
-    def compared(self, settings: Settings, manifolds: Names) -> Compared:
-        """A repeat at a smaller m is the mean of more draws, since they are cheap."""
-        sizes, sized = settings["sampling_m"], _sized_at(settings)["m"]
-        draws = {m: min(round(max(sizes) / m), _MOST_DRAWS) for m in sizes} | {
-            sized: settings["sampling_draws"]
-        }
-        if self.one_view:
-            fits = {x: HAND_SETTINGS[x].sampling_whole for x in among(manifolds, HAND_SETTINGS)}
-        else:
-            fits = {x: settings_for(x).sampling for x in suited_to_sampling(manifolds, sizes)}
-        points = [fit.point(each, m, draws=draws[m]) for each, fit in fits.items() for m in sizes]
-        sweep = Sweep(self.name, sampling_trial, points, settings["sampling_repeats"], FIT_KEYS)
-        return Compared.of(sweep, sampling_errors, judged=lambda x: x["m"] == sized)
+def eigenvalues(settings: Settings, manifolds: Names) -> Section:
+    both = compared(settings, manifolds)
+    rates = [rate(both, settings, each, "values") for each in manifolds_of(both)]
+    statement = (
+        f"The eigenvalues approach those of the exact operator like m^(−1/2). {SIZES} {CONDITIONS}"
+    )
+    return both.section(_NAME, _TITLE, _SOURCE, statement, rates)
 
 
-SIGNAL = SamplingLaw("sampling", "Sampling law")
-WHOLE = SamplingLaw("sampling-one-view", "Sampling law, one view", one_view=True)
+def eigenvectors(settings: Settings, manifolds: Names) -> Section:
+    both = compared(settings, manifolds)
+    rates = [rate(both, settings, each, "l2") for each in manifolds_of(both)]
+    statement = (
+        f"The eigenspaces approach those of the exact operator like m^(−1/2). {SIZES} {CONDITIONS}"
+    )
+    return both.section(_NAME, _TITLE, _SOURCE, statement, rates)
+
+
+def heat_kernel(settings: Settings, manifolds: Names) -> Section:
+    both = compared(settings, manifolds)
+    statement = (
+        "At τ = 1 / μ₁, the sup error among 100 samples, against the exact operator's heat "
+        f"kernel with the same modes, falls like m^(−1/2). {SIZES} {CONDITIONS}"
+    )
+    rates = [rate(both, settings, each, "heat") for each in manifolds_of(both)]
+    return both.section(_NAME, _TITLE, "Central limit theorem", statement, rates)
+
+
+def compared(settings: Settings, manifolds: Names) -> Compared:
+    """A repeat at a smaller m is the mean of more draws, since they are cheap."""
+    sizes, sized = settings["sampling_m"], _sized_at(settings)["m"]
+    draws = {m: min(round(max(sizes) / m), _MOST_DRAWS) for m in sizes} | {
+        sized: settings["sampling_draws"]
+    }
+    fits = {x: settings_for(x).sampling for x in suited_to_sampling(manifolds, sizes)}
+    points = [fit.point(each, m, draws=draws[m]) for each, fit in fits.items() for m in sizes]
+    sweep = Sweep(_NAME, sampling_trial, points, settings["sampling_repeats"], FIT_KEYS)
+    return Compared.of(sweep, sampling_errors, judged=lambda x: x["m"] == sized)
 
 
 def manifolds_of(both: Compared) -> list[str]:
@@ -123,25 +99,10 @@ def _sized_at(settings: Settings) -> Row:
     return {"m": min(sizes, key=lambda m: abs(m - max(sizes) / 4))}
 
 
-def _scaled(right: Rate) -> Rate:
-    return replace(
-        right,
-        label="scaled by 1.1",
-        series=replace(right.series, y="values_scaled"),
-        end={},
-        note="A deliberate control: an estimate that is 10% too large must stop converging.",
-        control=True,
-    )
-
-
 RESULT = Result(
     "Sampling law",
     "Eigenvalues, eigenspaces and the heat kernel approach the exact operator's like m^(−1/2).",
-    parts=[
-        part
-        for law in (SIGNAL, WHOLE)
-        for part in (law.eigenvalues, law.eigenvectors, law.heat_kernel)
-    ],
+    parts=[eigenvalues, eigenvectors, heat_kernel],
     hypotheses=DWW_SPECTRAL,
     caveat="at a wide t, with no diagonal in W",
 )

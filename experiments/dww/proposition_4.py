@@ -14,12 +14,12 @@ from analysis.theory.hypotheses import DWW_SPECTRAL
 from experiments.beyond import sampling_law
 from manifolds.study import Claim, Rate, Result, Section
 
-COLUMNS = {"new_l2": "new", "new_sup": "new, sup", "single_l2": "new, 1 view"}
+COLUMNS = {"new_l2": "new", "single_l2": "new, 1 view"}
 
 
 def out_of_sample(settings: Settings, manifolds: Names) -> Section:
     m, title = max(settings["sampling_m"]), "Out of sample"
-    both = sampling_law.SIGNAL.compared(settings, manifolds)
+    both = sampling_law.compared(settings, manifolds)
     chosen = sampling_law.manifolds_of(both)
     rates = [
         _rate(both, column, settings, each)
@@ -32,9 +32,9 @@ def out_of_sample(settings: Settings, manifolds: Names) -> Section:
         "eigenvalue of P. Against the exact operator at the same t, it converges like m^(−1/2), as "
         "the eigenvectors do on the samples, and with an error of the same size. So it does from "
         f"a single view of the new point. {sampling_law.SIZES} {sampling_law.CONDITIONS} Errors "
-        "are in L² unless marked."
+        "are in L²."
     )
-    source, as_in_sample = "DWW Proposition 4; Wang section 4", {"new_l2": "l2", "new_sup": "sup"}
+    source, as_in_sample = "DWW Proposition 4; Wang section 4", {"new_l2": "l2"}
     section = both.section("rate", title, source, statement, rates, as_in_sample)
     for each in chosen:
         ratio = both.series({"manifold": each, "m": m}, "m", "new_over_l2")

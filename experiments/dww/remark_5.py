@@ -1,130 +1,155 @@
-"""Dunson, Wu and Wu (arXiv 1912.05680), Remark 5: the schedule is no guide to a good bandwidth.
+"""Dunson, Wu and Wu (arXiv 1912.05680), Remark 5: the best bandwidth is left open.
 
-So the best one is searched for, and its error is set beside the rates that have been proved.
+For t ∝ m^(-b), a formal expansion, which is no proof, gives the error these terms:
+
+    t                      the bias;
+    1 / (m t^(d/2))        one over a sample's neighbours, from the diagonal and from the density;
+    m^(-1/2)               noise, for α = 0 only. For α = 1 the estimate of the density cancels it,
+                           and what is left never leads.
+
+So the estimate converges for every b < 2/d. With α = 1 it does so at best like m^(-2/(d+2)).
 """
 
-import warnings
-from dataclasses import replace
+import math
 
 import numpy as np
 
-from analysis.common import ERROR_NAMES, Names, Row, Settings, among
-from analysis.compared import under_ceiling
-from analysis.theory.derived import settings_for, suited
-from analysis.theory.hand_settings import ANCHOR, HAND_SETTINGS, SPHERES, FitSettings, recovered
+from analysis.common import ERROR_NAMES, Names, Row, Settings
+from analysis.theory.derived import leave_out
+from analysis.theory.hand_settings import significant
 from analysis.theory.hypotheses import no_boundary, simple_eigenvalues
-from analysis.theory.total_error import total_ceiling
-from analysis.trials.spectral import pair_errors
-from manifolds import ManifoldWarning, get_manifold
-from manifolds.learning import DiffusionMaps
-from manifolds.study import Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
+from analysis.theory.schedules import end_of_schedule
+from analysis.trials.true_rates import true_rate_trial
+from experiments._bounds import cases
+from experiments.dww import theorem_2, theorem_4
+from manifolds import get_manifold
+from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
 
-PROVED_IN = {
-    "DWW": "DWW Theorem 2",
-    "Wang": "Wang Theorem 3",
-    "Cheng-Wu": "Cheng and Wu, arXiv 2101.09875",
+TOLERANCE = 0.05  # of an exponent
+# By the dimension: values of b on both sides of the best, and the range of t λ₁ over which each is
+# followed, as far as the nodes are cheap.
+STEEPNESS = {1: (0.2, 0.4, 2 / 3, 1.0, 1.4), 2: (0.125, 0.25, 0.5, 0.7)}
+_REACH = {1: (3e-3, 1e-4), 2: (0.1, 0.0125)}
+# No exponent depends on a schedule's constant, but how soon it shows does. So each schedule starts
+# with so many neighbours that the term which leads in the end is the largest already. Under 40,
+# the square of the term in the neighbours counts too. Where the bias ties with that term, noise
+# that did not cancel would still outweigh both. With each, the share of the repeats that it needs.
+_STARTS = {
+    1: {"bias": (1e9, 0), "tie": (1e4, 1 / 16), "noise": (300, 1), "neighbours": (40, 1 / 2)},
+    2: {"bias": (1e9, 0), "tie": (1e5, 1 / 16), "neighbours": (40, 1 / 12)},
 }
-_ALL_T = np.geomspace(1e-3, 1, 61)
-_WIDEST = 2.0  # on a unit sphere, this kernel reaches the antipode
-_CANCELLING = "Curvature can make the bias cancel the other terms, so nothing is predicted."
+_ERRORS = ("values", "l2")
+_ONE_SIDED = "Noise that falls faster is still as large at these sizes, so only a bound is claimed."
 
 
-def bandwidth_exponents(d: int) -> dict[str, float]:
-    """The power of m in t: in two papers, and where bias and a sample's own weight balance."""
-    return {"DWW": -2 / (4 * d + 13), "Cheng-Wu": -2 / (d + 4), "balance": -2 / (d + 2)}
+def exponents(b: float, d: int, alpha: float) -> dict[str, float]:
+    """Each term falls like m to minus its power, so the least is the error's."""
+    return {"bias": b, "neighbours": 1 - b * d / 2, "noise": 1 / 2 if alpha == 0 else math.inf}
 
 
-def proved_exponents(d: int) -> dict[str, dict[str, float]]:
-    """The power of m in each error, by who proved it."""
-    return {
-        "values": {"DWW": -3 / (8 * d + 26), "Cheng-Wu": -2 / (d + 4)},
-        "l2": {"DWW": -1 / (8 * d + 16), "Wang": -1 / (4 * d + 13), "Cheng-Wu": -2 / (d + 6)},
-    }
+def leading_term(b: float, d: int, alpha: float) -> str:
+    powers = {term: round(power, 3) for term, power in exponents(b, d, alpha).items()}
+    leaders = [term for term, power in powers.items() if power == min(powers.values())]
+    return "tie" if len(leaders) > 1 and "bias" in leaders else leaders[0]
 
 
-def best_bandwidth(settings: Settings, manifolds: Names) -> Section:
-    title, largest, points, claims, panels = "The best bandwidth", max(settings["m"]), [], [], []
-    others = [each for each in manifolds if each not in HAND_SETTINGS and each not in SPHERES]
-    for each in [*among(manifolds, SPHERES), *suited(title, others, "whole", ANCHOR)]:
-        d, (t, _, modes) = get_manifold(each).dim, SPHERES.get(each) or settings_for(each).whole
-        start, ts = ({}, _ALL_T) if each in SPHERES else ({"widest": 16 * t}, np.array([t]))
-        points += [{"manifold": each, "m": m, "modes": modes, **start} for m in settings["m"]]
-        best_t = Series({"manifold": each}, "m", "best_t")
-        claims.append(Claim.measurement(f"{title}: best t, slope", best_t, kind="sharp"))
-        curves = [Curve("best t", best_t, references=bandwidth_exponents(d))]
-        panels.append(Panel(f"{each}, d = {d}", each, "samples m", "bandwidth t", curves))
-        for error, proved in proved_exponents(d).items():
-            series, label = replace(best_t, y=error), ERROR_NAMES[error]
-            ceiling = min(total_ceiling(error, each, FitSettings(t, 1, modes), largest) for t in ts)
-            size = Rate(label, series, slope=None, end={"m": largest}, size_tolerance=ceiling)
-            claims += under_ceiling(title, [size], "each sample picks its own best bandwidth")
-            if each in SPHERES:
-                for who, slope in proved.items():
-                    name = f"{title}: {label}, at least the rate of {who}"
-                    claims.append(Claim.bound(name, series, slope, source=PROVED_IN[who]))
-            else:
-                name = f"{title}: {label}, slope"
-                claims.append(Claim.measurement(name, series, kind="sharp", note=_CANCELLING))
-            curves = [Curve(label, series, references=proved)]
-            panels.append(Panel(each, each, "samples m", "relative error", curves))
+def true_rates(settings: Settings, manifolds: Names) -> Section:
+    title, points, repeats, claims, panels, laws = "The true rates", [], [], [], [], []
+    for each in cases(settings, manifolds, ("circle", "ellipsoid"), beside=False):
+        space = get_manifold(each).whole
+        if space.dim > 2 or space.has_boundary or not end_of_schedule(space):
+            leave_out(title, each, "it is no closed curve or surface that can be counted")
+            continue
+        for alpha in 1.0, 0.0:
+            where = {"manifold": each, "alpha": alpha}
+            for b in STEEPNESS[space.dim]:
+                leader = leading_term(b, space.dim, alpha)
+                points.append(where | _schedule(each, b, leader))
+                share = _STARTS[space.dim][leader][1]
+                repeats.append(max(3, round(share * settings["rate_repeats"])))
+                claims += [_claim(title, points[-1], error, leader) for error in _ERRORS]
+            laws.append(where | {"d": space.dim})
+            panels += [_panel(where, space.dim, error) for error in _ERRORS]
     statement = (
-        "From one view, at the bandwidth that gives each sample its least "
-        "eigenvalue error. A measured slope over a proved one says how loose that bound is. The "
-        "bias, of order t, and a sample's weight with itself, of order 1 / (m t^(d/2)), balance at "
-        "t ∝ m^(−2/(d+2)). That line carries no verdict: it is the leading order, and at these "
-        "sizes the bias is no longer linear in t."
+        "For t ∝ m^(−b), on counted samples. The prediction is a formal expansion, and no proof: "
+        "the error falls like m to minus the least of b, 1 − bd/2 and, for α = 0, ½. So the best "
+        "rate for α = 1 is m^(−2/(d+2)), and on a curve it beats α = 0. The error of the "
+        "eigenvalues is their mean one, and that of the eigenvectors is in L². The dotted line "
+        "is what DWW's Theorems 2 and 4 prove, over the range of b that they allow."
     )
-    sweep = Sweep(
-        "best", best_bandwidth_trial, points, settings["repeats"], same_sample=["modes", "widest"]
-    )
+    sweep = Sweep("rates", true_rate_trial, points, repeats, same_sample=["alpha"], slow=True)
+    law = Sweep("rates-law", law_trial, laws, repeats=1)
+    source = "DWW Remark 5; our expansion"
     return Section(
-        "best-bandwidth", title, "DWW Remark 5", statement, sweep, panels, claims, columns=3
+        "true-rates", title, source, statement, sweep, panels, claims, other_sweeps=[law]
     )
 
 
-def best_bandwidth_trial(
-    rng: np.random.Generator, manifold: str, m: int, modes: int, widest: float = _WIDEST
-) -> list[Row]:
-    """The t with the least eigenvalue error, and the errors there.
-
-    The search owes nothing to any predicted rate. It halves t until the error has passed its
-    least value, and puts a parabola through the last three, on log-log axes.
-    """
-    space = recovered(manifold, 1)
-    sample = space.sample(m, rng=rng)
-    truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
-
-    def errors(t: float) -> Row:
-        model = DiffusionMaps(modes - 1, bandwidth=t).fit(sample.views)
-        return pair_errors(model.eigenvalues_, model.eigenfunctions(space.dim), *truth)
-
-    ts = [widest / 2**step for step in range(20)]
-    found: list[float] = []
-    while len(found) < 3 or found[-1] < found[-2]:
-        found.append(errors(ts[len(found)])["values"])
-    tried = np.log(ts[len(found) - 3 : len(found)])
-    if found[-3] < found[-2]:
-        warnings.warn("the best bandwidth is the widest tried", ManifoldWarning, stacklevel=1)
-        best = widest
-    else:
-        curvature, slope, _ = np.polyfit(tried, np.log(found[-3:]), 2)
-        best = float(np.exp(-slope / (2 * curvature)))
-    return [{"best_t": best, **errors(best)}]
+def law_trial(rng: np.random.Generator, manifold: str, alpha: float, d: int) -> list[Row]:
+    """The corners of the predicted line, and the ends of the proved ones."""
+    corners = 0.0, 1 / 2, 2 / (d + 2), 1 / d, 2 / d
+    rows: list[Row] = [
+        {"line": "predicted", "b": b, "exponent": min(exponents(b, d, alpha).values())}
+        for b in corners
+    ]
+    theorem = theorem_2 if alpha == 1 else theorem_4
+    of_values, of_vectors = (
+        (theorem_2.EIGENVALUE_POWER, theorem_2.EIGENVECTOR_POWER)
+        if alpha == 1
+        else (theorem_4.ERROR_POWER, theorem_4.ERROR_POWER)
+    )
+    for error, schedule, power in (
+        ("values", theorem.FOR_EIGENVALUES, of_values),
+        ("l2", theorem.FOR_EIGENVECTORS, of_vectors),
+    ):
+        ends = 0.0, 2 * schedule.exponent(d)
+        rows += [{"line": error, "b": b, "exponent": power * b / 2} for b in ends]
+    return rows
 
 
-def _simple_on_the_whole(point: Row) -> str:
-    """The trial takes one view, though its points do not say so."""
-    return simple_eigenvalues(point | {"n": 1})
+def _schedule(manifold: str, b: float, leader: str) -> Row:
+    space = get_manifold(manifold).whole
+    first, last = (significant(x / space.eigenvalues(2)[1], 2) for x in _REACH[space.dim])
+    if leader == "neighbours":  # the bias has to stay under that term
+        first, last = first / space.dim, last / space.dim
+    m = _STARTS[space.dim][leader][0] * space.volume / (math.pi * first) ** (space.dim / 2)
+    last = max(last, significant(first * 1e-7**b, 2))  # seven decades of m at most
+    bandwidths = {"first_t": first, "last_t": last}
+    return {"n": 1, "b": round(b, 4), "first_m": round(significant(m, 2)), **bandwidths}
 
 
-def _whole_has_no_boundary(point: Row) -> str:
-    return no_boundary(point | {"n": 1})
+def _claim(title: str, point: Row, error: str, leader: str) -> Claim:
+    b, alpha, d = point["b"], point["alpha"], get_manifold(point["manifold"]).dim
+    where = {"sweep": "rates", "manifold": point["manifold"], "alpha": alpha, "b": b, "row": "size"}
+    name = f"{title}: α = {alpha:g}, b = {b:.3g}, {ERROR_NAMES[error]}"
+    slope, series = -round(min(exponents(b, d, alpha).values()), 4), Series(where, "m", error)
+    if leader == "neighbours" and (alpha == 0 or error == "l2"):
+        return Claim(name, series, slope, TOLERANCE, kind="bound", note=_ONE_SIDED)
+    return Claim(name, series, slope, TOLERANCE, kind="sharp")
+
+
+def _panel(where: Row, d: int, error: str) -> Panel:
+    measured = Series(where | {"sweep": "rates", "row": "slope"}, "b", error)
+    predicted, proved = (
+        Series(where | {"sweep": "rates-law", "line": line}, "b", "exponent")
+        for line in ("predicted", error)
+    )
+    curves = [
+        Curve("formal expansion", predicted, guide=True),
+        Curve("proved", proved, guide=True),
+        Curve("measured", measured, fit=False),
+    ]
+    subject = "eigenvalues" if error == "values" else "eigenvectors"
+    title = f"{where['manifold']}, d = {d}, α = {where['alpha']:g}: {subject}"
+    return Panel(
+        title, where["manifold"], "b, for t ∝ m^(−b)", "error's exponent", curves, "linear"
+    )
 
 
 RESULT = Result(
     "DWW, Remark 5",
-    "The theorems' schedule is no guide to a good bandwidth: at the best one, the error falls at "
-    "least as fast as any proved rate.",
-    parts=[best_bandwidth],
-    hypotheses=[_whole_has_no_boundary, _simple_on_the_whole],
+    "The best bandwidth is left open. By a formal expansion it is t ∝ m^(−2/(d+2)), and with α = 1 "
+    "the error then has that order too.",
+    parts=[true_rates],
+    hypotheses=[no_boundary, simple_eigenvalues],
 )

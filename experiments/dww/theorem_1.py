@@ -7,125 +7,109 @@ On a closed manifold of dimension d, for a smooth g, with high probability and a
 For α = 0 the limit is weighted by the density, and the last power of ε is -d/2-1 (Remark 3).
 """
 
-import numpy as np
+from dataclasses import replace
+from functools import partial
 
 from analysis.common import FIT_KEYS, Names, Row, Settings, among
-from analysis.theory.hand_settings import ANCHOR, effective_size, significant
 from analysis.theory.hypotheses import no_boundary
-from analysis.theory.pointwise import (
-    ALPHAS,
-    ONE_VIEW,
-    SCHEDULE_T,
-    exact_laplacian,
-    is_tilted,
-    predicted_noise,
-    terms_at,
+from analysis.theory.pointwise import ALPHAS, LAST_T, ONE_VIEW, predicted_noise
+from analysis.theory.schedules import LARGEST, Schedule
+from analysis.trials.pointwise import noise_trial, sup_trial
+from experiments._bounds import (
+    COUNTED,
+    TOLERANCE,
+    converges,
+    exponent_claims,
+    exponent_panel,
+    last_decades,
 )
-from analysis.trials.pointwise import graph_laplacian
-from experiments import _pointwise
 from manifolds import get_manifold
 from manifolds.study import Panel, Rate, Result, Section, Series, Sweep
 
+BIAS_POWER = 2.0  # of ε
 NOISE_POWER = -0.5  # of m
-_QUERIES = 256
+NOISE_POWER_OF_EPSILON = {1.0: -2.0, 0.0: -1.0}  # by α, beyond -d/2
+
+_SOURCES = {1.0: "DWW Theorem 1", 0.0: "DWW Remark 3"}
+_BOTH = "DWW Theorem 1 and Remark 3"
+_NOISE_M = (10**6, 10**8, 10**10)
+_NOISE_T = {1: (2e-4, 2e-3, 2e-2), 2: (0.02, 0.05, 0.125)}  # up to where curvature starts to count
 
 
 def balanced_exponent(d: int, alpha: float) -> float:
-    """The power of m / log m in ε², and so in the error, when the two terms are in proportion."""
-    return -2 / (d + 8) if alpha == 1 else -2 / (d + 6)
+    """The power of log m / m in ε that keeps the two terms in proportion."""
+    return -NOISE_POWER / (BIAS_POWER + d / 2 - NOISE_POWER_OF_EPSILON[alpha])
 
 
 def at_every_sample(settings: Settings, manifolds: Names) -> Section:
+    title, sizes, claims, panels = "Convergence at every sample", settings["counted_m"], [], []
     points: list[Row] = []
-    rates, largest = [], max(settings["m"])
-    for each in among(ONE_VIEW, manifolds):
-        for alpha, source in (1.0, "DWW Theorem 1"), (0.0, "DWW Remark 3"):
-            exponent = balanced_exponent(get_manifold(each).dim, alpha)
-            growth = {m: effective_size(m) / effective_size(ANCHOR) for m in settings["m"]}
-            ts = {m: significant(SCHEDULE_T * growth[m] ** exponent, 6) for m in growth}
-            where = {"manifold": each, "alpha": alpha}
-            points += [where | {"m": m, "n": 1, "t": t, "wang": False} for m, t in ts.items()]
-            rates.append(
-                Rate(
-                    ALPHAS[alpha],
-                    Series({"sweep": "bounds", **where}, "m_over_log_m", "sup"),
-                    slope=exponent,
-                    kind="bound",
-                    end={"m": largest},
-                    source=source,
-                )
-            )
+    for each in among(manifolds, ONE_VIEW):
+        for alpha, source in _SOURCES.items():
+            dim, where = get_manifold(each).dim, {"manifold": each, "alpha": alpha}
+            schedule = Schedule(partial(balanced_exponent, alpha=alpha))
+            ts = {m: schedule.shrunk(each, LAST_T[dim], LARGEST, m) for m in sizes}
+            points += [where | {"m": m, "t": t, "drift": 2 - 2 * alpha} for m, t in ts.items()]
+            series, label = last_decades(where, "m_over_log_m", "sup", sizes), ALPHAS[alpha]
+            printed, true = -BIAS_POWER * schedule.power(each), -2 * schedule.power(each)
+            own = exponent_claims(f"{title}: {label}", series, printed, true)
+            claims += [replace(claim, source=source) for claim in own]
+            panels.append(exponent_panel(each, label, series, printed, true))
+    if claims:
+        claims.append(converges(title, last_decades(claims[0].series.where, "m", "sup", sizes)))
     statement = (
         "DWW bound the largest error at any sample by ε² + √(log m / m) ε^(−d/2−2), and with the "
-        "power −d/2−1 for α = 0. The bandwidth here keeps the two terms in proportion."
+        "power −d/2−1 for α = 0. The bandwidth here keeps the two terms in proportion, and the "
+        f"function is g = z + z²/2, for the height z. {COUNTED}"
     )
-    source = "DWW Theorem 1 and Remark 3"
-    return _pointwise.at_every_sample("dww", source, statement, points, rates, settings)
-
-
-def bias(settings: Settings, manifolds: Names) -> Section:
-    """The first term alone. On a uniform density the three operators are the same."""
-    chosen = among(manifolds, ONE_VIEW)
-    cases = [(each, alpha) for each in chosen for alpha in (ALPHAS if is_tilted(each) else [1.0])]
-    return _pointwise.bias("DWW Theorem 1", cases)
+    sweep = Sweep("bounds", sup_trial, points, 2 * settings["counted_repeats"], FIT_KEYS)
+    return Section("bounds", title, _BOTH, statement, sweep, panels, claims)
 
 
 def noise(settings: Settings, manifolds: Names) -> Section:
     """The second term alone, over ε and over m."""
-    title, largest, points, panels, claims = "Noise", max(settings["m"]), [], [], []
+    title, m, panels, claims = "Noise", _NOISE_M[1], [], []
+    repeats: list[int] = []
+    points: list[Row] = []
     for each in among(manifolds, ONE_VIEW):
         space = get_manifold(each)
-        # From some twenty neighbours a sample at m = 1000, to where curvature starts to count.
-        ts = (0.005, 0.016, 0.05, 0.16) if space.dim == 1 else (0.07, 0.12, 0.2, 0.35)
-        points += [{"manifold": each, "m": largest, "t": t} for t in ts]
-        points += [{"manifold": each, "m": m, "t": ts[-1]} for m in settings["m"]]
-        for x, symbol, fixed, slope, end in (
-            ("epsilon", "ε", {"m": largest}, -space.dim / 2 - 1, {"t": ts[1]}),
-            ("m", "m", {"t": ts[-1]}, NOISE_POWER, {"m": largest}),
-        ):
-            rates = [
-                Rate(
-                    label,
-                    Series({"manifold": each, "alpha": alpha} | fixed, x, "noise"),
-                    slope,
-                    tolerance=max(0.15, -slope / 10),
-                    end=end,
-                    size=(size := predicted_noise(space, largest, (fixed | end)["t"], alpha)),
-                    size_tolerance=size / 4,
-                    source="DWW Theorem 1, sharpened" if alpha == 1 else "DWW Remark 3",
-                )
-                for alpha, label in ALPHAS.items()
-            ]
+        ts, power = _NOISE_T[space.dim], NOISE_POWER_OF_EPSILON[0.0] - space.dim / 2
+        points += [{"manifold": each, "m": m, "t": t} for t in ts[:-1]]
+        points += [{"manifold": each, "m": size, "t": ts[-1]} for size in _NOISE_M]
+        # A surface has more independent patches, so its errors scatter less.
+        repeats += [max(2, 2 * settings["repeats"] // space.dim**2)] * (len(points) - len(repeats))
+        over_epsilon = [
+            Rate(
+                ALPHAS[alpha],
+                Series({"manifold": each, "alpha": alpha, "m": m}, "epsilon", "noise"),
+                power,
+                tolerance=TOLERANCE * abs(power),
+                end={"t": ts[0]},
+                size=(size := predicted_noise(space, m, ts[0], alpha)),
+                size_tolerance=size / 10,
+                source=f"{source}, sharpened" if alpha == 1 else source,
+            )
+            for alpha, source in _SOURCES.items()
+        ]
+        series = Series({"manifold": each, "alpha": 1.0, "t": ts[-1]}, "m", "noise")
+        over_m = Rate(ALPHAS[1.0], series, NOISE_POWER, tolerance=TOLERANCE * abs(NOISE_POWER))
+        for symbol, rates in ("ε", over_epsilon), ("m", [over_m]):
             panels.append(Panel.of_rates(each, rates, "root mean square error"))
-            claims += [
-                claim for rate in rates for claim in rate.claims(title, f"slope in {symbol}")
-            ]
+            claims += [x for rate in rates for x in rate.claims(title, f"slope in {symbol}")]
     statement = (
-        "Against the exact operator at the same t, the error is proportional to m^(−1/2) "
-        "ε^(−d/2−1) for every α, with a constant that first-order perturbation predicts. So "
-        "Remark 3's rate is sharp, and Theorem 1's bound for α = 1 is loose by one power of ε. "
-        "Estimating the density even lowers the noise."
+        "Against the exact operator at the same t, on counted samples, the error is proportional "
+        "to m^(−1/2) ε^(−d/2−1) for every α, with a constant that first-order perturbation "
+        "predicts. So Remark 3's rate is sharp, and Theorem 1's bound for α = 1 holds with one "
+        "power of ε to spare. Estimating the density even lowers the noise, so α = 0 is no faster."
     )
-    sweep = Sweep("noise", noise_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-    return Section("noise", title, "DWW Theorem 1 and Remark 3", statement, sweep, panels, claims)
-
-
-def noise_trial(rng: np.random.Generator, manifold: str, m: int, t: float) -> list[Row]:
-    """The root mean square distance from the exact operator at the same t."""
-    space, rows = get_manifold(manifold), []
-    sample = space.sample(m, rng=rng)
-    g = terms_at(space, sample.signal).g
-    for alpha in ALPHAS:
-        exact = exact_laplacian(space, sample.signal[:_QUERIES], t, alpha)
-        miss = graph_laplacian(sample.views, g, t, alpha)[:_QUERIES] - exact
-        rows.append({"alpha": alpha, "epsilon": np.sqrt(t) / 2, "noise": np.sqrt(np.mean(miss**2))})
-    return rows
+    sweep = Sweep("noise", noise_trial, points, repeats, same_sample=FIT_KEYS)
+    return Section("noise", title, _BOTH, statement, sweep, panels, claims)
 
 
 RESULT = Result(
     "DWW, Theorem 1",
     "Applied to a smooth function, the graph Laplacian tends to the manifold's at every sample.",
-    parts=[at_every_sample, bias, noise],
+    parts=[at_every_sample, noise],
     hypotheses=[no_boundary],
     lead={"alpha": 1.0},
 )

@@ -6,102 +6,100 @@ Then, with probability over 1 - m⁻²,
 
     max |H(i, j) - heat kernel(xᵢ, xⱼ, τ)| < Ω₃ (τ + 1) exp(-Ω₄ τ) / K + Ω₅ ε.
 
-The bounds here make the first term negligible, and test the second.
+The first term bounds the modes that are left out, and the second the error of those that are kept.
+Each is judged with the other absent.
 """
 
-from dataclasses import replace
-
-import numpy as np
-
-from analysis.common import Names, Row, Settings
-from analysis.theory.derived import heat_setting, settings_for, suited_to_bounds
-from analysis.theory.hand_settings import HAND_SETTINGS, effective_size
+from analysis.common import FIT_KEYS, Names, Settings
+from analysis.theory.derived import leave_out, within_model
 from analysis.theory.hypotheses import (
     isometric_product,
     no_boundary,
     simple_eigenvalues,
     single_view,
 )
-from analysis.theory.schedules import Schedule
-from analysis.trials.balls import ball_normalised
-from analysis.trials.heat import fitted
-from experiments._bounds import Bound
-from experiments._remainders import MANY_VIEWS, ONE_VIEW, Remainders
-from experiments.dww._heat_figures import picture, truncation
+from analysis.theory.schedules import Schedule, end_of_schedule
+from analysis.trials.heat import mode_counts, truncation_trial
+from experiments._bounds import TOLERANCE, Bound, cases, with_views
+from experiments._estimator_checks import EstimatorChecks
+from experiments.dww._heat_picture import picture
 from manifolds import get_manifold
-from manifolds.convergence import heat_kernel_error
-from manifolds.study import Result, Section
+from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
 
 ERROR_POWER = 1.0  # of ε
-SCHEDULE = Schedule(
-    exponent=lambda d: 1 / (4 * d + 13), start=lambda manifold: settings_for(manifold).heat
-)
+MODES_POWER = -1.0  # of K
+SCHEDULE = Schedule(lambda d: 1 / (4 * d + 13))
+INSIDE = ("ellipsoid", "nonuniform-ellipsoid")
 
-_SOURCE = "DWW Theorem 3"
-EACH_TRIAL = Remainders("one-view-trials", _SOURCE, ONE_VIEW)
-EACH_TRIAL_OF_VIEWS = Remainders("many-view-trials", _SOURCE, MANY_VIEWS)
+_SOURCE, _MOST_DECAY = "DWW Theorem 3", 0.25
+CHECKS = EstimatorChecks("one-view-estimator", _SOURCE, on=["nonuniform-ellipsoid"])
+CHECKS_OF_VIEWS = EstimatorChecks("many-view-estimator", _SOURCE, on=["torus"], n=3)
 
 
-def from_one_view(settings: Settings, manifolds: Names) -> Section:
-    """The theorem as it is stated."""
-    title, fits, times = "Bound for one view", {}, {}
-    for each in suited_to_bounds(title, manifolds, "whole", settings["m"]):
-        # A derived time is the longer, as a solved reference has only so many modes.
-        decay = 1.0 if each in HAND_SETTINGS else 2.0
-        fits[each], times[each] = heat_setting(
-            get_manifold(each).whole, settings_for(each).whole, decay
-        )
-    bound = Bound(
-        sweep="dww",
-        schedule=replace(SCHEDULE, start=lambda manifold: fits[manifold]),
-        errors={"heat": ERROR_POWER},
-        trial=heat_trial,
-        own_settings=lambda manifold: {"time": times[manifold]},
-    )
+def from_one_view(settings: Settings, manifolds: Names) -> list[Section]:
     statement = (
-        "The theorem as it is stated: from one view, with eigenvectors normalised by counts in "
-        "ε-balls and ε ∝ (log m / m)^(1/(4d+13)), the heat kernel of the whole manifold is "
-        "recovered to order ε. The error is the largest over all pairs of samples, relative to the "
-        "kernel's peak."
+        "The second term. From one view, with eigenvectors normalised by counts in ε-balls and "
+        "ε ∝ (log m / m)^(1/(4d+13)), the first K modes of the heat kernel are recovered to order "
+        "ε. The true order is ε², or ε at a boundary. The error is the largest at τ = 1 / λ₁, "
+        "relative to the kernel's peak."
     )
-    return bound.lead_section("dww-bound", title, _SOURCE, statement, settings, list(times))
+    bound = Bound(error="heat", power=ERROR_POWER, schedule=SCHEDULE)
+    chosen = cases(settings, manifolds, INSIDE)
+    return bound.sections("dww-bound", "Bound for one view", _SOURCE, statement, settings, chosen)
 
 
-def from_many_views(settings: Settings, manifolds: Names) -> Section:
+def from_many_views(settings: Settings, manifolds: Names) -> list[Section]:
     title = "Bound for the signal factor"
-    bound = Bound(
-        sweep="dww-views",
-        schedule=SCHEDULE,
-        errors={"heat": ERROR_POWER},
-        trial=heat_trial,
-        own_settings=lambda manifold: {"time": settings_for(manifold).heat_time},
-    )
     statement = (
-        "With K modes and ε ∝ (log m / m)^(1/(4d+13)), the sup error over all pairs of "
-        "samples is at most a truncation term plus a multiple of ε. K and the time τ are set "
-        "so that truncation is negligible. The theorem is stated for one view; here its "
-        "estimator is built on the integrated kernel, and compared with the signal factor's "
-        "heat kernel. The error is relative to the kernel's peak."
+        "The theorem is stated for one view. Here its estimator is built on Wang's kernel, with "
+        "unlimited views, and compared with the signal factor's heat kernel. The modes are scaled "
+        "by the kernel's estimate of the volume, or on the torus by the true one."
     )
-    chosen = suited_to_bounds(title, manifolds, "signal", settings["m"])
-    return bound.section("bound", title, _SOURCE, statement, settings, chosen)
+    schedule = Schedule(SCHEDULE.exponent, one_view=False)
+    bound = Bound(error="heat", power=ERROR_POWER, schedule=schedule)
+    chosen = with_views(title, cases(settings, manifolds, inside=()))
+    return bound.sections("bound", title, _SOURCE, statement, settings, chosen)
 
 
-def heat_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
-) -> list[Row]:
-    """The sup error over all pairs of samples, against the kernel with all its modes. One
-    view is normalised as DWW define."""
-    space, sample, model = fitted(rng, manifold, m, n, t, modes)
-    truth = space.heat_kernel(sample.signal, sample.signal, time)
-    if n == 1:
-        functions = ball_normalised(
-            model.eigenfunctions(space.dim), sample.views[:, 0], t, space.dim
-        )
-        estimate = (functions * np.exp(-time * model.eigenvalues_)) @ functions.T
-    else:
-        estimate = model.heat_kernel(time, space.signal_dim)
-    return [{"m_over_log_m": effective_size(m), "heat": heat_kernel_error(estimate, truth)}]
+def truncation(settings: Settings, manifolds: Names) -> Section:
+    title, points, claims, panels = "The modes left out", [], [], []
+    for each in within_model(title, cases(settings, manifolds, INSIDE[1:])):
+        space, where = get_manifold(each), {"manifold": each}
+        if not ((end := end_of_schedule(space)) and space.signal_dim <= 2):
+            leave_out(title, each, "counting cannot resolve so many of its modes")
+            continue
+        point = Schedule(SCHEDULE.exponent, one_view=False).counted(each, settings["truncation_m"])
+        # By Assumption 2, ε is small for K modes: one step keeps most of the last.
+        ends = mode_counts(space)[:4]
+        counts = [x for x in ends if end.t * space.eigenvalues(x)[-1] / 4 < _MOST_DECAY]
+        if len(counts) < 3:
+            leave_out(title, each, "counting resolves too few of its eigenspaces")
+            continue
+        points.append(point | {"modes": counts[-1]})
+        spectrum = space.eigenvalues(counts[0] + 1)
+        over_modes = Series(where | {"row": "modes"}, "K", "left_out")
+        over_time = Series(where | {"row": "time"}, "growth", "left_out")
+        decay = -round(float(spectrum[-1] / spectrum[1]), 3)
+        name, tolerance = f"{title}: the printed power of K", TOLERANCE * abs(MODES_POWER)
+        claims.append(Claim(name, over_modes, MODES_POWER, tolerance, kind="bound"))
+        name = f"{title}: the decay in τ, with λ₁ for the printed Ω₄"
+        claims.append(Claim(name, over_time, -1.0, TOLERANCE, kind="bound"))
+        by_modes = Curve("τ = C log K / K^(2/d)", over_modes, references={"printed": MODES_POWER})
+        by_time = Curve(f"K = {counts[0]}", over_time, references={"true": decay, "printed": -1.0})
+        panels += [
+            Panel(each, each, "modes K", "sup of the rest", [by_modes]),
+            Panel(each, each, "exp(λ₁ τ)", "sup of the rest", [by_time]),
+        ]
+    statement = (
+        "The first term: the part of the estimated heat kernel that lies beyond its first K modes, "
+        "on counted samples. Left, at the shortest time that Assumption 2 allows, with a C half "
+        "as large again as Weyl's law needs for 1/K. Right, over τ at one K, until it has "
+        "fallen by six decades. No Ω₄ over λ₁ could serve every K, and the true decay is by the "
+        "first eigenvalue that is left out. A manifold with a nuisance is taken by its signal "
+        "factor."
+    )
+    sweep = Sweep("truncation", truncation_trial, points, repeats=1, same_sample=FIT_KEYS)
+    return Section("truncation", title, _SOURCE, statement, sweep, panels, claims)
 
 
 RESULT = Result(
@@ -109,10 +107,10 @@ RESULT = Result(
     "K eigenpairs rebuild the heat kernel, up to a truncation term and (log m / m)^(1/(4d+13)).",
     parts=[
         from_one_view,
-        from_many_views,
-        EACH_TRIAL.heat_kernel,
-        EACH_TRIAL_OF_VIEWS.heat_kernel,
         truncation,
+        from_many_views,
+        CHECKS.heat_kernel,
+        CHECKS_OF_VIEWS.heat_kernel,
         picture,
     ],
     hypotheses=[no_boundary, single_view, isometric_product, simple_eigenvalues],

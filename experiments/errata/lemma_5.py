@@ -9,7 +9,7 @@ from analysis.theory import ellipse
 from analysis.theory.exact import with_all_views
 from analysis.theory.hand_settings import significant
 from experiments.errata._lemmas import false_remainder, remainders
-from experiments.wang.theorem_3 import EIGENVALUE_POWER, views_root
+from experiments.wang.theorem_3 import EIGENVALUE_POWER, views_exponent
 from manifolds import Circle, Parametric, Product
 from manifolds.convergence import eigenvalue_error
 from manifolds.learning import DiffusionMaps, integrated_kernel
@@ -35,7 +35,7 @@ def remainder(settings: Settings, manifolds: Names) -> Section:
 
 
 def consequence(settings: Settings, manifolds: Names) -> Section:
-    title, power = "Theorem 3 where Lemma 5 fails", -1 / views_root(_DIM)  # of n in ε
+    title, power = "Theorem 3 where Lemma 5 fails", -views_exponent(_DIM)  # of n in ε
     points: list[Row] = [
         {"manifold": MANIFOLD, "m": settings["samples"] // 4, "n": n}
         | {"t": significant(0.2 * (n / 8) ** (2 * power), 6)}  # as on the flat torus

@@ -1,58 +1,18 @@
-"""For Theorem 4: its second term, at a fixed bandwidth and along the theorem's own schedule."""
-
-from dataclasses import replace
+"""For Theorem 4: its second term, which is left when the labels are unlimited."""
 
 from analysis.common import FIT_KEYS, Names, Settings, among
-from analysis.theory.hand_settings import HAND_SETTINGS, FitSettings
-from analysis.theory.knn import flat_risk, predicted_floor
-from experiments.wang._theorem_4_trials import floor_trial, scheduled_trial
-from experiments.wang.theorem_2 import RISK, with_prediction
-from experiments.wang.theorem_3 import SCHEDULE
+from analysis.theory.knn import predicted_floor
+from experiments.wang._theorem_4_trials import floor_trial
 from manifolds import get_manifold
 from manifolds.study import Claim, Panel, Rate, Section, Series, Sweep
 
 FLAT, FLAT_BANDWIDTH = "flat-torus-3-1", 0.5
-# Where the schedule passes at m = 2000: as for Theorem 3, and on S² × S² for its first level.
-STARTS = {
-    "sphere-sphere": FitSettings(t=0.4, n=8, modes=4),
-    **{name: HAND_SETTINGS[name].signal for name in ("swiss-roll-1", "swiss-roll-2")},
-}
 _SOURCE = "Wang Theorem 4"
 
 
 def floor_exponents(d: int) -> dict[str, float]:
     """The powers of m and of n in the floor, for a = 1 and β = 0."""
     return {"m": -1 / (4 * d + 13), "n": -1 / (2 * d + 5)}
-
-
-def along_schedule(settings: Settings, manifolds: Names) -> Section:
-    title, chosen, sizes = "On its own schedule", among(manifolds, STARTS), settings["floor_m"]
-    schedule, rates = replace(SCHEDULE, start=lambda manifold: STARTS[manifold]), []
-    for each in chosen:
-        space = get_manifold(each)
-        flat, _ = flat_risk(space, "Θ₁", max(sizes))
-        rates.append(
-            Rate(
-                "Θ₁",
-                Series({"manifold": each, "representation": "Θ₁"}, "m_over_log_m", "risk"),
-                slope=floor_exponents(space.dim)["m"],
-                kind="bound",
-                end={"m": max(sizes)},
-                size=flat,
-                size_tolerance=flat / 4,  # as for Theorem 2
-            )
-        )
-    statement = (
-        "Here t and n follow the schedule of Assumption 2, with as many labels as samples. The "
-        "risk must fall at least like the floor, the slower of the theorem's two terms. Its size "
-        "is predicted by the first term alone, as the true floor is far under its bound."
-    )
-    points = schedule.points(chosen, sizes)
-    sweep = Sweep("schedule", scheduled_trial, points, 2 * settings["repeats"], FIT_KEYS)
-    section = Section.of_rates(
-        "schedule", title, _SOURCE, statement, sweep, rates, ylabel=RISK, columns=3
-    )
-    return replace(section, panels=list(map(with_prediction, section.panels)))
 
 
 def floor(settings: Settings, manifolds: Names) -> Section:

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from analysis.common import Row
-from analysis.theory.hand_settings import effective_size
 from analysis.theory.knn import LIPSCHITZ, Family, phase
+from analysis.trials.counted import counted_fit
 from analysis.trials.knn import QUERIES, worst_risks
-from analysis.trials.mistakes import NO_MISTAKE, Mistake
+from analysis.trials.spectral import brief
 from manifolds import get_manifold
 from manifolds.learning import DiffusionMaps
 
@@ -24,45 +24,42 @@ def learned_trial(
     rng: np.random.Generator,
     manifold: str,
     m: int,
-    n: int,
     t: float,
+    modes: int,
     labels: int,
-    labelled_views: int,
     holder: float,
     margin: float,
-    mistake: Mistake = NO_MISTAKE,
+    k_power: float,
+    n: int = 0,
+    labelled_views: int = 1,
 ) -> list[Row]:
-    """The worst-case risk over s. Smaller sets of labels are disjoint parts of the largest, and
-    their risks are averaged."""
+    """The worst-case risk over s. With no n, the samples are counted and the views unlimited.
+
+    Smaller sets of labels are disjoint parts of the largest, and their risks are averaged.
+    """
     space = get_manifold(manifold)
-    model = DiffusionMaps(4 * space.signal_dim, bandwidth=t).fit(space.sample(m, n, rng).views)
     sample = space.sample(labels + QUERIES, labelled_views, rng)
-    first, values = model.transform(sample.views), model.eigenvalues_[1:]
+    if n:
+        model = DiffusionMaps(modes - 1, bandwidth=t).fit(space.sample(m, n, rng).views)
+        first = model.transform(sample.views)
+    else:
+        counted, model = counted_fit(rng, space, m, t, modes)
+        # The representation is then a function of the signal, so any point of the fibre will do.
+        nuisance = np.tile(counted.nuisance[0, 0], (len(sample.signal), 1))
+        first = model.transform(space.whole.embed(np.hstack([sample.signal, nuisance])))
+    values, family = model.eigenvalues_[1:], Family(holder, margin)
     points, rows = {"Θ₁": first, "Θ₂": first * np.exp(-values / values[0])}, []
-    points = {name: mistake.leaked(each, sample.views[:, 0]) for name, each in points.items()}
+    powers = dict.fromkeys(points, k_power)
     for step in range(STEPS):
         s, parts = labels // RATIO**step, []
         for part in range(2**step):
             used = np.r_[part * s : (part + 1) * s, labels : labels + QUERIES]
             some = {name: each[used] for name, each in points.items()}
-            parts.append(worst_risks(rng, space, sample.signal[used], some, Family(holder, margin)))
+            parts.append(worst_risks(rng, space, sample.signal[used], some, family, powers))
         for name, same in zip(points, zip(*parts, strict=True), strict=True):
-            found = {"risk": np.mean([x["risk"] for x in same]), "flat_risk": same[0]["flat_risk"]}
-            rows.append({"s": s, "representation": name, **found})
+            found = {y: np.mean([x[y] for x in same]) for y in ("prescribed", "risk", "flat_risk")}
+            rows.append({"s": s, "representation": name, **brief(found)})
     return rows
-
-
-def scheduled_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
-) -> list[Row]:
-    """The worst-case risk on Θ₁, with as many labels as samples, and n views of each."""
-    space = get_manifold(manifold)
-    model = DiffusionMaps(modes - 1, bandwidth=t).fit(space.sample(m, n, rng).views)
-    sample = space.sample(m + QUERIES, n, rng)
-    (row,) = worst_risks(
-        rng, space, sample.signal, {"Θ₁": model.transform(sample.views)}, LIPSCHITZ
-    )
-    return [{"m_over_log_m": effective_size(m), **row}]
 
 
 def floor_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: float) -> list[Row]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from analysis.common import FIT_KEYS, Names, Settings, among
 from analysis.theory.derived import settings_for, splittable, suited_to_bounds
-from analysis.theory.hand_settings import HAND_SETTINGS, SPHERES, FitSettings
+from analysis.theory.hand_settings import HAND_SETTINGS, FitSettings
 from analysis.theory.hypotheses import WANG_MODEL, simple_eigenvalues
 from analysis.trials.spectral import limit_trial
 from analysis.trials.split import TERMS, split_trial
@@ -21,7 +21,7 @@ _CANCELLING = "Curvature can make the bias cancel the other terms, so nothing is
 
 def terms(settings: Settings, manifolds: Names) -> Section:
     title, m, points, claims, panels = "Three terms", settings["samples"], [], [], []
-    others = [each for each in manifolds if each not in HAND_SETTINGS and each not in SPHERES]
+    others = [x for x in manifolds if x not in HAND_SETTINGS and settings.get("chose_manifolds")]
     for each in [*among(manifolds, HAND_SETTINGS), *splittable(title, others)]:
         fit, where = settings_for(each).signal, {"manifold": each}
         scales = (0.25, 0.5, 1, 2) if each in HAND_SETTINGS else (0.5, 1, 2, 4)

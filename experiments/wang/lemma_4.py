@@ -3,50 +3,42 @@
 The lemma bounds it by a power n^(-1/2). Where all points of a fibre are alike that term cancels.
 """
 
-from analysis.common import ERROR_NAMES, FIT_KEYS, Names, Settings, among
-from analysis.compared import Compared
-from analysis.theory.hand_settings import CIRCLE_PRODUCTS, FitSettings
+from analysis.common import FIT_KEYS, Names, Row, Settings, among
+from analysis.theory.derived import signal_fit
 from analysis.theory.hypotheses import WANG_MODEL
-from analysis.theory.predicted import view_errors
-from analysis.trials.split import split_trial
-from manifolds.study import Rate, Result, Section, Series, Sweep
+from analysis.theory.model import is_homogeneous
+from analysis.trials.counted_views import view_error_trial
+from experiments._bounds import last_decades
+from manifolds import Product, get_manifold
+from manifolds.study import Rate, Result, Section, Sweep
 
-VIEWS_EXPONENT = -1.0
-_HOMOGENEOUS = {
-    "flat-torus": CIRCLE_PRODUCTS["flat-torus"],
-    "torus": FitSettings(t=8.0, n=3, modes=5),
-    "sphere-circle": FitSettings(t=0.4, n=3, modes=4),
-}
+VIEWS_POWER, ON_A_ROUND_FIBRE = -0.5, -1.0  # of n
+_PRODUCTS = ("flat-torus", "sphere-circle", "nonuniform-fibre")
 
 
 def view_law(settings: Settings, manifolds: Names) -> Section:
-    m, most, points, rates = settings["samples"] // 2, max(settings["law_n"]), [], []
-    for each in among(manifolds, _HOMOGENEOUS):
-        points += [_HOMOGENEOUS[each]._replace(n=n).point(each, m) for n in settings["law_n"]]
-        rates += [
-            Rate(
-                ERROR_NAMES[error],
-                Series({"sweep": "law", "manifold": each}, "n", f"view_{error}"),
-                slope=VIEWS_EXPONENT,
-                tolerance=0.15,
-                end={"n": most},
-            )
-            for error in ("values", "sup")
-        ]
+    m, sizes, rates = settings["samples"] // 2, settings["law_n"], []
+    points: list[Row] = []
+    for each in among(manifolds, _PRODUCTS):
+        space = get_manifold(each)
+        assert isinstance(space, Product)
+        points += [signal_fit(each)._replace(n=n).point(each, m) for n in sizes]
+        slope = ON_A_ROUND_FIBRE if is_homogeneous(space.nuisance) else VIEWS_POWER
+        series = last_decades({"manifold": each}, "n", "values", sizes)
+        rates.append(Rate("eigenvalues", series, slope, tolerance=0.1))
     statement = (
-        "Where all points of a fibre are alike, the n^(−1/2) term of a weight's error cancels, so "
-        "at a fixed bandwidth the view error is proportional to 1/n. For eigenvalues it is mostly "
-        "the weight of each view with itself. The expansion of the exact operator gives the "
-        "constant. The law is the leading order, and higher ones steepen it below n = 6."
+        f"The distance from what the same {m} real samples give with unlimited views, at a fixed "
+        "bandwidth, with the views counted on the nodes of the fibre. It ends in proportion to "
+        "n^(−1/2), so the lemma's power is sharp. Where all points of a fibre are alike that term "
+        "cancels, and 1/n is left, which is mostly the weight of each view with itself."
     )
-    sweep = Sweep("law", split_trial, points, 4 * settings["repeats"], same_sample=FIT_KEYS)
-    both = Compared.of(sweep, view_errors, judged=lambda point: point["n"] == most)
-    return both.section("law", "View law", "Wang Lemma 4, sharpened", statement, rates)
+    sweep = Sweep("law", view_error_trial, points, 6 * settings["repeats"], same_sample=FIT_KEYS)
+    return Section.of_rates("law", "View law", "Wang Lemma 4, sharpened", statement, sweep, rates)
 
 
 RESULT = Result(
     "Wang, Lemma 4",
-    "Few views add an error that falls with n; on a homogeneous fibre, like 1/n.",
+    "Few views add an error that falls like n^(−1/2) or, on a homogeneous fibre, like 1/n.",
     parts=[view_law],
     hypotheses=WANG_MODEL,
 )

@@ -9,15 +9,19 @@ for D = W 1. The constant is in truth -¼, as `experiments/errata/constant.py` s
 what is tested here. The theorem gives no rate.
 """
 
-from analysis.common import Names, Row, Settings, among
-from analysis.theory.hand_settings import ANCHOR, significant
+from analysis.common import FIT_KEYS, Names, Row, Settings, among
+from analysis.theory.hand_settings import significant
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
-from analysis.theory.pointwise import ALPHAS, PRODUCTS, SCHEDULE_T, VIEWS
-from experiments import _pointwise
+from analysis.theory.pointwise import PRODUCTS, VIEWS
+from analysis.trials.pointwise import operator_trial, sup_trial
+from experiments._bounds import converges, exponent_claims, exponent_panel, last_decades
 from manifolds import get_manifold
-from manifolds.study import Rate, Result, Section, Series
+from manifolds.study import Claim, Result, Section, Series, Sweep
 
+CONSTANT = -1 / 4
+DRIFT = 1.0  # the power of f in the limit's weight
 ALPHA = 0.5  # dividing by √D on both sides gives the limit of this α
+_SOURCE = "Wang Theorem 1"
 
 
 def bandwidth_exponent(d: int) -> float:
@@ -26,41 +30,52 @@ def bandwidth_exponent(d: int) -> float:
 
 
 def at_every_sample(settings: Settings, manifolds: Names) -> Section:
+    title, sizes, claims, panels = "Convergence at every sample", settings["counted_m"], [], []
     points: list[Row] = []
-    rates, largest = [], max(settings["m"])
     for each in among(PRODUCTS, manifolds):
         exponent = bandwidth_exponent(get_manifold(each).dim)
-        ts = {m: significant(SCHEDULE_T * (m / ANCHOR) ** exponent, 6) for m in settings["m"]}
-        where = {"manifold": each, "alpha": ALPHA}
-        points += [where | {"m": m, "n": VIEWS, "t": t, "wang": True} for m, t in ts.items()]
-        rates.append(
-            Rate(
-                ALPHAS[ALPHA],
-                Series({"sweep": "bounds", **where}, "m", "sup"),
-                slope=exponent,
-                kind="bound",
-                end={"m": largest},
-                source="Wang Theorem 1",
-            )
-        )
+        operator = {"manifold": each, "alpha": ALPHA, "drift": DRIFT, "wang": True}
+        points += [operator | {"m": m, "t": significant(m**exponent, 6)} for m in sizes]
+        series = last_decades({"manifold": each}, "m", "sup", sizes)
+        claims += exponent_claims(f"{title}: sup norm", series, None, exponent)
+        panels.append(exponent_panel(each, "sup norm", series, None, exponent))
+    if claims:
+        series = last_decades(claims[0].series.where, "m_over_log_m", "sup", sizes)
+        claims.append(converges(title, series, series.x))
     statement = (
-        f"Wang's operator, times −2, converges along t = m^(−1/(d+4)) with only {VIEWS} views. His "
-        "theorem gives no rate, so the one predicted is that of the bias, t."
+        "Wang's operator converges along t = m^(−1/(d+4)), on counted samples with unlimited "
+        "views. His theorem gives no rate, so the one predicted is that of the bias, t. The slope "
+        "is fitted over the last five decades, and must be within 5% of it."
     )
-    source = "Wang Theorem 1"
-    return _pointwise.at_every_sample("wang", source, statement, points, rates, settings)
+    sweep = Sweep("wang-bound", sup_trial, points, settings["counted_repeats"], FIT_KEYS)
+    return Section("wang-bound", title, _SOURCE, statement, sweep, panels, claims)
 
 
-def bias(settings: Settings, manifolds: Names) -> Section:
-    cases = [(each, ALPHA) for each in among(manifolds, ["nonuniform-signal"])]
-    return _pointwise.bias("Wang Theorem 1", cases, wang=True)
+def few_views(settings: Settings, manifolds: Names) -> Section:
+    title, m, chosen = "From a few real views", max(settings["m"]), among(PRODUCTS, manifolds)
+    claims = [
+        Claim(
+            f"{title}: the limit's constant",
+            Series({"manifold": each, "alpha": ALPHA}, "alpha", "theorem_1_scale"),
+            CONSTANT,
+            tolerance=0.025,  # twice the bias at this t
+        )
+        for each in chosen
+    ]
+    statement = (
+        f"The theorem holds at any fixed number of views. With {VIEWS} of each of {m} real "
+        "samples, the operator's multiple of (1/f) div(f ∇g) is fitted over the samples."
+    )
+    points = [{"manifold": each, "m": m, "n": VIEWS, "t": 0.1} for each in chosen]
+    sweep = Sweep("few-views", operator_trial, points, settings["repeats"], same_sample=FIT_KEYS)
+    return Section("few-views", title, _SOURCE, statement, sweep, claims=claims)
 
 
 RESULT = Result(
     "Wang, Theorem 1",
     "Averaged over views, the point cloud operator tends to the weighted Laplacian of the signal "
     "factor.",
-    parts=[at_every_sample, bias],
+    parts=[at_every_sample, few_views],
     hypotheses=[no_boundary, isometric_product, uniform_fibre],
     caveat="with −¼ for the printed ½",
     proves_rate=False,

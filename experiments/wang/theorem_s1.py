@@ -20,10 +20,10 @@ from analysis.theory.hand_settings import ANCHOR, FitSettings, effective_size, s
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
 from analysis.theory.model import bias_order
 from analysis.theory.pointwise import ALPHAS, ONE_VIEW, PRODUCTS, is_tilted, views_of
-from analysis.trials.pointwise import graph_laplacian, operator_trial
-from experiments import _pointwise
+from analysis.theory.schedules import LARGEST
+from analysis.trials.counted import counted_fit
+from analysis.trials.pointwise import graph_laplacian, operator_trial, sup_trial
 from manifolds import Manifold, get_manifold
-from manifolds.learning import DiffusionMaps
 from manifolds.study import Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
 
 _NAMED = (*ONE_VIEW, *PRODUCTS)
@@ -75,22 +75,36 @@ def limit(settings: Settings, manifolds: Names) -> Section:
 
 
 def bias(settings: Settings, manifolds: Names) -> Section:
-    chosen = among(manifolds, ["nonuniform-signal"])
-    return _pointwise.bias("Wang Theorem S1", [(x, alpha) for x in chosen for alpha in ALPHAS])
+    points: list[Row] = []
+    rates = []
+    for each in among(manifolds, PRODUCTS):
+        for alpha, label in ALPHAS.items():
+            where = {"manifold": each, "alpha": alpha}
+            stated = {"m": LARGEST, "drift": drift_coefficient(alpha)}
+            points += [where | stated | {"t": t} for t in (2e-4, 2e-3, 2e-2)]
+            rates.append(Rate(label, Series(where, "epsilon", "sup"), 2.0, tolerance=0.1))
+    statement = (
+        "On 10¹⁸ counted samples with unlimited views, the largest distance from the stated limit "
+        "falls in proportion to ε², down to about 0.01%. A limit that was off by more would stall."
+    )
+    sweep = Sweep("bias", sup_trial, points, repeats=1, same_sample=FIT_KEYS)
+    return Section.of_rates(
+        "bias", "Bias", "Wang Theorem S1", statement, sweep, rates, ylabel="relative sup error"
+    )
 
 
 def density(settings: Settings, manifolds: Names) -> Section:
     title, points, claims, panels = "Only α = 1 removes the density", [], [], []
-    for each in among(manifolds, ("nonuniform-circle", "nonuniform-signal")):
+    for each in among(manifolds, ["nonuniform-signal"]):
         space, where = get_manifold(each), {"manifold": each}
         truths = {alpha: float(space.eigenvalues(3, alpha)[2]) for alpha in ALPHAS}
-        tolerance = round((truths[0.5] - truths[1.0]) / 2, 2)  # half the least gap between limits
+        tolerance = 0.002  # the bias is of order t, and the limits lie over 0.1 apart
         for alpha, truth in truths.items():
-            fit = {"m": max(settings["m"]), "n": views_of(each), "t": 0.1, "alpha": alpha}
+            fit = {"m": LARGEST, "t": 0.001, "alpha": alpha}
             points.append(where | fit)
             series = Series(where | {"alpha": alpha}, "alpha", "estimate")
             name = f"{title}: {ALPHAS[alpha]}, μ₂ is"
-            claims.append(Claim(f"{name} its own limit's", series, round(truth, 3), tolerance))
+            claims.append(Claim(f"{name} its own limit's", series, round(truth, 4), tolerance))
             if alpha != 1:
                 name += " Laplace-Beltrami's"
                 note = "A deliberate control: with α < 1 the density must stay in the spectrum."
@@ -104,10 +118,11 @@ def density(settings: Settings, manifolds: Names) -> Section:
         ]
         panels.append(Panel(each, each, "α", "eigenvalue μ₂", curves, "linear"))
     statement = (
-        "The same in the spectrum, on a unit circle with density ∝ 1 + ½ cos φ, alone and as a "
-        "signal factor. The density splits the first pair of eigenvalues, unless α = 1."
+        "The same in the spectrum, from counted samples of a unit circle with density "
+        "∝ 1 + ½ cos φ, as a signal factor. The density splits the first pair of eigenvalues, "
+        "unless α = 1."
     )
-    sweep = Sweep("density", density_trial, points, settings["repeats"], same_sample=FIT_KEYS)
+    sweep = Sweep("density", density_trial, points, repeats=1, same_sample=FIT_KEYS)
     return Section("density", title, "Wang Theorem S1", statement, sweep, panels, claims)
 
 
@@ -143,12 +158,11 @@ def on_eigenfunctions(settings: Settings, manifolds: Names) -> Section:
 
 
 def density_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, alpha: float
+    rng: np.random.Generator, manifold: str, m: int, t: float, alpha: float
 ) -> list[Row]:
     """The second eigenvalue on a circle, which the density moves most."""
     space = get_manifold(manifold)
-    model = DiffusionMaps(2, bandwidth=t, alpha=alpha, self_loops=False)
-    estimate = model.fit(space.sample(m, n, rng).views).eigenvalues_[2]
+    estimate = counted_fit(rng, space, m, t, 3, alpha)[1].eigenvalues_[2]
     truths = {"own": space.eigenvalues(3, alpha)[2], "beltrami": space.eigenvalues(3)[2]}
     return [{"estimate": estimate, **truths}]
 

@@ -5,9 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from manifolds._common import Array, check_between, check_count, check_positive, check_unmasked
+from manifolds.geometry._counting import (
+    MAX_VIEWS,
+    check_sample_size,
+    check_size,
+    counting_rule,
+    draw_counts,
+)
 from manifolds.geometry._spectrum import Spectrum
 
 MAX_MODES = 16_384
@@ -42,12 +49,41 @@ class Sample:
     nuisance: Array
 
 
+@dataclass(frozen=True)
+class CountedSample:
+    """m samples as counts on N nodes, as `Manifold.sample_counts` draws them.
+
+    Parameters
+    ----------
+    views : ndarray (N, n, D)
+        The nodes in space. Their n views stand for unlimited ones.
+    signal : ndarray (N, p)
+        Each node's point on the signal factor.
+    nuisance : ndarray (N, n, q)
+        Each view's point on the fibre.
+    counts : ndarray (N,)
+        How many samples fell on each node. They are positive, and sum to m.
+
+    Examples
+    --------
+    >>> from manifolds import Circle
+    >>> sample = Circle().sample_counts(10**12, bandwidth=0.01, rng=0)
+    >>> sample.views.shape, int(sample.counts.sum())
+    ((90, 1, 2), 1000000000000)
+    """
+
+    views: Array
+    signal: Array
+    nuisance: Array
+    counts: NDArray[np.int64]
+
+
 class Manifold(ABC):
     """A compact manifold with a sampling density f, and the spectrum of -(1/w) div(w ∇·).
 
     The weight w = f^(2 - 2α), scaled to mean 1, is that of the graph Laplacian's limit, so
     α = 1 gives Laplace-Beltrami. Boundaries are Neumann. Points are rows of p coordinates, as
-    in `Sample.signal`, and every method but `sample` concerns the signal factor alone.
+    in `Sample.signal`, and every method but the samplers concerns the signal factor alone.
 
     For one of your own, use `Parametric`, `Mesh`, `ClosedForm` or `Product`. Or subclass this with
     `dim`, `volume`, `draw`, `embed`, `quadrature`, `eigenvalues` and `eigenfunctions`. Add
@@ -194,6 +230,53 @@ class Manifold(ABC):
         nuisance = self._draw_nuisance(signals, rng)
         views = self.whole._embed(np.hstack([signals, nuisance]))
         return Sample(views.reshape(m, n, -1), signal, nuisance.reshape(m, n, nuisance.shape[1]))
+
+    def sample_counts(
+        self, m: int, bandwidth: float, rng: int | np.random.Generator | None = None
+    ) -> CountedSample:
+        """Draw how many of m samples fall on each node of a quadrature rule.
+
+        With the counts as its `sample_weight`, the papers' estimator has the same law as on m real
+        samples with unlimited views, at a cost that does not depend on m. For one view of each,
+        ask `whole`.
+
+        Parameters
+        ----------
+        m : int
+            The number of samples, up to 9e18.
+        bandwidth : float
+            The t of the fit, or a smaller one. The nodes are about 0.7 √t apart. A t that needs
+            over 30,000 nodes, or over 100,000 views in all, is refused.
+        rng : int or numpy.random.Generator, optional
+            A seed, or the generator to draw from.
+
+        Returns
+        -------
+        CountedSample
+            The nodes on which a sample fell. On a `Product` they all share one view of the fibre,
+            since unlimited views multiply every weight by one number, which cancels. On any other
+            shape with a nuisance the views are spread evenly. The estimator cannot read the volume
+            from those, so give its `eigenfunctions` and `heat_kernel` the true `volume`.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import DiffusionMaps
+        >>> sample = Circle(tilt=0.5).sample_counts(10**15, bandwidth=0.001, rng=0)
+        >>> model = DiffusionMaps(4, bandwidth=0.001)
+        >>> model.fit(sample.views, sample_weight=sample.counts).eigenvalues_.round(2)
+        array([0., 1., 1., 4., 4.])
+        """
+        m, t = check_sample_size("m", m), check_positive("bandwidth", bandwidth)
+        nodes, chances = self._counting_rule(t)
+        nuisance = self._even_nuisance(nodes, t)
+        _, n, columns = nuisance.shape
+        check_size(len(nodes) * n, t, MAX_VIEWS, "views")
+        counts = draw_counts(m, chances, np.random.default_rng(rng))
+        signal, nuisance = nodes[counts > 0], nuisance[counts > 0]
+        points = [np.repeat(signal, n, axis=0), nuisance.reshape(len(signal) * n, columns)]
+        views = self.whole._embed(np.hstack(points)).reshape(len(signal), n, -1)
+        return CountedSample(views, signal, nuisance, counts[counts > 0])
 
     def draw(self, m: int, rng: np.random.Generator) -> Array:
         """Draw signals from the density, with no views.
@@ -425,6 +508,17 @@ class Manifold(ABC):
         if self.signal_dim < self.dim:
             raise NotImplementedError(f"the law of the nuisance of {self} is not known")
         return np.empty((1, 0)), np.ones((len(signals), 1))
+
+    def _counting_rule(self, t: float) -> tuple[Array, Array]:
+        """Nodes that resolve the kernel, and the chance of each."""
+        return counting_rule(self, t)
+
+    def _even_nuisance(self, signals: Array, t: float) -> Array:
+        """Values (m, n, q) of equal chance, over whose views the kernel has its mean on the fibre,
+        up to one factor."""
+        if self.signal_dim < self.dim:
+            raise NotImplementedError(f"the law of the nuisance of {self} is not known")
+        return np.empty((len(signals), 1, 0))
 
     def _density(self, points: Array) -> Array:
         if self._overrides("density"):

@@ -13,12 +13,14 @@ import math
 from functools import cached_property, partial
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 from scipy.special import rgamma
 
 from manifolds._common import Array
 from manifolds.geometry._base import Manifold
-from manifolds.geometry._box import Box, Seam
+from manifolds.geometry._box import Box, Seam, grid
 from manifolds.geometry._box_galerkin import BoxProblem, Forms
+from manifolds.geometry._counting import MAX_VIEWS, SPACING, check_size
 from manifolds.geometry._shape import Shape
 from manifolds.geometry._solved import Solved
 from manifolds.geometry._spectrum import Spectrum
@@ -27,6 +29,10 @@ MAX_FIBRE_NODES = 20_000
 _SETTLED = 1e-8  # the relative change of the integrals over a fibre, in their last refinement
 _ZERO = 1e-6  # in the matrix of a seam
 _HELD = 2**14  # points of the whole shape, at once
+_FINE = 6  # nodes for each degree of a density, of which a spline then gives the quantiles
+# Of a fibre's mean density over its least, as far as views are added for it. Weights go with the
+# density's square, so a part that is thinner still, as at a pole, adds under a hundredth.
+_THINNEST = 10
 _LOG_STEP = 0.4  # of the trapezoidal rule in Euler's integral, which then errs by exp(-π² / step)
 
 
@@ -122,6 +128,29 @@ class Fibred(Solved):
         chances = self._shape._unscaled_chance(_paired(signals, nodes)).reshape(len(signals), -1)
         return nodes, chances * weights / (chances @ weights)[:, None]
 
+    def _even_nuisance(self, signals: Array, t: float) -> Array:
+        """Quantiles of each parameter in turn, given those before it. On a side that closes they
+        are a spectrally accurate rule. On another they are the midpoint rule, so twice as many are
+        taken, which leaves about 2% of the small share of a weight that the ends cut off."""
+        fibre, cut, points = self._fibre, self._cut, signals
+        rules = [fibre.axis(side, _FINE * (x + 4)) for side, x in enumerate(self._degrees[cut:])]
+        for side, (nodes, weights) in enumerate(rules):
+            steps = self._shape._lengths[cut + side] / (SPACING * math.sqrt(t)) + 8
+            steps *= 1 if fibre.periodic[side] else 2
+            check_size(len(points) * steps, t, MAX_VIEWS, "views")
+            chances = self._shape._unscaled_chance(
+                _paired(points, grid([each for each, _ in rules[side:]]))
+            ).reshape(len(points), *(len(each) for each, _ in rules[side:]))
+            for _, later in rules[:side:-1]:
+                chances = chances @ later
+            # Quantiles lie the wider apart the lower the density is.
+            thinning = np.max(chances @ weights / fibre.span[side] / chances.min(axis=1))
+            count = math.ceil(steps * min(thinning, _THINNEST))
+            check_size(len(points) * count, t, MAX_VIEWS, "views")
+            quantiles = _quantiles(fibre, side, nodes, chances, count)
+            points = np.column_stack([np.repeat(points, count, axis=0), quantiles.ravel()])
+        return points[:, cut:].reshape(len(signals), -1, fibre.dim)
+
     def _distinct_alpha(self, alpha: float) -> float:
         return self._shape._distinct_alpha(alpha)
 
@@ -201,6 +230,15 @@ def _balance(relative: Array, chances: Array, alpha: float, n_views: float) -> A
     decays = np.exp(-relative[..., None] * s / n_views)
     others = np.einsum("sf,sfk->sk", chances, decays)[:, None] ** (n_views - 1)
     return 1 + rgamma(alpha) * _LOG_STEP * (decays * others - np.exp(-s)) @ s**alpha
+
+
+def _quantiles(box: Box, side: int, nodes: Array, densities: Array, count: int) -> Array:
+    """For each row of `densities` at the `nodes` of a side, the middles of so many equal shares."""
+    edges = np.linspace(box.low[side], box.high[side], 16 * len(nodes))
+    shares = CubicSpline(nodes, densities, axis=1).antiderivative()(edges)
+    shares = (shares - shares[:, :1]) / np.ptp(shares, axis=1, keepdims=True)
+    middles = (np.arange(count) + 0.5) / count
+    return np.array([np.interp(middles, each, edges) for each in shares])
 
 
 def _paired(signals: Array, nodes: Array) -> Array:

@@ -47,6 +47,12 @@ class Forwarding(Manifold):
     def _fibre_rule(self, signals: Array, spacing: float) -> tuple[Array, Array]:
         return self._inner._fibre_rule(signals, spacing)
 
+    def _counting_rule(self, t: float) -> tuple[Array, Array]:
+        return self._inner._counting_rule(t)
+
+    def _even_nuisance(self, signals: Array, t: float) -> Array:
+        return self._inner._even_nuisance(signals, t)
+
     def _embed(self, points: Array) -> Array:
         return self._inner._embed(points)
 

@@ -8,6 +8,7 @@ from manifolds._common import check_choice
 from manifolds._user_files import Reference, hash_of
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._circle import Circle
+from manifolds.geometry._ellipsoid import Ellipsoid
 from manifolds.geometry._interval import Interval
 from manifolds.geometry._mesh import Mesh
 from manifolds.geometry._mesh_files import SUFFIXES, mesh_bytes
@@ -43,6 +44,20 @@ _MANIFOLDS: dict[str, Manifold] = {
     "so3": Rotations(),
     "sphere-sphere": Product(Sphere(2), Sphere(2)),
 }
+# Each is built when it is first named, as its formula has to be checked. These are the tilt of
+# its density, and its fibre.
+_ELLIPSOIDS = {
+    f"{density}ellipsoid{name}": (tilt, fibre)
+    for density, tilt in (("", 0.0), ("nonuniform-", 0.5))
+    for name, fibre in (("", None), ("-circle", Circle()), ("-sphere", Sphere(2)))
+}
+_ellipsoid = cache(Ellipsoid)
+
+
+@cache
+def _on_an_ellipsoid(name: str) -> Manifold:
+    tilt, fibre = _ELLIPSOIDS[name]
+    return Product(_ellipsoid(tilt), fibre) if fibre else _ellipsoid(tilt)
 
 
 class MeshFile(Reference):
@@ -86,7 +101,7 @@ def manifold_names() -> list[str]:
     >>> manifold_names()[:3]
     ['torus', 'swiss-roll-1', 'swiss-roll-2']
     """
-    return list(_MANIFOLDS)
+    return [*_MANIFOLDS, *_ELLIPSOIDS]
 
 
 def get_manifold(name: str) -> Manifold:
@@ -111,5 +126,5 @@ def get_manifold(name: str) -> Manifold:
     """
     if isinstance(name, Reference):
         return name.load()
-    check_choice("manifold", name, _MANIFOLDS)
-    return _MANIFOLDS[name]
+    check_choice("manifold", name, manifold_names())
+    return _MANIFOLDS[name] if name in _MANIFOLDS else _on_an_ellipsoid(name)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manifolds._common import Array, check_between, check_count
+from manifolds._common import Array, OutOfReach, check_between, check_count
 from manifolds.geometry._base import Manifold, Sample
 from manifolds.geometry._forwarding import Forwarding
 
@@ -72,6 +72,12 @@ class Noisy(Forwarding):
         views *= self._deviations(clean.views.reshape(-1, own)).reshape(m, n_views, 1)
         views[..., :own] += clean.views
         return replace(clean, views=views)
+
+    def _counting_rule(self, t: float) -> tuple[Array, Array]:
+        raise OutOfReach(
+            "noise takes the views off every node, so they cannot be counted; use real samples, "
+            "from `sample`"
+        )
 
     @property
     def _inner(self) -> Manifold:

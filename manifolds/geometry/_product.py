@@ -7,6 +7,7 @@ import numpy as np
 
 from manifolds._common import Array
 from manifolds.geometry._base import Manifold, cached_spectrum
+from manifolds.geometry._counting import check_size
 from manifolds.geometry._forwarding import Forwarding
 from manifolds.geometry._noisy import Noisy
 from manifolds.geometry._spectrum import Spectrum, separate
@@ -61,12 +62,23 @@ class Product(Forwarding):
     def _fibre_rule(self, signals: Array, spacing: float) -> tuple[Array, Array]:
         return independent_rule(self.nuisance, len(signals), spacing)
 
+    def _even_nuisance(self, signals: Array, t: float) -> Array:
+        """Any views that all samples share give each weight the same factor, so one will do."""
+        return np.tile(self.nuisance._draw(1, np.random.default_rng(0)), (len(signals), 1, 1))
+
 
 def independent_rule(fibre: Manifold, signals: int, spacing: float) -> tuple[Array, Array]:
     """A `Manifold._fibre_rule` for so many signals, where the nuisance does not depend on them."""
     nodes, volumes = fibre.quadrature(int(fibre.volume ** (1 / fibre.dim) / spacing) + 6)
     chances = volumes * fibre.density(nodes)
     return nodes, np.tile(chances / chances.sum(), (signals, 1))
+
+
+def product_rule(first: tuple[Array, Array], second: tuple[Array, Array]) -> tuple[Array, Array]:
+    """All pairs of the nodes of two rules, with the products of their weights."""
+    (u, du), (v, dv) = first, second
+    points = np.hstack([np.repeat(u, len(v), axis=0), np.tile(v, (len(u), 1))])
+    return points, np.outer(du, dv).ravel()
 
 
 @dataclass(frozen=True)
@@ -120,9 +132,13 @@ class WholeProduct(Manifold):
         return np.hstack([self.first._shifted(u, along), self.second._shifted(v, across)])
 
     def _quadrature(self, order: int) -> tuple[Array, Array]:
-        (u, du), (v, dv) = self.first._quadrature(order), self.second._quadrature(order)
-        points = np.hstack([np.repeat(u, len(v), axis=0), np.tile(v, (len(u), 1))])
-        return points, np.outer(du, dv).ravel()
+        return product_rule(self.first._quadrature(order), self.second._quadrature(order))
+
+    def _counting_rule(self, t: float) -> tuple[Array, Array]:
+        """The kernel is the product of the factors', so each takes only the nodes that it needs."""
+        first, second = self.first._counting_rule(t), self.second._counting_rule(t)
+        check_size(len(first[0]) * len(second[0]), t)
+        return product_rule(first, second)
 
     def _spectrum(self, count: int, alpha: float) -> Spectrum:
         def shifted(level: float, size: int) -> Spectrum:

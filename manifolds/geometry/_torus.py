@@ -11,8 +11,9 @@ import numpy as np
 from manifolds._common import Array
 from manifolds.geometry._base import Manifold, cached_spectrum
 from manifolds.geometry._circle import Circle
+from manifolds.geometry._counting import check_size
 from manifolds.geometry._galerkin import SturmLiouville
-from manifolds.geometry._product import WholeProduct, independent_rule
+from manifolds.geometry._product import WholeProduct, independent_rule, product_rule
 from manifolds.geometry._spectrum import Spectrum, separate
 
 MAJOR, MINOR = 10.0, 5.0
@@ -58,6 +59,10 @@ class Torus(Circle):
     def _fibre_rule(self, signals: Array, spacing: float) -> tuple[Array, Array]:
         return independent_rule(Circle(MAJOR + MINOR), len(signals), spacing)
 
+    def _even_nuisance(self, signals: Array, t: float) -> Array:
+        angles, _ = Circle(MAJOR + MINOR)._counting_rule(t)
+        return np.broadcast_to(angles, (len(signals), *angles.shape))
+
     def _embed(self, points: Array) -> Array:
         """The meridian in its half-plane: (ρ, z)."""
         return np.hstack([_rho(points), MINOR * np.sin(points)])
@@ -92,6 +97,12 @@ class WholeTorus(Manifold):
     def _quadrature(self, order: int) -> tuple[Array, Array]:
         points, weights = _ANGLES._quadrature(order)
         return points, weights * MINOR * _rho(points[:, 0])
+
+    def _counting_rule(self, t: float) -> tuple[Array, Array]:
+        """Both angles are uniform, and the outer equator is three times as long as a meridian."""
+        meridian, equator = (Circle(radius)._counting_rule(t) for radius in (MINOR, MAJOR + MINOR))
+        check_size(len(meridian[0]) * len(equator[0]), t)
+        return product_rule(meridian, equator)
 
     def _spectrum(self, count: int, alpha: float) -> Spectrum:
         def profile(level: float, size: int) -> Spectrum:

@@ -23,6 +23,9 @@ class Series:
     baseline : dict, optional
         Other rows, to compare with in pairs. The series' slope is then the difference in slope,
         and its value the ratio.
+    start : float, optional
+        A slope is fitted from this x on, for a rate that sets in late. A figure still shows the
+        rows before it.
 
     Examples
     --------
@@ -35,6 +38,7 @@ class Series:
     x: str
     y: str
     baseline: Row | None = None
+    start: float | None = None
 
 
 @dataclass(frozen=True)

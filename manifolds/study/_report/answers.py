@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from manifolds.study._plan import Row, natural_order
-from manifolds.study._report.evidence import Evidence, broken_hypotheses
+from manifolds.study._report.evidence import Evidence, broken_hypotheses, is_outside
 from manifolds.study._report.exponents import Exponent, lead_exponent, lead_rates
 from manifolds.study._report.findings import Findings, tally
 from manifolds.study._store.record import StoredResult
@@ -17,6 +17,7 @@ GROUPS = {
     "beyond": "Beyond the papers",
     "papers": "The papers' other results",
 }
+_EXTENDS = {"fails": "no", "inconclusive": "undecided", "holds": "yes"}  # the gravest first
 
 
 class Verdict(NamedTuple):
@@ -48,20 +49,52 @@ class Answer:
         present = {each.findings.record.name for each in self.evidence}
         return [name for name in self.result.experiments if name not in present]
 
+    @cached_property
+    def deciding(self) -> list[Row]:
+        """A theorem says nothing outside its hypotheses, so only the claims inside them count."""
+        is_theorem = self.result.group == "theorems"
+        return [line for line in self.lines if not (is_theorem and is_outside(line))]
+
     @property
     def verdict(self) -> Verdict:
-        counts = Counter(tally(self.lines))
-        due = len(self.lines) - counts["measured"]
+        counts = Counter(tally(self.deciding))
+        due = len(self.deciding) - counts["measured"]
         if found := counts["contradicted"]:
-            return Verdict("contradicted", "contradicted", f"by {found} of {due} claims")
+            return Verdict("fails", "contradicted", f"contradicted by {found} of {due} claims")
         if counts["not judged"] or not self.lines:
             return Verdict("not judged", "not judged")
-        if not due:
-            return Verdict("measured", "measured", "nothing is predicted")
-        if found := counts["inconclusive"]:
-            word = "mostly holds" if 2 * found < due else "inconclusive"
-            return Verdict(word, "inconclusive", f"{found} of {due} claims undecided")
-        return Verdict("confirmed" if self.result.group == "errata" else "holds", "hold")
+        slopes = [line for line in self.deciding if line["kind"] != "value"]
+        if not self.deciding:
+            reason = "no case here meets its hypotheses"
+        elif not due:
+            reason = "nothing is predicted"
+        elif slopes and not any(line["verdict"] for line in slopes):
+            reason = "no rate was judged"
+        elif found := counts["inconclusive"]:
+            reason = f"{found} of {due} claims are inconclusive"
+        else:
+            return Verdict("holds", "hold")
+        return Verdict("undecided", "inconclusive", reason)
+
+    @property
+    def extension(self) -> str:
+        """Whether the conclusion is also true on the lead figure's manifolds that break a
+        hypothesis. Its bounds decide, or else its slopes. A bound that is expected to fail there is
+        no control, but a limit of the theorem."""
+        by_word: dict[str, list[str]] = {}
+        outside = [line for line in self.lines if is_outside(line) and line["verdict"]]
+        for manifold in dict.fromkeys(line["manifold"] for line in self.evidence[0].lines):
+            own = [line for line in outside if line["manifold"] == manifold]
+            bounds = [line for line in own if line["kind"] == "bound"]
+            slopes = [x for x in own if (x["kind"], x["expected"]) == ("sharp", "holds")]
+            verdicts = {line["verdict"] for line in bounds or slopes}
+            if word := next((_EXTENDS[x] for x in _EXTENDS if x in verdicts), ""):
+                by_word.setdefault(word, []).append(manifold)
+        parts = (
+            f"{word} on {', '.join(names)}" if any(names) else word
+            for word, names in sorted(by_word.items(), reverse=True)
+        )
+        return "; ".join(parts)
 
     @cached_property
     def exponent(self) -> Exponent | None:
@@ -72,24 +105,9 @@ class Answer:
         return broken_hypotheses(self.evidence)
 
     @property
-    def hypotheses_met(self) -> tuple[str, str]:
-        """On how many manifolds, and the commonest reason against."""
-        if not (self.result.has_hypotheses and self.broken):
-            return "not stated", ""
-        total, met = len(self.broken), sum(not words for words in self.broken.values())
-        if met == total:
-            return {1: "yes", 2: "on both"}.get(total, f"on all {total}"), ""
-        # The lead figure is closest to the theorem as stated; later ones leave it on purpose.
-        in_lead = broken_hypotheses(self.evidence[:1])
-        reasons = Counter(
-            each.partition(", ")[0]
-            for manifold, words in self.broken.items()
-            if words
-            for each in in_lead.get(manifold, words)
-        )
-        commonest = max(reasons, key=reasons.__getitem__)
-        reason = f"{commonest}, and more" if len(reasons) > 1 else commonest
-        return "no" if total == 1 else f"on {met or 'none'} of {total}", reason
+    def judged_on(self) -> str:
+        """The manifolds that give the verdict."""
+        return ", ".join(dict.fromkeys(x["manifold"] for x in self.deciding if x["manifold"]))
 
     @property
     def manifolds_by_breach(self) -> dict[str, list[str]]:

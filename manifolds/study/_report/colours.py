@@ -29,6 +29,12 @@ HUES = {
     "nonuniform-fibre": "#e0605e",
     "so3": "#00695c",
     "sphere-sphere": "#6d4c41",
+    "ellipsoid": "#c62828",
+    "ellipsoid-circle": "#ad1457",
+    "ellipsoid-sphere": "#bf360c",
+    "nonuniform-ellipsoid": "#4527a0",
+    "nonuniform-ellipsoid-circle": "#6a1b9a",
+    "nonuniform-ellipsoid-sphere": "#283593",
     "cryo-em": "#37689c",
 }
 _OTHERS = ("#b71c1c", "#4a90a4", "#7e57c2", "#55a630", "#ad7a00")  # for users' manifolds, by name

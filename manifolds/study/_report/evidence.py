@@ -38,6 +38,11 @@ def unclaimed(findings: Findings) -> list[Evidence]:
     return [Evidence(findings, x) for x in findings.record.sections if x.name not in owned]
 
 
+def is_outside(line: Row) -> bool:
+    """Whether a claim was measured where a hypothesis of its result is broken."""
+    return OUTSIDE in line["note"]
+
+
 def broken_hypotheses(evidence: list[Evidence]) -> dict[str, list[str]]:
     """For each manifold, the hypotheses that its claims break; none if one claim meets them all."""
     found: dict[str, list[list[str]]] = {}

@@ -1,4 +1,4 @@
-"""The predicted and the measured exponent of a result, from the curves of its lead figure."""
+"""The printed, the true and the measured exponent of a result, from its lead figure."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from manifolds.study._plan import Claim, Row, Section, agrees
-from manifolds.study._report.evidence import Evidence
+from manifolds.study._report.evidence import Evidence, is_outside
 from manifolds.study._store.record import StoredResult
 
 
@@ -14,20 +14,27 @@ class Exponent(NamedTuple):
     """As text. Each number is a range over the manifolds of the curves that it is `of`."""
 
     of: str
-    predicted: str
+    printed: str
+    true: str
     measured: str
-    looseness: str
+    sharpness: str
 
 
 def lead_exponent(evidence: Evidence, result: StoredResult) -> Exponent | None:
+    """Inside the hypotheses, if any curve is. A bound is the printed exponent, and a claim from
+    both sides the true one; with no bound beside it, that is the printed one too."""
     if not (rates := lead_rates(evidence, result.lead)):
         return None
-    measured = [line for _, line in rates if pd.notna(line["measured"])]
+    lines = [line for _, line in rates if not is_outside(line)] or [line for _, line in rates]
+    true = [line for line in lines if line["kind"] == "sharp"]
+    printed = [line for line in lines if line["kind"] == "bound"] or true
+    measured = [line["measured"] for line in lines if pd.notna(line["measured"])]
     return Exponent(
         _curve_name(evidence.section, rates[0][0]),
-        predicted=_span((line["predicted"] for _, line in rates), ".3f"),
-        measured=_span((line["measured"] for line in measured), ".3f"),
-        looseness=_looseness(measured, result.proves_rate),
+        printed=_span((x["predicted"] for x in printed), ".3f") if result.proves_rate else "none",
+        true=_span((line["predicted"] for line in true), ".3f"),
+        measured=_span(measured, ".3f"),
+        sharpness=_sharpness(printed, true) if result.proves_rate else "it proves no rate",
     )
 
 
@@ -43,15 +50,19 @@ def lead_rates(evidence: Evidence, lead: Row) -> list[tuple[Claim, Row]]:
     return [rate for rate, each in zip(rates, axes, strict=True) if each == axes[0]]
 
 
-def _looseness(lines: list[Row], proves_rate: bool) -> str:
-    if not lines:
-        return ""
-    if not proves_rate:
-        return "it proves no rate"
-    if all((line["kind"], line["verdict"]) == ("sharp", "holds") for line in lines):
-        return "sharp"
-    ratios = (float(f"{line['measured'] / line['predicted']:.2g}") for line in lines)
-    return f"{_span(ratios, 'g')} times as steep"
+def _sharpness(printed: list[Row], true: list[Row]) -> str:
+    """It is known only where both the bound and the true exponent hold."""
+    bounds = {line["manifold"]: line["predicted"] for line in printed if line["verdict"] == "holds"}
+    ratios = [
+        float(f"{line['predicted'] / bounds[line['manifold']]:.3g}")
+        for line in true
+        if line["verdict"] == "holds" and line["manifold"] in bounds
+    ]
+    if not ratios:
+        return "not known"
+    return (
+        "yes" if set(ratios) == {1} else f"no: the true exponent is {_span(ratios, 'g')} times it"
+    )
 
 
 def _curve_name(section: Section, claim: Claim) -> str:

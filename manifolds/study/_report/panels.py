@@ -1,5 +1,7 @@
 """One panel of a section, on axes that are given."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,6 +16,7 @@ from manifolds.study._report.pictures import draw_picture, draw_scatter
 from manifolds.study._report.plots import (
     Fitted,
     Reference,
+    draw_asymptote,
     draw_local_slopes,
     draw_means,
     draw_reference,
@@ -48,16 +51,17 @@ def _draw_curves(
     ax: Axes, panel: Panel, rows: pd.DataFrame, key: Panel | None, local_slopes: bool
 ) -> list[Line2D]:
     ticks: list[float] = []
+    guide_ticks: list[float] = []
     handles: list[Line2D] = []
     guides: list[Line2D] = []
     fitted: list[Fitted] = []
     references: list[Reference] = []
     colours = shades(panel.manifold, sum(not curve.guide for curve in panel.curves))
     for curve in panel.curves:
-        sizes, groups = grouped(rows, curve.series)
+        sizes, groups = grouped(rows, replace(curve.series, start=None))
         if not any(panel.kind == "linear" or group.min() > 0 for group in groups):
             continue
-        ticks += sizes.tolist()
+        (guide_ticks if curve.guide else ticks).extend(sizes.tolist())
         means = np.array([group.mean() for group in groups])
         named = curve.label
         if curve.least:
@@ -72,18 +76,21 @@ def _draw_curves(
             continue
         place = len(handles)
         look = {"color": colours[place], "marker": _MARKERS[place % len(_MARKERS)]}
-        fit = _fit(curve, sizes, groups)
+        fit = _fit(curve, *grouped(rows, curve.series))
         handles.append(draw_means(ax, sizes, groups, fit, named, **look))
         if fit:
-            fitted.append(Fitted(handles[-1], fit))
+            fitted.append(Fitted(handles[-1], _fit(curve, sizes, groups) or fit))
         for label, slope in curve.references.items():
-            guides.append(draw_reference(ax, sizes, means, slope, label, len(guides)))
+            if fit and len(fit.sizes) < len(sizes):
+                guides.append(draw_asymptote(ax, sizes, fit, slope, label, len(guides)))
+            else:
+                guides.append(draw_reference(ax, sizes, means, slope, label, len(guides)))
             references.append(Reference(guides[-1], slope))
             if sum(bool(each.references) for each in panel.curves) > 1:  # show whose it is
                 guides[-1].set_color(colours[place])
-    if not ticks:
+    if not (ticks or guide_ticks):
         return []
-    plain_x(ax, ticks, log=panel.kind == "log-log")
+    plain_x(ax, ticks or guide_ticks, log=panel.kind == "log-log")
     if panel.kind != "linear":
         plain_log_y(ax)
     if local_slopes and fitted and has_rates(panel):

@@ -1,5 +1,6 @@
 """The parts of a rate's plot: means, reference slopes, local slopes and readable ticks."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from manifolds.study._report.lettering import text_width
 STRIP = 0.28  # the share of a panel's height that shows the local slopes
 # Where ticks stand in a decade, densest first, with the most decades that each may span.
 _STEPS = (((1, 2, 3, 5), 1.0), ((1, 2, 5), 2.3), ((1, 3), 2.3))
+_LONGEST = 1e8  # of a size that is written out
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Fitted(NamedTuple):
@@ -46,7 +49,9 @@ def draw_means(
     low = np.maximum(low, mean / 10) if min(map(np.min, groups)) > 0 else low
     ax.vlines(sizes, low, high, color=points.get_color(), linewidth=0.7)
     if fit:
-        ax.plot(sizes, np.exp(fit.intercept) * sizes**fit.slope, color=points.get_color())
+        ax.plot(fit.sizes, np.exp(fit.intercept) * fit.sizes**fit.slope, color=points.get_color())
+        if early := len(sizes) - len(fit.sizes):
+            ax.plot(sizes[: early + 1], mean[: early + 1], color=points.get_color(), linewidth=0.4)
     return points
 
 
@@ -59,6 +64,17 @@ def draw_reference(
     shown = (line > means.min() / 2) | (np.argsort(np.argsort(-line)) < 2)  # keep the axes tight
     text = f"{label}: {signed(slope)}"
     return ax.plot(sizes[shown], line[shown], label=text, **guide_style(place))[0]
+
+
+def draw_asymptote(
+    ax: Axes, sizes: Array, fit: RateFit, slope: float, label: str, place: int = 0
+) -> Line2D:
+    """For a fit to the last of the `sizes`. A line with the fit's own slope runs beside all of
+    them, under the curve. Any other starts just above the first fitted mean, as a bound would."""
+    is_parallel = abs(slope - fit.slope) < abs(slope) / 10 and not place
+    shown, height = (sizes, 1 / 1.4) if is_parallel else (fit.sizes, 1.2)
+    line = height * fit.means[0] * (shown / fit.sizes[0]) ** slope
+    return ax.plot(shown, line, label=f"{label}: {signed(slope)}", **guide_style(place))[0]
 
 
 def draw_local_slopes(ax: Axes, curves: Sequence[Fitted], references: Sequence[Reference]) -> Axes:
@@ -81,6 +97,9 @@ def draw_local_slopes(ax: Axes, curves: Sequence[Fitted], references: Sequence[R
         strip.axhline(slope, color=line.get_color(), linestyle=line.get_linestyle(), linewidth=0.7)
     # So that the noise of a straight line does not look like a drift.
     low, high = strip.dataLim.intervaly
+    if references and curves[0].fit.sizes[-1] >= _LONGEST:  # a steep start would hide the end
+        slopes = [each.slope for each in references]
+        low, high = max(low, 1.6 * min(slopes)), min(high, max(0, 1.6 * max(slopes)))
     half = 0.65 * max(high - low, 0.3 * abs(high + low) / 2, 0.01)
     strip.set_ylim((low + high) / 2 - half, (low + high) / 2 + half)
     strip.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 4, 5, 10]))
@@ -114,11 +133,7 @@ def plain_x(ax: Axes, sizes: Iterable[float], log: bool) -> None:
     """Ticks at the sizes, labelled with plain numbers: at every one, or as many as have room."""
     ax.set_xscale("log" if log else "linear")
     font = ax.get_xticklabels()[0].get_fontproperties()
-    ticks = np.unique(list(sizes))
-    for digits in count(3):  # as few as tell the sizes apart
-        labels = [f"{x:.{digits - 3}f}" if x > 20 else f"{x:.{digits}g}" for x in ticks]
-        if len(set(labels)) == len(ticks):
-            break
+    ticks, labels = _labelled(np.unique(list(sizes)), log)
     scaled = np.log(ticks) if log else ticks
     places = 0.9 * ax.bbox.width / ax.figure.dpi * scaled / (np.ptp(scaled) or 1)  # in inches
     size = font.get_size_in_points()
@@ -131,6 +146,19 @@ def plain_x(ax: Axes, sizes: Iterable[float], log: bool) -> None:
     )
     ax.set_xticks(ticks[::step], labels[::step])
     ax.xaxis.set_minor_locator(NullLocator())
+
+
+def _labelled(sizes: Array, log: bool) -> tuple[Array, list[str]]:
+    """The sizes themselves or, where they have too many digits, the powers of ten among them."""
+    if log and sizes[-1] >= _LONGEST and sizes[-1] >= 100 * sizes[0]:
+        powers = range(math.ceil(np.log10(sizes[0])), int(np.log10(sizes[-1]) + 1e-9) + 1)
+        labels = [f"10{str(each).translate(_RAISED)}" for each in powers]
+        return 10.0 ** np.array(powers), labels
+    for digits in count(3):  # as few as tell the sizes apart
+        labels = [f"{x:.{digits - 3}f}" if x > 20 else f"{x:.{digits}g}" for x in sizes]
+        if len(set(labels)) == len(sizes):
+            break
+    return sizes, labels
 
 
 def plain_log_y(ax: Axes) -> None:

@@ -9,7 +9,13 @@ import pandas as pd
 
 from manifolds._common import Array
 from manifolds.convergence._curves import departure
-from manifolds.convergence._rates import compare_rates, fit_rate, mean_interval, paired_ratio
+from manifolds.convergence._rates import (
+    RateFit,
+    compare_rates,
+    fit_rate,
+    mean_interval,
+    paired_ratio,
+)
 from manifolds.convergence._verdicts import allowed_range, verdict
 from manifolds.study._plan import Claim, Row, Section, Series, Sweep, UsageError, agrees
 from manifolds.study._plan.claims import series_of
@@ -22,6 +28,7 @@ COLUMNS = (
     *("experiment", "claim", "source", "manifold", "kind", "predicted", "measured", "low", "high"),
     *("tolerance", "verdict", "expected", "note", "section"),
 )
+_FALLING = 0.9  # an error that keeps more of itself than this has stalled, and tends to no rate
 _TOO_NOISY = "so few repeats and samples could not hold it more tightly"
 
 
@@ -121,19 +128,33 @@ def _verdict(
     """With the reason, where the shape of the curve overrules its fitted line."""
     prediction = claim.kind, predicted, tolerance
     outcome = verdict(estimate.low, estimate.high, allowed_range(*prediction))
-    if outcome == "fails" or claim.kind == "value" or claim.series.baseline:
+    if claim.kind == "value" or claim.series.baseline:
         return outcome, ""
     sizes, groups = grouped(rows, claim.series)
+    if outcome == "fails" and claim.series.start is not None:
+        limit = _limit_of_slopes(fit_rate(sizes, as_errors(groups)))
+        reach = sorted([estimate.low, estimate.high, limit])
+        if verdict(reach[0], reach[-1], allowed_range(*prediction)) != "fails":
+            return "inconclusive", f"The rate has not set in: the local slopes tend to {limit:.3f}."
     if found := departure(sizes, groups, *prediction):
         return found.verdict, f"Whatever the fitted line, {found.reason}."
     return outcome, ""
+
+
+def _limit_of_slopes(fit: RateFit) -> float:
+    """For a rate that sets in late. The next term of an expansion bends the slope in proportion to
+    the error itself, so the first and the last local slope are extended to an error of 0."""
+    slopes, errors = fit.local_slopes, np.sqrt(fit.means[1:] * fit.means[:-1])
+    if errors[-1] > _FALLING * errors[0]:
+        return fit.slope
+    return float(slopes[-1] + (slopes[-1] - slopes[0]) * errors[-1] / (errors[0] - errors[-1]))
 
 
 def _measure(claim: Claim, rows: pd.DataFrame, sweep: Sweep) -> tuple[_Estimate, list[str]]:
     """With remarks: why there is no estimate, or that its trials gave warnings."""
     series = claim.series
     if claim.kind == "value" and not series.baseline:  # a mean over all x, a repeat at a time
-        series = replace(series, x="repeat")
+        series = replace(series, x="repeat", start=None)
     sizes, groups = grouped(rows, series)
     if not groups:
         raise UsageError(f"no row matches {series.where}")

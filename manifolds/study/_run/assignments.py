@@ -1,6 +1,7 @@
 """The values that `--set` gives."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 from manifolds.study._plan import Key, UsageError
@@ -24,8 +25,8 @@ def parse_value(key: str, text: str, default: Any, limits: Key) -> Any:
     kind = type(default[0] if many else default)
     fewest = 3 if many and kind is int else 1
     try:
-        values = sorted({kind(word) for word in text.split(",")})
-    except ValueError:
+        values = sorted({_number(word, kind) for word in text.split(",")})
+    except (ValueError, ArithmeticError):
         values = []
     counted = len(values) >= fewest if many else len(values) == 1
     if not counted or not all(limits.least <= value <= limits.most for value in values):
@@ -35,3 +36,12 @@ def parse_value(key: str, text: str, default: Any, limits: Key) -> Any:
             f"{key} takes {wanted} from {limits.least:g} to {limits.most:g}, got {text!r}"
         )
     return tuple(values) if many else values[0]
+
+
+def _number(word: str, kind: type) -> Any:
+    """A large whole number may be written as 1e12."""
+    if kind is not int:
+        return kind(word)
+    if (value := Decimal(word)) % 1:
+        raise ValueError(word)
+    return int(value)

@@ -58,6 +58,7 @@ def plan_records(
     for position, experiment in selection.experiments.items():
         _check(f"preset of {experiment.name}", [preset], experiment.presets)
         settings: Row = {**experiment.presets[preset], "estimators": methods, "data": images}
+        settings["chose_manifolds"] = bool(spaces)
         for key in changes.keys() & experiment.keys.keys():
             settings[key] = parse_value(key, changes[key], settings[key], experiment.keys[key])
         home = [selection.homes[experiment.name]] if experiment.name in selection.homes else []

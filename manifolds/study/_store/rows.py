@@ -54,7 +54,7 @@ def numbers(rows: pd.DataFrame, column: str) -> Array:
 
 
 def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
-    """The distinct values of x, ascending, and at each a value of y for each repeat.
+    """The distinct values of x from its start on, and at each a value of y for each repeat.
 
     Rows of one repeat share its sample, so they count once, by their mean.
     """
@@ -70,7 +70,10 @@ def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
     units, unit_of_row = np.unique(np.column_stack([x, repeats]), axis=0, return_inverse=True)
     means = np.bincount(unit_of_row.ravel(), y) / np.bincount(unit_of_row.ravel())
     sizes, starts = np.unique(units[:, 0], return_index=True)
-    return sizes, np.split(means, starts[1:])
+    first = (
+        0 if series.start is None else int(np.searchsorted(sizes, series.start * (1 - ROUNDING)))
+    )
+    return sizes[first:], np.split(means, starts[1:])[first:]
 
 
 def as_errors(groups: list[Array]) -> list[Array]:

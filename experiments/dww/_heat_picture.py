@@ -1,76 +1,16 @@
-"""Two figures for Theorem 3 that carry no claim: its truncation term, and the kernel itself."""
-
-from dataclasses import replace
+"""A figure for Theorem 3 that carries no claim: the kernel itself, from real samples."""
 
 import numpy as np
 
 from analysis.common import FIT_KEYS, Names, Row, Settings
 from analysis.theory.derived import leave_out, settings_for, suited_to_bounds
-from analysis.theory.hand_settings import HAND_SETTINGS
-from analysis.trials.heat import fitted, mode_counts
-from analysis.trials.spectral import brief, few_modes_on_purpose
+from analysis.trials.heat import fitted
+from analysis.trials.spectral import brief
 from manifolds import get_manifold
-from manifolds.convergence import heat_kernel_error
 from manifolds.study import Curve, Panel, Section, Series, Sweep
 
-TIME_FACTORS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
-_ROWS = 200
 # Of a picture, by the signal's dimension and its number of coordinates.
 _AXES = {(1, 1): ("φ", "φ′"), (2, 2): ("u₁", "u₂"), (2, 3): ("", "")}
-
-
-def truncation(settings: Settings, manifolds: Names) -> Section:
-    title, m, points, panels = "Error over modes and time", max(settings["m"]), [], []
-    for each in suited_to_bounds(title, manifolds, "main", settings["m"]):
-        space, known, where = get_manifold(each), settings_for(each), {"manifold": each}
-        time, counts = known.heat_time, mode_counts(space)
-        # Short times would need thousands of modes of a surface's reference.
-        fewer = {} if each in HAND_SETTINGS or space.signal_dim == 1 else {"shortest": 0.5}
-        points.append(known.heat._replace(modes=counts[-1]).point(each, m, time=time, **fewer))
-        by_modes = [
-            Curve(f"τ = {tau:.3g}", Series(where | {"tau": tau}, "K", "heat"), fit=False)
-            for tau in [time * x for x in TIME_FACTORS if x >= fewer.get("shortest", 0)][::2]
-        ]
-        by_modes[0] = replace(by_modes[0], references={"bound": -1.0})
-        by_time = [
-            Curve(f"K = {count}", Series(where | {"K": count}, "tau", "heat"), fit=False)
-            for count in counts
-        ]
-        panels += [
-            Panel(each, each, "modes K", "relative sup error", by_modes),
-            Panel(each, each, "time τ", "relative sup error", by_time),
-        ]
-    statement = (
-        f"At m = {m}. The theorem's truncation term is (τ + 1) exp(−cτ) / K. The true one falls "
-        "faster than any power of K once λτ passes 1, and the error then flattens at that of the "
-        "estimated modes, so no slope is fitted. A shorter time needs more modes."
-    )
-    sweep = Sweep(
-        "truncation", truncation_trial, points, settings["map_repeats"], same_sample=FIT_KEYS
-    )
-    return Section("truncation", title, "DWW Theorem 3", statement, sweep, panels)
-
-
-def truncation_trial(
-    rng: np.random.Generator,
-    manifold: str,
-    m: int,
-    n: int,
-    t: float,
-    modes: int,
-    time: float,
-    shortest: float = 0.0,
-) -> list[Row]:
-    """The sup error of one fit over the number of modes K and the time τ, on some of its rows."""
-    space, sample, model = fitted(rng, manifold, m, n, t, modes)
-    rows, results = np.arange(min(m, _ROWS)), []
-    for tau in (time * factor for factor in TIME_FACTORS if factor >= shortest):
-        truth = space.heat_kernel(sample.signal[rows], sample.signal, tau)
-        for count in mode_counts(space):
-            with few_modes_on_purpose():
-                estimate = model.heat_kernel(tau, space.signal_dim, n_modes=count, rows=rows)
-            results.append({"K": count, "tau": tau, "heat": heat_kernel_error(estimate, truth)})
-    return results
 
 
 def picture(settings: Settings, manifolds: Names) -> Section:

@@ -1,0 +1,55 @@
+"""Any number of views, by counting how many of each sample's fall on each node of the fibre.
+
+On a product the kernel is the signal's times the fibre's. So for the shares C of the views, W is
+the signal's kernel times C K Cᵀ, entry by entry, and the estimator takes it as precomputed.
+"""
+
+import numpy as np
+
+from analysis.common import Array, Row
+from analysis.theory.schedules import LARGEST
+from analysis.trials.counted import SOLVER_TOLERANCE, scaled_to
+from analysis.trials.spectral import brief, with_constant
+from manifolds import Product, get_manifold
+from manifolds.convergence import eigenspace_error, eigenvalue_error
+from manifolds.learning import DiffusionMaps, integrated_kernel
+
+
+def weights_of_counted_views(
+    rng: np.random.Generator, space: Product, signal: Array, n: int, t: float
+) -> Array:
+    fibre = space.nuisance.sample_counts(LARGEST, t, rng)  # so many show each node's chance
+    shares = rng.multinomial(n, fibre.counts / LARGEST, size=len(signal)) / n
+    weights = integrated_kernel(space.embed(signal), t)
+    weights *= shares @ integrated_kernel(fibre.views, t) @ shares.T
+    return weights
+
+
+def term_in_views_trial(
+    rng: np.random.Generator, manifold: str, n: int, t: float, modes: int
+) -> Row:
+    """The error against the signal factor's spectrum, from 10¹⁸ samples of n views. The samples on
+    one node share their views, which can only add to the noise."""
+    space = get_manifold(manifold)
+    assert isinstance(space, Product)
+    sample = space.sample_counts(LARGEST, t, rng)
+    model = DiffusionMaps(modes - 1, bandwidth=t, affinity="precomputed", tol=SOLVER_TOLERANCE)
+    weights = weights_of_counted_views(rng, space, sample.signal, n, t)
+    model.fit(weights, sample_weight=sample.counts)
+    spectrum, truth = space.eigenvalues(modes + 1), space.eigenfunctions(sample.signal, modes)
+    vectors = scaled_to(with_constant(model.embedding_), truth, spectrum, sample.counts / LARGEST)
+    values = eigenvalue_error(model.eigenvalues_, spectrum[:-1])
+    return brief({"values": values, "sup": eigenspace_error(vectors, truth, spectrum)})
+
+
+def view_error_trial(
+    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+) -> Row:
+    """From the eigenvalues of m real samples with unlimited views to those with n."""
+    space = get_manifold(manifold)
+    assert isinstance(space, Product)
+    signal = space.draw(m, rng)
+    unlimited = DiffusionMaps(modes - 1, bandwidth=t).fit(space.embed(signal))
+    model = DiffusionMaps(modes - 1, bandwidth=t, affinity="precomputed")
+    model.fit(weights_of_counted_views(rng, space, signal, n, t))
+    return brief({"values": eigenvalue_error(model.eigenvalues_, unlimited.eigenvalues_)})
