@@ -75,7 +75,9 @@ def true_rates(settings: Settings, manifolds: Names) -> Section:
         "the error falls like m to minus the least of b, 1 − bd/2 and, for α = 0, ½. So the best "
         "rate for α = 1 is m^(−2/(d+2)), and on a curve it beats α = 0. The error of the "
         "eigenvalues is their mean one, and that of the eigenvectors is in L². The dotted line "
-        "is what DWW's Theorems 2 and 4 prove, over the range of b that they allow."
+        "is what DWW's Theorems 2 and 4 prove, over the range of b that they allow. Past the best b "
+        "the eigenvectors do not reach the predicted line at these sizes: their noise falls faster, "
+        "but is still the larger."
     )
     sweep = Sweep("rates", true_rate_trial, points, repeats, same_sample=["alpha"], slow=True)
     law = Sweep("rates-law", law_trial, laws, repeats=1)
@@ -86,12 +88,15 @@ def true_rates(settings: Settings, manifolds: Names) -> Section:
 
 
 def law_trial(rng: np.random.Generator, manifold: str, alpha: float, d: int) -> list[Row]:
-    """The corners of the predicted line, and the ends of the proved ones."""
+    """The corners of the predicted line, and the ends of the others."""
     corners = 0.0, 1 / 2, 2 / (d + 2), 1 / d, 2 / d
     rows: list[Row] = [
         {"line": "predicted", "b": b, "exponent": min(exponents(b, d, alpha).values())}
         for b in corners
     ]
+    # An eigenvector is a local mean, which adds noise of order m^(-1/2) t^((2-d)/4).
+    noise = {b: 1 / 2 + alpha * b * (2 - d) / 4 for b in (2 / (d + 2), 2 / d)}
+    rows += [{"line": "noise", "b": b, "exponent": power} for b, power in noise.items()]
     theorem = theorem_2 if alpha == 1 else theorem_4
     of_values, of_vectors = (
         (theorem_2.EIGENVALUE_POWER, theorem_2.EIGENVECTOR_POWER)
@@ -130,15 +135,17 @@ def _claim(title: str, point: Row, error: str, leader: str) -> Claim:
 
 def _panel(where: Row, d: int, error: str) -> Panel:
     measured = Series(where | {"sweep": "rates", "row": "slope"}, "b", error)
-    predicted, proved = (
+    predicted, proved, noise = (
         Series(where | {"sweep": "rates-law", "line": line}, "b", "exponent")
-        for line in ("predicted", error)
+        for line in ("predicted", error, "noise")
     )
     curves = [
         Curve("formal expansion", predicted, guide=True),
         Curve("proved", proved, guide=True),
         Curve("measured", measured, fit=False),
     ]
+    if error == "l2":
+        curves.append(Curve("noise alone", noise, guide=True))
     subject = "eigenvalues" if error == "values" else "eigenvectors"
     title = f"{where['manifold']}, d = {d}, α = {where['alpha']:g}: {subject}"
     return Panel(

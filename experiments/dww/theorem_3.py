@@ -10,6 +10,8 @@ The first term bounds the modes that are left out, and the second the error of t
 Each is judged with the other absent.
 """
 
+from dataclasses import replace
+
 from analysis.common import FIT_KEYS, Names, Settings
 from analysis.theory.derived import leave_out, within_model
 from analysis.theory.hypotheses import (
@@ -24,7 +26,7 @@ from experiments._bounds import TOLERANCE, Bound, cases, with_views
 from experiments._estimator_checks import EstimatorChecks
 from experiments.dww._heat_picture import picture
 from manifolds import get_manifold
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.study import Rate, Result, Section, Series, Sweep
 
 ERROR_POWER = 1.0  # of ε
 MODES_POWER = -1.0  # of K
@@ -61,8 +63,8 @@ def from_many_views(settings: Settings, manifolds: Names) -> list[Section]:
     return bound.sections("bound", title, _SOURCE, statement, settings, chosen)
 
 
-def truncation(settings: Settings, manifolds: Names) -> Section:
-    title, points, claims, panels = "The modes left out", [], [], []
+def truncation(settings: Settings, manifolds: Names) -> list[Section]:
+    title, points, in_modes, in_time = "The modes left out", [], [], []
     for each in within_model(title, cases(settings, manifolds, INSIDE[1:])):
         space, where = get_manifold(each), {"manifold": each}
         if not ((end := end_of_schedule(space)) and space.signal_dim <= 2):
@@ -76,30 +78,38 @@ def truncation(settings: Settings, manifolds: Names) -> Section:
             leave_out(title, each, "counting resolves too few of its eigenspaces")
             continue
         points.append(point | {"modes": counts[-1]})
-        spectrum = space.eigenvalues(counts[0] + 1)
         over_modes = Series(where | {"row": "modes"}, "K", "left_out")
+        in_modes.append(_printed_rate("the printed power of K", over_modes, MODES_POWER))
         over_time = Series(where | {"row": "time"}, "growth", "left_out")
-        decay = -round(float(spectrum[-1] / spectrum[1]), 3)
-        name, tolerance = f"{title}: the printed power of K", TOLERANCE * abs(MODES_POWER)
-        claims.append(Claim(name, over_modes, MODES_POWER, tolerance, kind="bound"))
-        name = f"{title}: the decay in τ, with λ₁ for the printed Ω₄"
-        claims.append(Claim(name, over_time, -1.0, TOLERANCE, kind="bound"))
-        by_modes = Curve("τ = C log K / K^(2/d)", over_modes, references={"printed": MODES_POWER})
-        by_time = Curve(f"K = {counts[0]}", over_time, references={"true": decay, "printed": -1.0})
-        panels += [
-            Panel(each, each, "modes K", "sup of the rest", [by_modes]),
-            Panel(each, each, "exp(λ₁ τ)", "sup of the rest", [by_time]),
-        ]
-    statement = (
-        "The first term: the part of the estimated heat kernel that lies beyond its first K modes, "
-        "on counted samples. Left, at the shortest time that Assumption 2 allows, with a C half "
-        "as large again as Weyl's law needs for 1/K. Right, over τ at one K, until it has "
-        "fallen by six decades. No Ω₄ over λ₁ could serve every K, and the true decay is by the "
-        "first eigenvalue that is left out. A manifold with a nuisance is taken by its signal "
-        "factor."
-    )
+        in_time.append(_printed_rate(f"K = {counts[0]}, with λ₁ for Ω₄", over_time, -1.0))
     sweep = Sweep("truncation", truncation_trial, points, repeats=1, same_sample=FIT_KEYS)
-    return Section("truncation", title, _SOURCE, statement, sweep, panels, claims)
+    common = (
+        "The first term: the largest entry of the part of the estimated heat kernel that lies "
+        "beyond its first K modes, times the volume, on counted samples. A manifold with a "
+        "nuisance is taken by its signal factor."
+    )
+    by_modes = (
+        f"{common} The time is the shortest that Assumption 2 allows, C log K / K^(2/d), with a C "
+        "half as large again as Weyl's law needs for 1/K. A larger C gives a higher power."
+    )
+    by_time = (
+        f"{common} It is followed over τ until it has fallen by six decades. No Ω₄ over λ₁ could "
+        "serve every K, and the true decay is by the first eigenvalue that is left out."
+    )
+    sections = []
+    for name, heading, statement, rates, xlabel in (
+        ("truncation", title, by_modes, in_modes, "modes K"),
+        ("decay", f"{title}, over time", by_time, in_time, "exp(λ₁ τ)"),
+    ):
+        section = Section.of_rates(name, heading, _SOURCE, statement, sweep, rates, ylabel="size")
+        sections.append(
+            replace(section, panels=[replace(x, xlabel=xlabel) for x in section.panels])
+        )
+    return sections
+
+
+def _printed_rate(label: str, series: Series, slope: float) -> Rate:
+    return Rate(label, series, slope, kind="bound", tolerance=TOLERANCE * abs(slope))
 
 
 RESULT = Result(

@@ -98,7 +98,7 @@ def draw_local_slopes(ax: Axes, curves: Sequence[Fitted], references: Sequence[R
     # So that the noise of a straight line does not look like a drift.
     low, high = strip.dataLim.intervaly
     if references and curves[0].fit.sizes[-1] >= _LONGEST:  # a steep start would hide the end
-        slopes = [each.slope for each in references]
+        slopes = [*(x.slope for x in references), *(x.fit.local_slopes[-1] for x in curves)]
         low, high = max(low, 1.6 * min(slopes)), min(high, max(0, 1.6 * max(slopes)))
     half = 0.65 * max(high - low, 0.3 * abs(high + low) / 2, 0.01)
     strip.set_ylim((low + high) / 2 - half, (low + high) / 2 + half)
