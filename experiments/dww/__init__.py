@@ -14,5 +14,7 @@ UNTESTED = {
     "constants",
     "Propositions 6 to 8, Corollary 2": "Steps to Theorem 4. On a uniform density the exact "
     "operator is the same for every α, so the bias law covers Proposition 6",
-    "Remarks 1, 2, 4 and 6 to 8": "Comments on names, constants and the proofs",
+    "Remarks 2 and 4": "The moment in Remark 2 is tested among the errata, which also list the "
+    "slip in Remark 4. No measurement could fail that one",
+    "Remarks 1 and 6 to 8": "Comments on names, constants and the proofs",
 }

@@ -15,6 +15,6 @@ UNTESTED = {
     "nothing",
     "Lemmas 1 to 3 and 6 to 9": "Steps of the proofs, with unknown constants. Lemmas 1 to 3 bound "
     "the view error, 6 the sampling error and 7 to 9 the bias. Those three are measured in "
-    "`error-split/terms`",
+    "`error-split/terms`, and the view error alone in `views/law`",
     "Lemmas 5 and 10": "They are false as printed, and are tested among the errata",
 }
