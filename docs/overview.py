@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from manifolds.study import load_run, plot_rate
 
-TORUS, GREY = "#0173b2", "0.25"  # the first as in every report
+TORUS, ELLIPSOID, GREY = "#0173b2", "#c62828", "0.25"  # the first two as in every report
 
 
 def overview(run: Path) -> Figure:
@@ -30,11 +30,15 @@ def overview(run: Path) -> Figure:
     heat.set(title="The heat kernel, from 8 views", xlabel="colour: estimate; lines: truth")
     heat.set(aspect="equal", xticks=[], yticks=[])
 
-    rows = load_run(run, "large-samples").query("sweep == 'sampling' and manifold == 'torus'")
-    for column, label, colour in ("sup", "eigenvectors", GREY), ("values", "eigenvalues", TORUS):
-        plot_rate("m", column, data=rows, label=label, ax=spectrum, color=colour)
-    spectrum.set(title="Sampling error falls like $m^{-1/2}$")
-    spectrum.set(xlabel="samples m (wide t, no diagonal)", ylabel="relative error")
+    rows = load_run(run, "eigenvalues").query("sweep == 'dww-bound' and manifold == 'ellipsoid'")
+    errors = rows.groupby("m_over_log_m")["values"].mean()
+    sizes = errors.index.to_numpy()
+    spectrum.loglog(sizes, errors, "o", color=ELLIPSOID, markersize=4, label="measured")
+    for slope, through, style, label in (-2 / 21, -1, "--", "true"), (-3 / 42, 1, ":", "printed"):
+        line = errors.iloc[through] * (sizes / sizes[through]) ** slope
+        spectrum.plot(sizes, line, style, color=GREY, label=f"{label}: −{-slope:.3f}")
+    spectrum.set(title="An ellipsoid's eigenvalues", yticks=[0.005, 0.01, 0.02, 0.05, 0.1])
+    spectrum.set(xlabel="m / log m, on DWW's schedule", ylabel="relative error")
 
     rows = load_run(run, "knn-risk").query("manifold == 'torus'")
     for points, label, colour in ("raw", "raw, d = 2", GREY), ("Θ₁", "signal, d = 1", TORUS):
@@ -46,7 +50,7 @@ def overview(run: Path) -> Figure:
         ax.set_ylim(bottom=ax.get_ylim()[0] / 1.7)
         ax.yaxis.set_major_formatter("{x:g}")
         ax.yaxis.set_minor_formatter("")
-        ax.legend(loc="lower left", handletextpad=0, borderaxespad=0)
+        ax.legend(loc="lower left", handletextpad=0.3, borderaxespad=0)
     risk.set_yticks([0.005, 0.01, 0.02, 0.05])
     sns.despine(figure)
     sns.despine(ax=heat, left=True, bottom=True)

@@ -14,6 +14,7 @@ from analysis.trials.estimator_checks import (
     against_the_exact_operator,
     against_the_plain_formula,
 )
+from experiments._bounds import cases
 from manifolds import get_manifold
 from manifolds.study import Claim, Section, Series, Sweep
 
@@ -21,7 +22,6 @@ from manifolds.study import Claim, Section, Series, Sweep
 # less accurately than their eigenvalues.
 TOLERANCES = {"values": 1e-4, "sup": 1e-3, "heat": 1e-3}
 SAMPLES = 500
-_TITLE = "The estimator itself"
 _STATEMENT = (
     "On 10¹⁸ counted samples the estimate must be that of the exact operator, which a separate "
     f"quadrature gives. On {SAMPLES} real samples, with no weights, it must be that of the papers' "
@@ -41,14 +41,14 @@ class EstimatorChecks:
     alpha: float = 1.0
 
     def eigenvalues(self, settings: Settings, manifolds: Names) -> Section:
-        return self._section("values", manifolds if settings.get("chose_manifolds") else self.on)
+        return self._section("values", cases(settings, manifolds, self.on, beside=False))
 
     def eigenvectors(self, settings: Settings, manifolds: Names) -> Section:
-        section = self._section("sup", manifolds if settings.get("chose_manifolds") else self.on)
+        section = self._section("sup", cases(settings, manifolds, self.on, beside=False))
         return replace(section, name=f"{self.name}-vectors")
 
     def heat_kernel(self, settings: Settings, manifolds: Names) -> Section:
-        return self._section("heat", manifolds if settings.get("chose_manifolds") else self.on)
+        return self._section("heat", cases(settings, manifolds, self.on, beside=False))
 
     def with_mistakes(self, counted: Names, real: Names) -> Section:
         """The claims on eigenvalues, for an estimator with each of the named `MISTAKES`."""
@@ -66,6 +66,7 @@ class EstimatorChecks:
         return replace(right, sweep=sweeps[0], other_sweeps=sweeps[1:], claims=claims)
 
     def _section(self, error: str, manifolds: Names) -> Section:
+        title = f"The estimator itself, {'one view' if self.n == 1 else 'several views'}"
         real: list[Row] = []
         counted: list[Row] = []
         for each in manifolds:
@@ -87,7 +88,7 @@ class EstimatorChecks:
         }
         claims = [
             Claim(
-                f"{_TITLE}: {ERROR_NAMES[error]}, on {kind}",
+                f"{title}: {ERROR_NAMES[error]}, on {kind}",
                 Series({"sweep": sweep.name, "manifold": point["manifold"]}, "t", error),
                 predicted=0.0,
                 tolerance=TOLERANCES[error],
@@ -98,5 +99,5 @@ class EstimatorChecks:
         first, *others = sweeps.values()
         others = [each for each in others if each.points]
         return Section(
-            self.name, _TITLE, self.source, _STATEMENT, first, claims=claims, other_sweeps=others
+            self.name, title, self.source, _STATEMENT, first, claims=claims, other_sweeps=others
         )

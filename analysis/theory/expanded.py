@@ -6,20 +6,15 @@ from analysis.theory.ceilings import neighbour_count
 from analysis.theory.hand_settings import FitSettings
 from analysis.theory.sizes import FEWEST_DRAWN, TOO_FEW
 from manifolds import Manifold
-from manifolds.convergence._exact.grid import FINE, grid_of
+from manifolds.convergence._exact.grid import grid_of
 from manifolds.convergence._exact.modes import Modes
 from manifolds.convergence._exact.quadrature import TooManyNodes
 
 
-def exact_modes(
-    space: Manifold, t: float, n: float, count: int, alpha: float = 1.0, change: float = FINE
-) -> Modes:
-    return _modes(space, t, n, count, alpha, change)  # with every argument, for one cache key
-
-
 @lru_cache(maxsize=24)
-def _modes(space: Manifold, t: float, n: float, count: int, alpha: float, change: float) -> Modes:
-    return Modes(grid_of(space, t, alpha, n, change), count)
+def exact_modes(space: Manifold, t: float, n: int, count: int) -> Modes:
+    """For α = 1."""
+    return Modes(grid_of(space, t, 1.0, n), count)
 
 
 def neighbours(modes: Modes, m: int) -> float:
@@ -28,14 +23,12 @@ def neighbours(modes: Modes, m: int) -> float:
     return m / float(grid.stationary @ (grid.own / grid.q))
 
 
-def why_no_expansion(
-    space: Manifold, fit: FitSettings, m: int, alpha: float = 1.0, change: float = FINE
-) -> str:
+def why_no_expansion(space: Manifold, fit: FitSettings, m: int) -> str:
     """Or nothing, if there is one."""
     if neighbour_count(fit, m, space) < FEWEST_DRAWN / 2:  # which spares a large grid
         return TOO_FEW
     try:
-        modes = exact_modes(space, fit.t, fit.n, fit.modes, alpha, change)
+        modes = exact_modes(space, fit.t, fit.n, fit.modes)
     except TooManyNodes:
         return "the exact operator needs too many nodes at this bandwidth"
     except ValueError:

@@ -37,7 +37,7 @@ def sampling_errors(
     values, spectrum = exact.eigenvalues, with_gap(exact.eigenvalues)
 
     def errors(batch: Batch) -> dict[str, Array]:
-        (found, vectors), _ = batch.estimates(m, self_loops=False)
+        found, vectors = batch.estimates(m, self_loops=False)
         truth, time = batch.expansion.exact.vectors[0, :, :modes], 1 / values[1]
         heat = heat_errors(found, vectors, time, (truth * np.exp(-time * values)) @ truth.T)
         found_errors = {"values": value_errors(found, values), "heat": heat}
@@ -50,7 +50,7 @@ def sampling_errors(
         found["single_l2"] = single["l2"]
     # With no diagonal, and on 100 samples, only the density leaves a term in 1/N.
     count = neighbours(exact, m)
-    return [predicted_row(found, count, of_repeats, per_repeat=draws, lacking=lambda *_: 1 / count)]
+    return [predicted_row(found, count, of_repeats, per_repeat=draws, lacking=1.0)]
 
 
 def diagonal_effect(
@@ -62,7 +62,7 @@ def diagonal_effect(
         return [{"reason": reason}]
     exact = exact_modes(space, t, n, modes)
     batch, *_ = batches(space, exact, n, queries=1, pairs=1)  # the noise hardly changes it
-    kept, dropped = (batch.estimates(m, loops)[0].eigenvalues[:, 1:] for loops in (True, False))
+    kept, dropped = (batch.estimates(m, loops).eigenvalues[:, 1:] for loops in (True, False))
     lowered = {"lowered": 1 - np.mean(kept / dropped, axis=1)}
     return [predicted_row(lowered, neighbours(exact, m), of_repeats)]
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.common import Row
+from analysis.theory.distortion import distortion
 from analysis.theory.hand_settings import (
     ANCHOR,
     FitSettings,
@@ -32,6 +33,9 @@ LAST_DECADES = 10**5  # a slope is fitted over this factor in the size
 # surface where the next order of the bias is slow to fade: at a boundary, and along a steep
 # schedule, whose last decades start at a wider t.
 _FEW_POINTS, _MANY_POINTS = 6500, 12_500
+# A closed surface gets more still, while curvature changes an eigenvalue by over this share. The
+# next order then bends a slope by up to five times as much, which is within its tolerance.
+_MOST_BENT = 0.006
 _STEEP = 1 / 16  # an exponent along which t falls fourfold in the last decades
 # The range of the bias's order of size, t λ or at a boundary √(t λ), at the end of a schedule.
 # Under it a narrower t gains nothing, and over it the bias is no small term.
@@ -100,14 +104,19 @@ def end_of_schedule(space: Manifold, alpha: float = 1.0, is_steep: bool = False)
     top, order = space.eigenvalues(modes, alpha)[-1], bias_order(space)
     is_slow = is_steep or space.has_boundary
     takes_many = space.signal_dim == 1 or (space.signal_dim == 2 and is_slow)
-    found = None
+    found, aim = None, None
     for step in range(40):
         reach = _TOO_WIDE * 2 ** (-step / 2)
         t = significant(1.0001 * reach / top, 3)  # nudged off the edge of its rounding
-        if _points(space, t) > (_MANY_POINTS if takes_many else _FEW_POINTS):
-            break
+        if (points := _points(space, t)) > (_MANY_POINTS if takes_many else _FEW_POINTS):
+            if not found or math.isinf(points) or space.signal_dim != 2 or space.has_boundary:
+                break
+            # What curvature adds is in proportion to t, so one look at it will do.
+            aim = aim or found.t * _MOST_BENT / distortion(space, found.t, modes).bend
+            if found.t <= aim:
+                break
         found = End(t, modes)
-        if reach ** (order / 2) < _NARROW_ENOUGH:
+        if reach ** (order / 2) < _NARROW_ENOUGH and not aim:
             break
     return found
 

@@ -8,7 +8,7 @@ gives less than both sides, the row has a `reason`. `predicted` is 1 if it has a
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from scipy.special import stdtrit
 
@@ -33,22 +33,19 @@ def chance_allowance(draws: Array, repeats: int, per_repeat: int = 1) -> float:
     return float(stdtrit(repeats - 1, 0.975) * measured + 2.5 * stray)
 
 
-def left_out(error: str, neighbours: float) -> float:
-    """The relative size of the first order that the expansion lacks. It is 1/N for a mean, once
-    from the diagonal and once from the density. The largest error at any sample also feels the skew
-    of the noise, of order 1/√N."""
-    return 2 / neighbours + (neighbours**-0.5 if error.endswith(("sup", "heat")) else 0.0)
-
-
 def predicted_row(
     errors: Mapping[str, Array],
     neighbours: float,
     repeats: int,
     *,
     per_repeat: int = 1,
-    lacking: Callable[[str, float], float] = left_out,
+    lacking: float = 2.0,
 ) -> Row:
-    """For the draws of each error. With no `repeats` to judge, it has only their means."""
+    """For the draws of each error. With no `repeats` to judge, it has only their means.
+
+    The expansion is `lacking` a share of so much over the neighbours: 1 from the diagonal, and 1
+    from the density.
+    """
     row: Row = {"predicted": 1}
     for name, draws in errors.items():
         row[name] = mean = significant(float(draws.mean()), 4)
@@ -56,7 +53,7 @@ def predicted_row(
             continue
         chance, rest = (
             chance_allowance(draws, repeats, per_repeat) / abs(mean),
-            lacking(name, neighbours),
+            lacking / neighbours,
         )
         share = significant(max(SHARE, chance + rest), 2)
         ceiling = significant(abs(mean) * (1 + chance + 2 * rest), 2)

@@ -87,8 +87,8 @@ def _sampling_errors(rng: np.random.Generator, manifold: str, m: int, fit: FitSe
     new = space.sample(QUERIES, n, rng)
     _, truth = _exact_at(manifold, fit, new)
     for name, views in (("new", new.views), ("single", new.views[:, 0])):
-        errors = space_errors(with_constant(model.transform(views)), truth, spectrum)
-        row |= {f"{name}_{norm}": error for norm, error in errors.items()}
+        extended = with_constant(model.transform(views))
+        row[f"{name}_l2"] = eigenspace_error(extended, truth, spectrum, norm="l2", gap=GAP)
     return row | {"new_over_l2": row["new_l2"] / row["l2"]}
 
 

@@ -75,9 +75,9 @@ def true_rates(settings: Settings, manifolds: Names) -> Section:
         "the error falls like m to minus the least of b, 1 − bd/2 and, for α = 0, ½. So the best "
         "rate for α = 1 is m^(−2/(d+2)), and on a curve it beats α = 0. The error of the "
         "eigenvalues is their mean one, and that of the eigenvectors is in L². The dotted line "
-        "is what DWW's Theorems 2 and 4 prove, over the range of b that they allow. Past the best b "
-        "the eigenvectors do not reach the predicted line at these sizes: their noise falls faster, "
-        "but is still the larger."
+        "is what DWW's Theorems 2 and 4 prove, over the range of b that they allow. Past the best "
+        "b the eigenvectors do not reach the predicted line at these sizes: their noise falls "
+        "faster, but is still the larger."
     )
     sweep = Sweep("rates", true_rate_trial, points, repeats, same_sample=["alpha"], slow=True)
     law = Sweep("rates-law", law_trial, laws, repeats=1)

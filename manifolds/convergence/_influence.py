@@ -172,7 +172,7 @@ class Influence:
         True
         """
         m = check_count("m", m)
-        estimates = [each.estimates(m, self_loops)[0].eigenvalues for each in self._batches]
+        estimates = [each.estimates(m, self_loops).eigenvalues for each in self._batches]
         walks = np.concatenate([each.first.walk for each in self._batches]) / np.sqrt(m)
         means = -2 * (walks + walks.swapaxes(1, 2)) / self._modes.grid.t  # of ι, in each draw
         left = np.concatenate(estimates) - self._moved_by(means)

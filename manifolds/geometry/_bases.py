@@ -14,13 +14,18 @@ from manifolds._common import Array
 
 Basis = Callable[[Array, int], tuple[Array, Array]]
 
+_ONE_PANEL, _PANEL = 4096, 1024  # nodes
 _legendre_rule = lru_cache(maxsize=32)(roots_legendre)
 
 
 def gauss_legendre(order: int, start: float, stop: float) -> tuple[Array, Array]:
-    nodes, weights = _legendre_rule(order)
-    half = (stop - start) / 2
-    return start + half * (nodes + 1), half * weights
+    """Its cost grows like the order's square, so a very high order is shared among equal panels,
+    and rounded up to a multiple of their number."""
+    panels = 1 if order <= _ONE_PANEL else -(-order // _PANEL)
+    nodes, weights = _legendre_rule(-(-order // panels))
+    half = (stop - start) / 2 / panels
+    centres = 2 * np.arange(panels)[:, None] + 1
+    return start + half * (nodes + centres).ravel(), half * np.tile(weights, panels)
 
 
 def cosines(u: Array, size: int) -> tuple[Array, Array]:

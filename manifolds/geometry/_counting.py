@@ -7,7 +7,6 @@ law as m points of the manifold, up to the rule's error.
 
 import math
 from functools import lru_cache
-from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,9 +30,14 @@ _AT_ONCE = 10**17  # rounding widens NumPy's binomial law beyond this: its varia
 
 def check_sample_size(name: str, m: object) -> int:
     """Large sizes are often written as floats, such as 1e12."""
-    if isinstance(m, bool) or not isinstance(m, Real) or not 1 <= float(m) <= MAX_COUNT or m % 1:
+    if (
+        isinstance(m, bool)
+        or not isinstance(m, int | float | np.integer | np.floating)
+        or not 1 <= m <= MAX_COUNT
+        or m % 1
+    ):
         raise ValueError(f"{name} must be a whole number from 1 to 9e18, got {name}={m!r}")
-    return int(m)  # type: ignore[call-overload]
+    return int(m)
 
 
 def check_size(count: float, t: float, most: int = MAX_NODES, what: str = "nodes") -> None:

@@ -5,15 +5,16 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 from analysis.theory.exact import exact_operator, on_unit_sphere
-from analysis.theory.hand_settings import ANCHOR, GAP, HAND_SETTINGS
-from analysis.trials.balls import ball_normalised
+from analysis.theory.hand_settings import GAP, HAND_SETTINGS
+from analysis.trials.balls import ball_normalised, counted_ball_normalised
+from analysis.trials.counted_views import weights_of_counted_views
 from analysis.trials.knn import excess_risks, nearest
 from experiments.dww.theorem_2 import FOR_EIGENVALUES, FOR_EIGENVECTORS
 from experiments.wang import theorem_3
 from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.convergence import eigenspace_error
 from manifolds.convergence._errors import eigenspaces
-from manifolds.learning import DiffusionMaps
+from manifolds.learning import DiffusionMaps, integrated_kernel
 
 
 @pytest.mark.parametrize(
@@ -66,18 +67,41 @@ def test_neighbours_and_risks_match_scikit_learn():
         assert risks == pytest.approx((wrong * np.abs(margin)[:, None]).mean(axis=(0, 1)))
 
 
-def test_schedules_are_the_printed_ones():
-    m, d = 10**9, 3
-    ratio = (np.log(m) / m) / (np.log(ANCHOR) / ANCHOR)
-    for schedule, power in ((FOR_EIGENVALUES, 4 * d + 13), (FOR_EIGENVECTORS, 4 * d + 8)):
-        start, end = schedule.at("sphere-circle", ANCHOR), schedule.at("sphere-circle", m)
-        assert np.sqrt(end.t / start.t) == pytest.approx(ratio ** (1 / power), rel=1e-5)
+def test_a_balls_share_is_what_its_count_tends_to():
+    """Against the area and the mean density of a cap, which a chord of ε cuts off a sphere."""
+    sphere, t = get_manifold("nonuniform-sphere"), 0.08
+    sample, ones = sphere.sample_counts(10**16, t, rng=0), np.ones((1, 1))
+    heights = sample.signal[:, 2]
+    in_caps = (1 + sphere.tilt * heights * (1 - t / 16)) / (4 * np.pi)
+    right = np.sum(sample.counts / 10**16 / in_caps)
+    found = counted_ball_normalised(ones.repeat(len(heights), 0), sphere, sample, t)[0, 0] ** -2
+    assert found - 4 * np.pi == pytest.approx(right - 4 * np.pi, rel=0.03)
 
-    def constant(m):
-        t, n, _ = theorem_3.SCHEDULE.at("sphere-circle", m)
-        return t / ((np.log(m) / m) ** (2 / (4 * d + 13)) + (np.log(m) / n) ** (2 / (2 * d + 5)))
 
-    assert constant(m) == pytest.approx(constant(ANCHOR), rel=1e-3)
+def test_counted_balls_see_curvature_as_real_ones_do():
+    """On a circle a ball of radius ε holds an arc of 4 arcsin(ε/2)."""
+    sample, t = Circle().sample_counts(10**16, 0.04, rng=0), 0.04
+    found = counted_ball_normalised(np.ones((len(sample.counts), 1)), Circle(), sample, t)[0, 0]
+    assert found**-2 / (2 * np.pi) - 1 == pytest.approx(0.05 / np.arcsin(0.05) - 1, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("schedule", "root"),
+    [(FOR_EIGENVALUES, 21), (FOR_EIGENVECTORS, 16), (theorem_3.SCHEDULE, 21)],
+)
+def test_schedules_are_the_printed_ones(schedule, root):
+    few, many = (schedule.counted("torus", m)["t"] for m in (10**4, 10**18))
+    ratio = (np.log(1e18) / 1e18) / (np.log(1e4) / 1e4)
+    assert np.sqrt(many / few) == pytest.approx(ratio ** (1 / root), rel=1e-5)
+
+
+def test_counted_views_have_the_mean_weights_of_real_ones():
+    space, t, n, rng = get_manifold("nonuniform-fibre"), 0.5, 3, np.random.default_rng(0)
+    sample = space.sample(600, n, rng)
+    counted = weights_of_counted_views(rng, space, sample.signal, n, t)
+    real = integrated_kernel(sample.views, t)
+    assert counted.mean() == pytest.approx(real.mean(), rel=0.03)
+    assert counted.diagonal().mean() == pytest.approx(real.diagonal().mean(), rel=0.03)
 
 
 @pytest.mark.parametrize("name", HAND_SETTINGS)

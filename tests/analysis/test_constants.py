@@ -2,22 +2,15 @@
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
 from scipy.special import ive
 
 from analysis.theory import draw_errors
 from analysis.theory.bias_constants import leading_bias
 from analysis.theory.exact import exact_operator, on_unit_sphere
-from analysis.theory.expanded import exact_modes
 from analysis.theory.hand_settings import GAP
-from analysis.theory.pointwise import exact_laplacian, terms_at
-from analysis.theory.pointwise_errors import bias_constant
 from analysis.theory.sizes import predicted_row
-from analysis.theory.volume import ball_norms, kernel_volume, volume_excess
-from analysis.trials.balls import ball_normalised
-from manifolds import Circle, Interval, Product, Sphere, get_manifold
+from manifolds import Circle, Interval, Sphere, get_manifold
 from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
-from manifolds.learning import DiffusionMaps
 
 
 @pytest.mark.parametrize(
@@ -55,45 +48,6 @@ def test_on_any_sphere_it_is_that_of_the_bessel_functions(dim):
     )
     mass = ive(order, 2 / t) * np.sqrt(4 * np.pi / t)  # of the kernel, over that on a plane
     assert 1 / mass - 1 == pytest.approx(t * bias.volume, rel=1e-3)
-
-
-@pytest.mark.parametrize("alpha", [0.0, 0.5, 1.0])
-@pytest.mark.parametrize(("name", "t"), [("nonuniform-circle", 0.004), ("nonuniform-sphere", 0.04)])
-def test_the_pointwise_bias_is_that_of_the_exact_walk(name, t, alpha):
-    space = get_manifold(name)
-    points, _ = space.quadrature(128 if space.dim == 1 else 48)
-    limit = terms_at(space, points).limit(alpha)
-    error = np.abs(exact_laplacian(space, points, t, alpha) - limit).max() / np.abs(limit).max()
-    assert error / t == pytest.approx(bias_constant(space, alpha), rel=0.04)
-
-
-def test_the_volume_estimate_has_its_term_in_one_over_m():
-    space, t, m = Product(Circle(), Circle(tilt=0.8)).whole, 0.8, 300
-    fits = (DiffusionMaps(bandwidth=t).fit(space.sample(m, rng=x).views) for x in range(100))
-    found = np.mean([each.eigenfunctions(2)[0, 0] ** -2 for each in fits])
-    modes = exact_modes(space, t, 1, 3)
-    excess = found / kernel_volume(space, modes) - 1
-    assert excess == pytest.approx(volume_excess(space, modes, 1) / m, rel=0.25)
-
-
-def test_and_on_a_fibre_of_varying_density_its_term_in_one_over_n():
-    fibre, t, n, draws = Circle(tilt=0.8), 0.8, 12, 10_000
-    nodes, volumes = fibre.quadrature(64)
-    views = fibre.sample(draws * n, rng=0).views.reshape(draws, n, 2)
-    kernel = np.exp(-cdist(views.reshape(-1, 2), fibre.embed(nodes), "sqeuclidean") / t)
-    q = (kernel @ (volumes * fibre.density(nodes))).reshape(draws, n).mean(axis=1)
-    space = Product(Circle(), fibre)
-    few, many = (kernel_volume(space, exact_modes(space, t, x, 3)) for x in (n, np.inf))
-    s = np.exp(-np.sum((views[:, : n // 2] - views[:, n // 2 :]) ** 2, axis=2) / t).mean(axis=1)
-    assert np.mean(s / q) / (s.mean() / q.mean()) - 1 == pytest.approx(few / many - 1, rel=0.2)
-
-
-def test_ball_counts_miss_the_volume_that_is_predicted():
-    space, t, m = get_manifold("torus").whole, 8.0, 400
-    draws = (space.sample(m, rng=seed).views[:, 0] for seed in range(40))
-    found = np.mean([ball_normalised(np.ones((m, 1)), each, t, 2)[0, 0] ** -2 for each in draws])
-    assert found == pytest.approx(ball_norms(space, exact_modes(space, t, 1, 3), m)[0], rel=0.02)
-    assert found < 0.8 * space.volume
 
 
 def test_the_errors_of_many_draws_are_the_public_ones():

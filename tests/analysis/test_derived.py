@@ -10,7 +10,7 @@ from judging import judged, planned
 from analysis.theory.derived import DerivedSettings
 from analysis.theory.distortion import distortion
 from analysis.theory.exact import on_unit_sphere
-from analysis.trials import spectral as spectral_trials
+from analysis.trials import counted, estimator_checks, spectral
 from manifolds import Circle, Interval, Product, Sphere, get_manifold
 from manifolds.study._report.verdicts import contradicts
 
@@ -25,12 +25,11 @@ small, large = tube(1), tube(100)
 """
 SAMPLING = "sampling_m=250,500,1000 sampling_repeats=4"
 SMALLER = {
-    **dict.fromkeys(("eigenvalues", "eigenvectors", "heat-kernel"), f"m=250,400,640 {SAMPLING}"),
+    **dict.fromkeys(("eigenvalues", "heat-kernel"), f"m=250,400,640 {SAMPLING}"),
     "nystrom": SAMPLING,
     "knn-risk": "s=200,600,1800",
     "pointwise": "repeats=8",
-    "views": "n=3,5,8 repeats=3",
-    "error-split": "m=250,500,1000 repeats=3",
+    "views": "repeats=3",
     "learned-knn": "labels=1350 samples=600 repeats=3",
 }
 
@@ -54,19 +53,12 @@ def test_a_shape_a_hundred_times_larger_gets_the_same_verdicts(file):
     assert np.allclose(small.measured, large.measured, rtol=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("estimator", "section"),
-    [
-        (wrong.Scaled, "sampling"),
-        (wrong.NoFactorFour, "dww-bound"),
-        (wrong.VolumeIgnored, "wang-bound"),
-    ],
-)
-def test_a_wrong_estimator_fails_on_it(file, monkeypatch, estimator, section):
-    name = "eigenvectors" if estimator is wrong.VolumeIgnored else "eigenvalues"
-    settings = "m=250,500,1000 repeats=3 sampling_m=500,1000,2000 sampling_repeats=3"
-    record = planned(name, f"'{file}:small'", settings, section)
-    monkeypatch.setattr(spectral_trials, "DiffusionMaps", estimator)
+@pytest.mark.parametrize("section", ["sampling", "wang-bound", "one-view-estimator"])
+def test_a_wrong_estimator_fails_on_it(file, monkeypatch, section):
+    settings = "sampling_m=500,1000,2000 sampling_repeats=3"
+    record = planned("eigenvalues", f"'{file}:small'", settings, section)
+    for module in spectral, counted, estimator_checks:
+        monkeypatch.setattr(module, "DiffusionMaps", wrong.Scaled)
     (found,) = judged(file.with_name("run"), [record])
     assert ("holds", "fails") in {(line["expected"], line["verdict"]) for line in found.lines}
 

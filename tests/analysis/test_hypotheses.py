@@ -11,7 +11,7 @@ from analysis.theory.hypotheses import no_boundary, positive_ricci
 from experiments import command
 from manifolds import Circle, Interval, Product, Sphere
 
-WORDS = ("boundary", "warped", "repeat", "Ricci", "several views", "not uniform")
+WORDS = ("boundary", "warped", "repeat", "Ricci", "several views", "not uniform", "uneven")
 
 
 @pytest.mark.parametrize(
@@ -28,9 +28,11 @@ WORDS = ("boundary", "warped", "repeat", "Ricci", "several views", "not uniform"
         ("knn-risk", "flat", "flat-torus-5-2", {"Ricci"}),
         ("knn-risk", "own", "sphere", set()),
         ("learned-knn", "floor", "flat-torus-3-1", {"repeat", "Ricci"}),
-        ("views", "law", "torus", {"warped"}),
-        ("error-split", "tail", "sphere", {"repeat"}),
-        ("large-samples", "sampling", "circle", {"repeat"}),
+        ("views", "law", "nonuniform-fibre", {"not uniform"}),
+        ("eigenvectors", "dww-bound", "nonuniform-ellipsoid", set()),
+        ("eigenvalues", "wang-bound", "nonuniform-ellipsoid-circle", set()),
+        ("learned-knn", "rates", "nonuniform-ellipsoid-sphere", set()),
+        ("error-split", "unnormalised-eigenvalues", "torus", {"uneven", "repeat"}),
         ("nystrom", "rate", "torus", {"warped", "several views"}),
         ("pointwise", "limit", "flat-torus", set()),
     ],

@@ -20,9 +20,9 @@ from manifolds.learning import DiffusionMaps
 @pytest.mark.parametrize("alpha", ALPHAS)
 def test_the_pointwise_operator_is_the_one_that_the_estimator_diagonalises(alpha):
     views = get_manifold("nonuniform-signal").sample(200, 2, rng=0).views
-    model = DiffusionMaps(1, bandwidth=0.3, alpha=alpha).fit(views)
+    model = DiffusionMaps(1, bandwidth=0.3, alpha=alpha, self_loops=False).fit(views)
     vector = model.embedding_[:, 0]
-    applied = graph_laplacian(views, vector, 0.3, alpha, self_loops=True)
+    applied = graph_laplacian(views, vector, 0.3, alpha)
     assert applied == pytest.approx(model.eigenvalues_[1] * vector, abs=1e-9)
 
 

@@ -126,7 +126,7 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
     images = next(x for x in parts["graphs"] if x["other"]["name"] == "scanpy")
     ours, theirs = (images[side]["seconds"] for side in ("ours", "other"))
     sizes = claims.query("experiment == 'eigenvalues' and kind == 'value'")
-    sizes = sizes[sizes.section.isin(["sampling", "sampling-one-view"])]
+    sizes = sizes[sizes.section == "sampling"]
     worst = (sizes.measured / sizes.predicted - 1).abs().max()
     mnist = pd.read_csv(ROOT / "results/full/image-methods/headline.csv", index_col="method").error
     authors, variant = mnist["author's recipe"], mnist["graph (ours)"]

@@ -32,13 +32,15 @@ def test_the_manifold_gets_verdicts(followed):
     assert len(claims) >= 14 and (claims.verdict == claims.expected).mean() >= 0.9
 
 
-def test_a_mesh_noise_and_a_dependent_nuisance_get_verdicts_and_controls(followed):
+def test_a_mesh_noise_and_a_dependent_nuisance_get_verdicts(followed):
     claims = pd.read_csv(followed[0] / "results/more/claims.csv").dropna(subset="expected")
     assert (claims.verdict == claims.expected).mean() >= 0.85
     outside = claims.query("section == 'outside' and verdict == expected")
-    assert outside.groupby("manifold").verdict.nunique().to_dict() == dict.fromkeys(
-        ["cube.obj", "more_shapes.py:blurred", "more_shapes.py:dependent"], 2
-    )
+    assert set(outside.manifold) == {
+        "cube.obj",
+        "more_shapes.py:blurred",
+        "more_shapes.py:dependent",
+    }
     assert list(claims.query("section == 'limit'").verdict) == ["holds"]
     assert "leaves out more_shapes.py:blurred: noise takes" in " ".join(followed[1][1].split())
 

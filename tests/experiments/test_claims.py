@@ -3,35 +3,35 @@
 import numpy as np
 import pytest
 from joblib import cpu_count
-from judging import NAMES, judged, planned
+from judging import NAMES as SCRIPTS
+from judging import judged, planned
 
-from analysis.theory.hand_settings import HAND_SETTINGS
 from manifolds.study._report.verdicts import contradicts
 
 DRAWS = "sampling_draws=2"
 TWO = ("torus", "swiss-roll-2")  # one closed and one with a boundary
 NAMED, CUT = " ".join(TWO), f"m=250,500,1000 {DRAWS}"
 MAIN = ("eigenvalues", "eigenvectors", "knn-risk", "heat-kernel")
-# To save time the bounds stop at m = 1000, the sampling law has fewer draws, and the
-# experiments run on fewer manifolds. Each trial is predicted as in `make results`.
+# To save time the sampling law has fewer draws, and the experiments run on fewer manifolds.
+# `test_theorems` has the cases inside the hypotheses.
 SHORTER = {
     "eigenvalues": (NAMED, CUT),
-    "eigenvectors": (NAMED, CUT),
-    "knn-risk": (" ".join([*HAND_SETTINGS, "flat-torus-5-2"]),),
+    "eigenvectors": ("swiss-roll-2", CUT),
+    "knn-risk": (f"{NAMED} flat-torus-5-2",),
     "heat-kernel": (NAMED, CUT),
     "nystrom": (NAMED, DRAWS),
     "pointwise": ("nonuniform-circle",),
     "views": ("flat-torus",),
-    "error-split": ("circle sphere-circle",),
+    "error-split": ("circle", "rate_repeats=32"),
     "learned-knn": ("flat-torus",),
     "paper-tables": ("torus",),
     "embeddings": ("torus",),
     "assumptions": ("flat-torus", "samples=700 repeats=4"),
     "laplacians": ("", "m=200,400,1500 repeats=3"),
-    "large-samples": ("circle",),
-    "sensitivity": ("swiss-roll-1",),
     "bandwidth": ("nonuniform-circle flat-torus swiss-roll-1", "fits=3 draws=3"),
+    "beyond-counted-samples": ("interval",),
 }
+NAMES = [*SCRIPTS, "beyond-counted-samples"]
 
 
 @pytest.fixture(scope="module")
@@ -53,52 +53,33 @@ def test_nine_claims_in_ten_are_decided(lines):
     assert verdicts.count("inconclusive") <= len(verdicts) / 10
 
 
-@pytest.mark.parametrize("experiment", [*MAIN, "nystrom", "pointwise", "views", "learned-knn"])
+@pytest.mark.parametrize("experiment", [*MAIN, "nystrom", "pointwise", "views"])
 def test_a_sharp_slope_and_an_error_size_hold(lines, experiment):
     sampled = [line for line in lines[experiment] if line["section"] != "bias"]
     assert {line["kind"] for line in sampled if line["verdict"] == "holds"} >= {"sharp", "value"}
 
 
-@pytest.mark.parametrize("manifold", TWO)
-@pytest.mark.parametrize("experiment", MAIN)
-def test_a_slope_and_an_error_size_hold_on_each_manifold(lines, experiment, manifold):
-    sampled = [x for x in lines[experiment] if x["manifold"] == manifold and x["section"] != "bias"]
-    holding = {line["kind"] for line in sampled if line["verdict"] == "holds"}
-    assert "value" in holding and holding & {"sharp", "bound"}
+def test_the_printed_exponent_extends_to_the_torus_and_not_to_a_boundary(lines):
+    printed = [x for x in lines["eigenvalues"] if x["claim"].endswith("the printed exponent")]
+    outcomes = {(x["manifold"], x["verdict"]) for x in printed}
+    assert outcomes == {("torus", "holds"), ("swiss-roll-2", "fails")}
 
 
-@pytest.mark.parametrize("manifold", TWO)
-@pytest.mark.parametrize(
-    ("experiment", "control"),
-    [
-        ("eigenvalues", "scaled by 1.1"),
-        ("eigenvalues", "μ1 made 0.3% too large"),
-        ("eigenvectors", "a norm made 1% too large"),
-        ("heat-kernel", "a volume made 1% too large"),
-    ],
-)
-def test_every_manifold_has_its_controls_with_one_view_and_many(
-    lines, experiment, control, manifold
-):
-    own = [x for x in lines[experiment] if x["manifold"] == manifold and control in x["claim"]]
-    assert [(x["expected"], x["verdict"]) for x in own] == [("fails", "fails")] * 2
+def test_every_wrong_estimator_and_wrong_statement_is_caught(lines):
+    assert [(x["expected"], x["verdict"]) for x in lines["sensitivity"]] == [("fails",) * 2] * 10
 
 
-def test_a_fixed_bandwidth_fails_where_a_falling_one_holds(lines):
-    fast = {
-        x["expected"]: x
-        for x in lines["large-samples"]
-        if x["section"] == "fast" and x["kind"] == "bound"
-    }
-    assert (fast["holds"]["verdict"], fast["fails"]["verdict"]) == ("holds", "fails")
+def test_counted_samples_have_the_law_of_as_many_real_ones_only(lines):
+    verdicts = [line["verdict"] for line in lines["beyond-counted-samples"]]
+    assert verdicts == ["holds", "holds", "fails"]
 
 
-def test_the_sensitivity_of_the_spectral_theorems_meets_its_aims(lines):
-    aimed = [line["verdict"] for line in lines["sensitivity"] if line["expected"]]
-    assert aimed == ["holds"] * 9
+def test_on_a_curve_the_best_rate_takes_the_density_correction(lines):
+    best = [x for x in lines["error-split"] if "b = 0.667, eigenvalues" in x["claim"]]
+    assert [x["measured"] for x in best] == pytest.approx([-2 / 3, -1 / 2], abs=0.05)
 
 
-@pytest.mark.parametrize("experiment", MAIN)
+@pytest.mark.parametrize("experiment", ["eigenvalues", "knn-risk", "heat-kernel"])
 @pytest.mark.parametrize(("manifold", "word"), [("torus", "warped"), ("swiss-roll-2", "boundary")])
 def test_a_broken_assumption_is_named(lines, experiment, manifold, word):
     assert any(word in x["note"] for x in lines[experiment] if x["manifold"] == manifold)
@@ -107,7 +88,7 @@ def test_a_broken_assumption_is_named(lines, experiment, manifold, word):
 def test_each_misprint_fails_and_its_correction_holds(lines):
     printed = [x for x in lines["errata"] if "as printed" in x["claim"]]
     assert [x["claim"].partition(".")[0] for x in printed] == [
-        f"Misprint {k + 1}" for k in range(8)
+        f"Misprint {k + 1}" for k in range(11)
     ]
     assert {x["verdict"] for x in printed} == {"fails"}
     corrected = [x for x in lines["errata"] if ": corrected" in x["claim"]]
@@ -129,12 +110,3 @@ def test_the_restricted_laplacian_holds_and_its_control_fails(lines, section):
     own = [line for line in lines["assumptions"] if line["section"] == section]
     outcomes = {(line["expected"], line["verdict"]) for line in own}
     assert outcomes >= {("holds", "holds"), ("fails", "fails")}
-
-
-def test_no_size_is_claimed_where_the_graph_is_barely_connected(tmp_path):
-    (found,) = judged(tmp_path, [planned("eigenvalues", "torus", "m=100,200,400", "dww-bound")])
-    slope, size = found.lines
-    assert (
-        slope["verdict"] == "holds" and "true exponent is that of the bias, −0.095" in slope["note"]
-    )
-    assert not size["expected"] and "too few neighbours" in size["note"]

@@ -72,10 +72,17 @@ def test_by_default_only_the_experiments_that_suit_a_manifold_run(capsys, monkey
     monkeypatch.setattr(commands, "run_study", lambda _, records, *__: planned.extend(records) or 0)
     assert command.invoke(["run", "--manifold", "circle"]) == 0
     left_out = {*NAMES} - {record.name for record in planned}
-    assert left_out == {"views", "paper-tables", "embeddings", "assumptions", "laplacians"}
+    assert left_out == {
+        "views",
+        "paper-tables",
+        "embeddings",
+        "assumptions",
+        "laplacians",
+        "sensitivity",
+    }
     said = capsys.readouterr().out
     assert all(f"{name} will not run" in said for name in left_out)
-    assert {record.name for record in planned} <= {*NAMES}
+    assert {record.name for record in planned} <= {*NAMES, "beyond-counted-samples"}
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -3,38 +3,37 @@
 import sys
 
 import numpy as np
-import pandas as pd
 import pytest
 import wrong_estimators as wrong
-from judging import NAMES, judged, planned
+from judging import judged, planned
 from scipy.spatial.distance import cdist
 
-from analysis.theory.hand_settings import effective_size
+from analysis.trials import outside
 from experiments.dww import proposition_5
 from experiments.wang import theorem_2
 from manifolds.learning import DiffusionMaps
-from manifolds.study._report.verdicts import contradicts, judge
+from manifolds.study._report.verdicts import contradicts
 
-BOUND, SAMPLING = "m=250,400,800 repeats=3", "sampling_m=250,500,1000 sampling_repeats=8"
-LARGE = "circle_m=500,1000,2000 large_repeats=3"
+SAMPLING = "sampling_m=250,500,1000 sampling_repeats=8"
 # The experiment, its manifold, smaller settings and the section; then the mistakes that it catches.
 CONTROLS = {
     ("eigenvalues", "sphere-circle", SAMPLING, "sampling"): [wrong.Scaled],
-    ("eigenvalues", "torus", BOUND, "dww-bound"): [wrong.NoFactorFour],
-    ("eigenvalues", "torus", BOUND, "wang-bound"): [wrong.FirstViewOnly, wrong.ViewsAveraged],
-    ("pointwise", "nonuniform-circle", "repeats=8", "density"): [
+    ("eigenvalues", "circle", "", "dww-bound"): [wrong.NoFactorFour],
+    ("eigenvalues", "torus", "", "wang-bound"): [wrong.FirstViewOnly, wrong.ViewsAveraged],
+    ("pointwise", "nonuniform-signal", "", "density"): [
         wrong.AlphaAlwaysZero,
         wrong.AlphaAlwaysOne,
     ],
-    ("pointwise", "nonuniform-circle", "", "bias"): [wrong.AlphaALittleOff],
+    ("pointwise", "nonuniform-circle", "", "bounds"): [wrong.AlphaALittleOff],
+    ("pointwise", "nonuniform-signal", "", "bias"): [wrong.AlphaALittleOff],
     ("views", "torus", "repeats=3", "spectra"): [wrong.FirstViewOnly, wrong.ViewsAveraged],
-    ("eigenvectors", "torus", BOUND, "wang-bound"): [wrong.VolumeIgnored],
-    ("heat-kernel", "torus", BOUND, "bound"): [wrong.VolumeIgnored],
+    ("heat-kernel", "swiss-roll-2", "", "bound"): [wrong.VolumeIgnored],
     ("heat-kernel", "torus", SAMPLING, "sampling"): [wrong.DensityIgnored],
     ("nystrom", "torus", SAMPLING, "rate"): [wrong.NystromUndivided],
-    ("learned-knn", "torus", "labels=2700 samples=600 repeats=3", "rates"): [wrong.LeaksNuisance],
+    ("learned-knn", "torus", "labels=2700 samples=600 repeats=3", "real-views"): [
+        wrong.LeaksNuisance
+    ],
     ("bandwidth", "flat-torus", "repeats=4", "grid"): [wrong.TooWide, wrong.CountsTheNuisance],
-    ("large-samples", "circle", LARGE, "bound"): [wrong.NoFactorFour, wrong.VolumeIgnored],
     ("assumptions", "cryo-em", "samples=500 repeats=3", "cryo-em"): [wrong.FirstViewOnly],
     ("assumptions", "flat-torus", "samples=500", "few-views"): [wrong.AlphaAlwaysZero],
     ("embeddings", "torus", "repeats=3", "figure-4"): [wrong.LeaksNuisance],
@@ -80,33 +79,12 @@ def test_true_eigenfunctions_with_the_nuisance_beside_them_fail(tmp_path, monkey
     (found,) = judged(
         tmp_path, [planned("knn-risk", "flat-torus-3-1", "s=250,1000,4000 repeats=3")]
     )
-    assert [line["verdict"] for line in found.lines] == ["holds"] * 2 + ["fails"] * 2
+    assert [line["verdict"] for line in found.lines] == ["holds", "fails", "fails"]
 
 
-def test_an_error_that_does_not_fall_fails_every_bound():
-    """The error is the same at every size, up to a noise of 0.2%."""
-    rng, verdicts = np.random.default_rng(0), []
-    for record in map(planned, NAMES):
-        rows = []
-        for section in record.sections:
-            section.claims[:] = [
-                claim
-                for claim in section.claims
-                if (claim.kind, claim.expected) == ("bound", "holds")
-            ]
-            sweep = section.sweep
-            for where in {str(x.series.where): x.series.where for x in section.claims}.values():
-                rows += [
-                    {"sweep": sweep.name, **where, **point, "repeat": repeat, "s": s}
-                    for point, repeats in zip(sweep.points, sweep.repeats, strict=True)
-                    if all(point.get(key, value) == value for key, value in where.items())
-                    for repeat in range(repeats)
-                    for s in (300, 900, 2700)[: 3 if "labels" in point else 1]
-                ]
-        if rows:
-            table = pd.DataFrame(rows)
-            table["m_over_log_m"] = table.m.map(effective_size)
-            for name in sorted({claim.series.y for x in record.sections for claim in x.claims}):
-                table[name] = 0.1 * rng.lognormal(0, 0.002, len(table))
-            verdicts += [line["verdict"] for line in judge(record, table)[0]]
-    assert len(verdicts) > 70 and set(verdicts) == {"fails"}
+def test_a_wrong_estimator_fails_outside_the_model(tmp_path, monkeypatch):
+    (tmp_path / "noisy.py").write_text("from manifolds import *\nshape = Noisy(Circle(), 0.02)")
+    record = planned("eigenvalues", f"'{tmp_path}/noisy.py:shape'", "m=250,500,1000", "outside")
+    assert not any(map(contradicts, judged(tmp_path / "right", [record])[0].lines))
+    monkeypatch.setattr(outside, "DiffusionMaps", wrong.Scaled)
+    assert any(map(contradicts, judged(tmp_path / "wrong", [record])[0].lines))

@@ -1,6 +1,5 @@
 """The real claims of the quick preset, judged with no report."""
 
-import re
 import shlex
 from functools import partial
 
@@ -23,10 +22,6 @@ def planned(name, manifolds="", settings="", section=None):
     """An experiment's plan, less the figures that carry no claim."""
     (record,) = plan_records(selected(name), "quick", 0, shlex.split(manifolds), settings.split())
     record.sections[:] = [s for s in record.sections if s.claims and section in (None, s.name)]
-    for each in record.sections:  # the sweeps across t are only drawn
-        each.other_sweeps[:] = [
-            x for x in each.other_sweeps if not re.search("-t(-theory)?$", x.name)
-        ]
     record.results.clear()  # they would name the sections that are gone
     return record
 

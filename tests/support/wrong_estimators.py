@@ -9,8 +9,8 @@ from manifolds.learning._normalisation import ByDensity
 class Scaled(DiffusionMaps):
     factor = 1.1
 
-    def fit(self, X, y=None, **_):
-        super().fit(X)
+    def fit(self, X, y=None, **weights):
+        super().fit(X, **weights)
         self.eigenvalues_ *= self.factor
         return self
 
@@ -22,9 +22,9 @@ class NoFactorFour(Scaled):
 class AlphaAlwaysZero(DiffusionMaps):
     always = 0.0
 
-    def fit(self, X, y=None, **_):
+    def fit(self, X, y=None, **weights):
         self.alpha = self.always
-        return super().fit(X)
+        return super().fit(X, **weights)
 
 
 class AlphaAlwaysOne(AlphaAlwaysZero):
@@ -37,20 +37,20 @@ class AlphaALittleOff(DiffusionMaps):
 
 
 class FirstViewOnly(DiffusionMaps):
-    def fit(self, X, y=None, **_):
-        return super().fit(X[:, :1])
+    def fit(self, X, y=None, **weights):
+        return super().fit(X[:, :1], **weights)
 
 
 class ViewsAveraged(DiffusionMaps):
-    def fit(self, X, y=None, **_):
-        return super().fit(X.mean(axis=1))
+    def fit(self, X, y=None, **weights):
+        return super().fit(X.mean(axis=1), **weights)
 
 
 class DensityIgnored(DiffusionMaps):
     """Eigenvectors have mean square 1 over the samples, as if these were uniform."""
 
-    def fit(self, X, y=None, **_):
-        super().fit(X)
+    def fit(self, X, y=None, **weights):
+        super().fit(X, **weights)
         self._norms = np.sqrt(np.mean(self._vectors**2, axis=0))
         self._vectors /= self._norms
         self.embedding_ /= self._norms
@@ -61,7 +61,7 @@ class DensityIgnored(DiffusionMaps):
 
 
 class VolumeIgnored(DiffusionMaps):
-    def eigenfunctions(self, dim):
+    def eigenfunctions(self, dim, volume=None):
         functions = super().eigenfunctions(dim)
         return functions / functions[0, 0]
 
@@ -74,8 +74,8 @@ class NystromUndivided(DiffusionMaps):
 class LeaksNuisance(DiffusionMaps):
     """Adds to the last coordinate an entry of the first view that moves with ψ."""
 
-    def fit(self, X, y=None, **_):
-        super().fit(X)
+    def fit(self, X, y=None, **weights):
+        super().fit(X, **weights)
         self.embedding_[:, -1] += self._leak(X)
         return self
 

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from manifolds._common import Array
 from manifolds.convergence._exact.expansion import Eigenpairs, Expansion, Term
 from manifolds.convergence._exact.modes import Modes, coordinates
 from manifolds.geometry._base import Manifold, Sample
@@ -27,8 +26,8 @@ class Batch:
     def linear(self, m: int) -> Term:
         return self.expansion.exact.plus(self.first.times(m**-0.5))
 
-    def estimates(self, m: int, self_loops: bool) -> tuple[Eigenpairs, Array]:
-        """From m samples, the queries among them; and their volume over the exact operator's."""
+    def estimates(self, m: int, self_loops: bool) -> Eigenpairs:
+        """From m samples, the queries among them."""
         linear, second = self.linear(m), self.second.plus(self._diagonal[self_loops])
         total = linear.plus(second.times(1 / m))
         before, (after, vectors) = map(self.expansion.eigenpairs, (linear, total))
@@ -36,7 +35,7 @@ class Batch:
         # is the same to order 1/m, and stays close where there are few neighbours.
         lowered = 1 - after[:, 1:] / before.eigenvalues[:, 1:]
         after[:, 1:] = before.eigenvalues[:, 1:] / (1 + np.maximum(lowered, -0.5))
-        return Eigenpairs(after, vectors), total.volume
+        return Eigenpairs(after, vectors)
 
     @cached_property
     def _diagonal(self) -> dict[bool, Term]:

@@ -15,7 +15,6 @@ import numpy as np
 
 from manifolds._common import Array
 from manifolds.convergence._exact.modes import Modes
-from manifolds.convergence._exact.quadrature import gaussian
 
 
 class Term(NamedTuple):
@@ -27,8 +26,6 @@ class Term(NamedTuple):
     """Of the modes under the walk's stationary weights, (draws, modes, modes)."""
     vectors: Array
     """(draws, queries, modes)."""
-    volume: Array
-    """The relative change in the estimate of the volume, (draws,)."""
 
     def times(self, factor: float) -> "Term":
         return Term(*(factor * each for each in self))
@@ -69,35 +66,12 @@ class Expansion:
         gaps = modes.values - grid.values[:, None]
         gaps[modes.index] = np.inf
         self._resolvent = self._cast(1 / gaps[:, None])
-        # Each node's share of the volume estimate.
-        self._share = grid.mass * grid.between / grid.q / (grid.mass @ (grid.between / grid.q))
 
     @property
     def exact(self) -> Term:
         """The order 0."""
         modes, vectors = self.modes, self._vectors[self.nodes :].swapaxes(0, 1)
-        return Term(
-            np.diag(modes.values)[None], np.eye(len(modes.values))[None], vectors, np.ones(1)
-        )
-
-    def of_sample(self, samples: Array, views: Array) -> Term:
-        """The first order for these very samples, the first of which are the queries."""
-        modes, grid, (m, n, _), count = self.modes, self.grid, views.shape, len(self.queries)
-        sums, loads, q = np.zeros((self.nodes, 1 + len(self._p))), [], []
-        for block in modes.in_blocks(samples):
-            balanced = block.balance[:, None] * block.vectors
-            loads.append(np.column_stack([np.ones(len(balanced)), balanced]) / m)
-            sums += block.kernel.T @ loads[-1]
-            q.append(block.q)
-        flat, spread = views.reshape(m * n, -1), np.repeat(np.vstack(loads), n, axis=0) / n
-        at_queries = sum(gaussian(views[:count, k], flat, grid.t) @ spread for k in range(n)) / n
-        sums = np.vstack([sums, at_queries])[:, None]
-        u = sums[..., :1] / self._q[:, None, None] - 1
-        stepped = sums[..., 1:] / self._rate[:, None, None] - self._p * self._vectors
-        stepped -= grid.alpha * self.step(u[: self.nodes] * self._vectors[: self.nodes])
-        ratio = np.mean(between_views(views, grid.t) / np.concatenate(q))
-        volume = ratio / (grid.mass @ (grid.between / grid.q)) - 1
-        return self._first_order(stepped, volume - self._share @ u[: self.nodes, :, 0]).term
+        return Term(np.diag(modes.values)[None], np.eye(len(modes.values))[None], vectors)
 
     def of_noise(self, rng: np.random.Generator, draws: int) -> tuple[Term, Term]:
         """Both orders, for normal noise with the covariance of a single sample's. For m samples,
@@ -109,9 +83,7 @@ class Expansion:
         modes = self._vectors[:nodes]
         u = grid.step(e * self._column(1 / grid.balance)) * self._column(grid.rate / grid.q)
         eta = e - alpha * u
-        term, change, stepped = self._first_order(
-            self.step(eta * modes), self._share @ (e - u)[..., 0]
-        )
+        term, change, stepped = self._first_order(self.step(eta * modes))
 
         smooth, inner = stepped[..., :1], change[:nodes]
         second_eta = alpha * u * ((alpha + 1) / 2 * u - e)
@@ -123,9 +95,7 @@ class Expansion:
         weighted = self._column(grid.stationary) * inner
         gram = weighted.transpose(1, 2, 0) @ inner.swapaxes(0, 1) + cross + cross.swapaxes(1, 2)
         gram += self._products((second_eta + twice[:nodes, :, :1] + eta * smooth[:nodes]) * modes)
-        # The volume leaves a sample's own weight out of q.
-        volume = self._share @ ((u * (u - e))[..., 0] + (grid.own / grid.q - 1)[:, None])
-        return term, Term(walk, gram, second[nodes:].swapaxes(0, 1), volume)
+        return term, Term(walk, gram, second[nodes:].swapaxes(0, 1))
 
     def of_diagonal(self) -> Term:
         """m times what dropping the diagonal of W changes, at new points."""
@@ -137,7 +107,7 @@ class Expansion:
         source[:nodes] -= staying * modes * (1 - p)
         walk, change = self._solve(source)
         gram = self._products((eta + stepped[:nodes, :, :1] - staying) * modes)
-        return Term(walk, gram, change[nodes:].swapaxes(0, 1), np.zeros(1))
+        return Term(walk, gram, change[nodes:].swapaxes(0, 1))
 
     def of_own_weight(self, views: Array) -> Term:
         """m times what their weights with themselves add at the queries, if these are samples."""
@@ -163,14 +133,12 @@ class Expansion:
             np.pad(vectors, ((0, 0), (0, 0), (1, 0)), constant_values=1.0)[..., :count],
         )
 
-    def _first_order(self, stepped: Array, volume: Array) -> _FirstOrder:
+    def _first_order(self, stepped: Array) -> _FirstOrder:
         smooth, modes = stepped[..., :1], self._vectors
         walk, change = self._solve(stepped - smooth * modes * self._p)
         gram = self._products(stepped[: self.nodes]) / self._p[:, None]
         gram += self._products((smooth * modes)[: self.nodes])
-        return _FirstOrder(
-            Term(walk, gram, change[self.nodes :].swapaxes(0, 1), volume), change, stepped
-        )
+        return _FirstOrder(Term(walk, gram, change[self.nodes :].swapaxes(0, 1)), change, stepped)
 
     def _solve(self, source: Array) -> tuple[Array, Array]:
         """H, and the field X orthogonal to the modes, for which p X - P X = source - V H."""

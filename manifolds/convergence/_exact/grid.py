@@ -22,9 +22,9 @@ from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._torus import MAJOR, MINOR, WholeTorus
 
 MAX_FACTOR_NODES, MAX_GRID_NODES = 2500, 60_000
-# The change in a quadrature's last refinement. They leave errors of up to about 1e-6, 5e-5 and
-# 1e-3 in an eigenvalue.
-FINEST, FINE, COARSE = 3e-7, 3e-5, 1e-3
+# The change in a quadrature's last refinement. They leave errors of up to about 1e-6 and 5e-5 in an
+# eigenvalue.
+FINEST, FINE = 3e-7, 3e-5
 _Rule = Callable[[Manifold], tuple[Array, Array]]
 
 
@@ -57,8 +57,6 @@ class Grid:
     """The mean of the kernel times q^(-α), by which a row of P is divided."""
     own: Array
     """A sample's weight with itself."""
-    between: Array
-    """The mean weight between its distinct views, or 1 for one view."""
     fibre_stationary: Array
     signal_stationary: Array
     fibre_modes: Array
@@ -138,7 +136,6 @@ def _of_product(
         over_signal = gaussian(signal.embed(samples[:, 0, :split]), x, t)
         return (over_fibre[:, :, None] * over_signal[:, None]).reshape(m, -1)
 
-    between = 2 * across.q - fibre_mass @ across.q if spread < 1 else np.ones(len(y))
     return Grid(
         t,
         alpha,
@@ -147,7 +144,6 @@ def _of_product(
         q=_outer(across.q, along.q),
         rate=_outer(across.rate, along.rate),
         own=np.repeat(fibre_kernel.diagonal(), len(x)),
-        between=np.repeat(between, len(x)),
         fibre_stationary=across.stationary,
         signal_stationary=along.stationary,
         fibre_modes=across.modes,
@@ -184,7 +180,6 @@ def _of_torus(whole: WholeTorus, rule: _Rule, t: float, alpha: float, spread: fl
         q=np.tile(along.q, size),
         rate=np.tile(along.rate, size),
         own=np.tile(spread**2 + (1 - spread**2) * between, size),
-        between=np.tile(between, size),
         fibre_stationary=fibre_mass,
         signal_stationary=along.stationary,
         fibre_modes=waves / np.sqrt(fibre_mass @ waves**2),

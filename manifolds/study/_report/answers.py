@@ -51,9 +51,17 @@ class Answer:
 
     @cached_property
     def deciding(self) -> list[Row]:
-        """A theorem says nothing outside its hypotheses, so only the claims inside them count."""
-        is_theorem = self.result.group == "theorems"
-        return [line for line in self.lines if not (is_theorem and is_outside(line))]
+        """A theorem says nothing outside its hypotheses, so only the claims inside them count. Nor
+        does it answer for a true exponent that is claimed beside its own bound."""
+        if self.result.group != "theorems":
+            return self.lines
+        claims = [claim for each in self.evidence for claim in each.section.claims]
+        bounded = [claim.series for claim in claims if claim.kind == "bound"]
+        return [
+            line
+            for claim, line in zip(claims, self.lines, strict=True)
+            if not (is_outside(line) or (claim.kind == "sharp" and claim.series in bounded))
+        ]
 
     @property
     def verdict(self) -> Verdict:

@@ -42,7 +42,9 @@ def interval(line: Row) -> str:
 def why_undecided(line: Row) -> str:
     """For an inconclusive claim. An interval narrows like the root of the repeats."""
     allowed = allowed_range(line["kind"], line["predicted"], line["tolerance"])
-    if verdict(line["low"], line["high"], allowed) == "holds":
+    if (outcome := verdict(line["low"], line["high"], allowed)) == "fails":
+        return "The fitted line is outside its limits, but the curve still bends towards them."
+    if outcome == "holds":
         return "The fitted line is within its limits, and more repeats may settle the curve's end."
     limit = min(allowed, key=lambda end: abs(end - line["measured"]))
     side = "inside" if allowed[0] <= line["measured"] <= allowed[1] else "outside"

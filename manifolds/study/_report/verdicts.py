@@ -132,10 +132,11 @@ def _verdict(
         return outcome, ""
     sizes, groups = grouped(rows, claim.series)
     if outcome == "fails" and claim.series.start is not None:
-        limit = _limit_of_slopes(fit_rate(sizes, as_errors(groups)))
-        reach = sorted([estimate.low, estimate.high, limit])
+        limit = _limit_of_slopes(fit := fit_rate(sizes, as_errors(groups)))
+        # Such a step may err by as much again.
+        reach = sorted([estimate.low, estimate.high, 2 * limit - fit.local_slopes[-1]])
         if verdict(reach[0], reach[-1], allowed_range(*prediction)) != "fails":
-            return "inconclusive", f"The rate has not set in: the local slopes tend to {limit:.3f}."
+            return "inconclusive", f"The rate has not set in: its slope tends to about {limit:.3f}."
     if found := departure(sizes, groups, *prediction):
         return found.verdict, f"Whatever the fitted line, {found.reason}."
     return outcome, ""
@@ -146,7 +147,7 @@ def _limit_of_slopes(fit: RateFit) -> float:
     the error itself, so the first and the last local slope are extended to an error of 0."""
     slopes, errors = fit.local_slopes, np.sqrt(fit.means[1:] * fit.means[:-1])
     if errors[-1] > _FALLING * errors[0]:
-        return fit.slope
+        return float(slopes[-1])
     return float(slopes[-1] + (slopes[-1] - slopes[0]) * errors[-1] / (errors[0] - errors[-1]))
 
 

@@ -71,16 +71,17 @@ def answer():
     return [" ".join(re.sub(r"<.*?>", " ", cell).split()) for cell in cells]
 
 
-def test_its_row_gives_the_verdict_the_exponents_the_looseness_and_the_hypotheses(run):
+def test_its_row_gives_the_verdict_the_exponents_and_whether_it_extends(run):
     assert run() == 0
     assert answer() == [
         "Nobody&#39;s &lt;theorem&gt;",
         "Errors fall.",
-        "holds",
+        "holds on circle",
         "−0.250 error, against samples m",
-        "−0.500 to −1.000",
-        "2 to 4 times as steep",
-        "on 1 of 2 it is a surface",
+        "",
+        "−0.500",
+        "not known",
+        "yes on sphere",
     ]
     notes = pd.read_csv("out/claims.csv", keep_default_na=False).groupby("manifold").note.max()
     assert notes.to_dict() == {
@@ -96,9 +97,60 @@ def test_its_row_leads_to_the_lead_figure_and_then_the_claims_and_counts_come_la
     assert places == sorted(places)
 
 
-def test_one_failed_claim_contradicts_it(run):
+def test_one_failed_claim_inside_its_hypotheses_fails_it(run):
     assert run("--set rate=1") == 1
-    assert answer()[2] == "contradicted by 1 of 3 claims"
+    assert answer()[2] == "fails contradicted by 1 of 2 claims on circle"
+
+
+def test_a_failure_outside_its_hypotheses_only_limits_it(run):
+    assert run(text=FILE.replace('"sphere": -1.0', '"sphere": -0.1')) == 1
+    assert (answer()[2], answer()[-1]) == ("holds on circle", "no on sphere")
+
+
+def test_with_no_case_inside_its_hypotheses_it_is_undecided(run):
+    assert run("--manifold sphere", FILE.replace("[size, bound]", "[bound]")) == 0
+    assert answer()[2] == "undecided no case here meets its hypotheses"
+
+
+def test_a_rate_that_was_only_measured_does_not_hold(run):
+    measured = """
+def slope(settings, manifolds):
+    claim = Claim.measurement("Slope", Series({"manifold": "circle"}, "m", "error"), kind="sharp")
+    return Section("slope", "A slope", "Nobody", "It falls.", sweep(manifolds), claims=[claim])
+
+RESULT ="""
+    assert (
+        run(text=FILE.replace("\nRESULT =", measured).replace("size, bound]", "size, slope]")) == 0
+    )
+    assert answer()[2] == "undecided no rate was judged on circle"
+
+
+LATE = """
+from manifolds.study import Claim, Result, Section, Series, Sweep
+
+def trial(rng, m):
+    return {"error": m**-0.1 + NEXT * m**-0.2 + 1e3 / m}
+
+def part(settings, manifolds):
+    series = Series({}, "m", "error", start=1e13)
+    claims = [Claim("Printed", series, -0.05, 0.0025, kind="bound")]
+    claims.append(Claim("True", series, TRUE, 0.005, kind="sharp"))
+    sweep = Sweep("s", trial, [{"m": 10**k} for k in (3, 8, 13, 15, 18)], 1)
+    return Section("late", "Late", "Nobody", "It falls.", sweep, claims=claims)
+
+RESULT = Result("Late", "Errors fall in the end.", [part])
+"""
+
+
+@pytest.mark.parametrize(
+    ("next_term", "true", "outcome"),
+    [(0, -0.1, "holds"), (4, -0.1, "inconclusive"), (0, -0.11, "fails"), (4, -0.07, "fails")],
+)
+def test_a_late_rate_is_judged_from_its_start_and_beside_the_bound(run, next_term, true, outcome):
+    run(text=LATE.replace("NEXT", str(next_term)).replace("TRUE", str(true)))
+    assert list(pd.read_csv("out/claims.csv").verdict) == ["holds", outcome]
+    sharpness = "no: the true exponent is 2 times it" if outcome == "holds" else "not known"
+    assert (answer()[2], answer()[-2]) == ("holds", sharpness)
 
 
 def test_workers_find_its_trials_and_an_edit_sets_them_aside(run):

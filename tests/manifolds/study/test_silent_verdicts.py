@@ -286,4 +286,4 @@ def test_a_null_anywhere_in_the_plan_is_damage_unless_it_may_be_null(study):
             accepted.add(key)
         except UsageError as error:
             assert "is damaged" in str(error) or "has format" in str(error)
-    assert accepted == {"commit", "baseline"}
+    assert accepted == {"commit", "baseline", "start"}

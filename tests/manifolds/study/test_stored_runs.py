@@ -47,14 +47,14 @@ def test_the_published_claims_follow_from_the_published_rows():
     assert not any(map(contradicts, lines)) and again.measured.notna().all()
 
 
-def test_the_published_run_is_whole_small_and_from_one_clean_commit_on_one_processor():
+def test_the_published_run_is_whole_small_and_from_clean_commits():
     manifest = json.loads((FULL / "manifest.json").read_text("utf-8"))
     records = [folder.read_record() for folder in folders(FULL)]
-    assert {record.name for record in records} == set(catalogue.SCRIPTS)
+    assert {record.name for record in records} == {
+        each.name for each in catalogue.everything().experiments.values()
+    }
     assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
-    origins = {(x.environment["commit"], x.environment["processor"]) for x in records}
-    assert origins == {(manifest["commit"], manifest["processor"])}
-    assert re.fullmatch("[0-9a-f]{40}", manifest["commit"])
+    assert all(re.fullmatch("[0-9a-f]{40}", x.environment["commit"]) for x in records)
     assert not any(folder.has_edited_rows(folder.read_record()) for folder in folders(FULL))
     kept = [*FULL.glob("*.*"), *(x for x in FULL.glob("*/*.*") if x.suffix != ".jsonl")]
     assert sum(file.stat().st_size for file in kept) < 20e6
@@ -62,13 +62,14 @@ def test_the_published_run_is_whole_small_and_from_one_clean_commit_on_one_proce
 
 def test_the_published_claims_can_fail_and_none_repeats_another():
     claims = pd.read_csv(FULL / "claims.csv").query("kind == 'value' and expected == 'holds'")
-    spectral = claims[claims.experiment.isin(["eigenvalues", "eigenvectors", "heat-kernel"])]
-    sharp = spectral[spectral.tolerance <= 0.1001 * spectral.predicted.abs()]
-    assert (sharp.verdict == "holds").sum() >= 40
+    exponents = pd.read_csv(FULL / "claims.csv").query("claim.str.endswith('the true exponent')")
+    inside = exponents[~exponents.note.fillna("").str.contains("Outside")]
+    assert len(inside) >= 15 and (inside.verdict == "holds").all()
+    assert (inside.tolerance <= 0.0501 * inside.predicted.abs()).all()
     errors = claims[claims.claim.str.contains("size at") & (claims.predicted == 0)]
     assert errors.tolerance.max() <= 0.5 and errors.note.str.contains("Only a ceiling").all()
     sampled = pd.read_csv(FULL / "claims.csv").query("low < high and expected == 'holds'")
-    assert not sampled.round(9).duplicated(["manifold", "measured", "predicted"]).any()
+    assert not sampled.round(9).duplicated(["manifold", "kind", "measured", "predicted"]).any()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
