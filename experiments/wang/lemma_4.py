@@ -28,8 +28,8 @@ def view_law(settings: Settings, manifolds: Names) -> Section:
         rates.append(Rate("eigenvalues", series, slope, tolerance=0.1))
     statement = (
         f"The distance from what the same {m} real samples give with unlimited views, at a fixed "
-        "bandwidth, with the views counted on the nodes of the fibre. It ends in proportion to "
-        "n^(−1/2), so the lemma's power is sharp. Where all points of a fibre are alike that term "
+        "bandwidth, with the views counted on the nodes of the fibre. Where the points of a fibre "
+        "differ, it ends in proportion to the lemma's n^(−1/2). Where all are alike that term "
         "cancels, and 1/n is left, which is mostly the weight of each view with itself."
     )
     sweep = Sweep("law", view_error_trial, points, 6 * settings["repeats"], same_sample=FIT_KEYS)

@@ -85,17 +85,17 @@ def from_real_views(settings: Settings, manifolds: Names) -> Section:
         t = BANDWIDTHS.get(each) or settings_for(each).wide.t
         fit = {"m": settings["samples"], "n": _VIEWS, "labelled_views": _VIEWS, "t": t}
         points.append(_point(each, fit, labels, LIPSCHITZ))
-        rates = [_rate(points[-1], "Θ₂", column) for column in ("prescribed", "risk")]
+        rates = [_rate(points[-1], "Θ₁", column) for column in ("prescribed", "risk")]
         panels.append(Panel.of_rates(each, rates, RISK))
         claims += [claim for rate in rates for claim in rate.claims(title)]
     if FLAT in manifolds:
         points.append(_point(FLAT, _STARVED | {"t": FLAT_BANDWIDTH}, labels, LIPSCHITZ))
-        rate = replace(_rate(points[-1], "Θ₂", "risk"), label="m = {m}, n = {n}".format(**_STARVED))
+        rate = replace(_rate(points[-1], "Θ₁", "risk"), label="m = {m}, n = {n}".format(**_STARVED))
         panels.append(Panel.of_rates(f"{FLAT}, too few samples", [rate], RISK))
         note = "A deliberate control: a representation from so little data must meet its floor."
         claims += replace(rate, control=True, note=note).claims(title)
     statement = (
-        f"Θ₂ is estimated from m = {settings['samples']} samples of {_VIEWS} views, at a wide "
+        f"Θ₁ is estimated from m = {settings['samples']} samples of {_VIEWS} views, at a wide "
         "bandwidth, and extended to each labelled point from as many. The rate is the same. With "
         "too few samples, and one view of each labelled point, the risk levels off instead."
     )
