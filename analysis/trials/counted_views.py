@@ -5,6 +5,7 @@ the signal's kernel times C K Cᵀ, entry by entry, and the estimator takes it a
 """
 
 import numpy as np
+from scipy import sparse
 
 from analysis.common import Array, Row
 from analysis.theory.schedules import LARGEST
@@ -14,15 +15,21 @@ from manifolds import Product, get_manifold
 from manifolds.convergence import eigenspace_error, eigenvalue_error
 from manifolds.learning import DiffusionMaps, integrated_kernel
 
+_ROWS = 500  # of W, at once
+
 
 def weights_of_counted_views(
     rng: np.random.Generator, space: Product, signal: Array, n: int, t: float
-) -> Array:
+) -> sparse.csr_array:
+    """Without the weights that rounding would lose in any sum, since those are most."""
     fibre = space.nuisance.sample_counts(LARGEST, t, rng)  # so many show each node's chance
     shares = rng.multinomial(n, fibre.counts / LARGEST, size=len(signal)) / n
-    weights = integrated_kernel(space.embed(signal), t)
-    weights *= shares @ integrated_kernel(fibre.views, t) @ shares.T
-    return weights
+    points, smoothed, blocks = space.embed(signal), shares @ integrated_kernel(fibre.views, t), []
+    for rows in np.array_split(np.arange(len(signal)), 1 + len(signal) // _ROWS):
+        along = integrated_kernel(points[rows], t, others=points)
+        along[along < np.finfo(float).eps] = 0
+        blocks.append(sparse.csr_array(along * (smoothed[rows] @ shares.T)))
+    return sparse.vstack(blocks, format="csr")
 
 
 def term_in_views_trial(
@@ -50,6 +57,6 @@ def view_error_trial(
     assert isinstance(space, Product)
     signal = space.draw(m, rng)
     unlimited = DiffusionMaps(modes - 1, bandwidth=t).fit(space.embed(signal))
-    model = DiffusionMaps(modes - 1, bandwidth=t, affinity="precomputed")
+    model = DiffusionMaps(modes - 1, bandwidth=t, affinity="precomputed", solver="dense")
     model.fit(weights_of_counted_views(rng, space, signal, n, t))
     return brief({"values": eigenvalue_error(model.eigenvalues_, unlimited.eigenvalues_)})

@@ -36,7 +36,7 @@ SCHEDULE = Schedule(lambda d: 1 / (4 * d + 13), one_view=False)
 INSIDE = ("ellipsoid-circle", "nonuniform-ellipsoid-circle")
 
 _TITLE, _SOURCE = "The term in m", "Wang Theorem 3"
-_MOST_VIEWS = 10**12  # at which the schedule in n ends, on the bandwidth that ends the one in m
+_MOST_VIEWS = 10**12  # at which the schedule in n ends
 CHECKS = EstimatorChecks("many-view-estimator", _SOURCE, on=[INSIDE[1], "torus"], n=3)
 
 
@@ -73,7 +73,7 @@ def in_views(settings: Settings, manifolds: Names) -> Section:
     chosen = cases(settings, manifolds, [INSIDE[1], "sphere-circle"], beside=False)
     for each in with_views(title, chosen):
         space = get_manifold(each)
-        end, exponent = end_of_schedule(space), views_exponent(space.dim)
+        end, exponent = end_of_schedule(space, is_steep=True), views_exponent(space.dim)
         if not (end and isinstance(space, Product)) or space.dim - space.signal_dim > 1:
             leave_out(title, each, "views are counted only on a product whose fibre is a curve")
             continue
