@@ -79,9 +79,9 @@ def truncation(settings: Settings, manifolds: Names) -> list[Section]:
             continue
         points.append(point | {"modes": counts[-1]})
         over_modes = Series(where | {"row": "modes"}, "K", "left_out")
-        in_modes.append(_printed_rate("the printed power of K", over_modes, MODES_POWER))
+        in_modes.append(_printed_rate("beyond K modes", over_modes, MODES_POWER))
         over_time = Series(where | {"row": "time"}, "growth", "left_out")
-        in_time.append(_printed_rate(f"K = {counts[0]}, with λ₁ for Ω₄", over_time, -1.0))
+        in_time.append(_printed_rate(f"beyond {counts[0]} modes", over_time, -1.0))
     sweep = Sweep("truncation", truncation_trial, points, repeats=1, same_sample=FIT_KEYS)
     common = (
         "The first term: the largest entry of the part of the estimated heat kernel that lies "
@@ -93,8 +93,9 @@ def truncation(settings: Settings, manifolds: Names) -> list[Section]:
         "half as large again as Weyl's law needs for 1/K. A larger C gives a higher power."
     )
     by_time = (
-        f"{common} It is followed over τ until it has fallen by six decades. No Ω₄ over λ₁ could "
-        "serve every K, and the true decay is by the first eigenvalue that is left out."
+        f"{common} It is followed over τ until it has fallen by six decades. The bound takes λ₁ "
+        "for Ω₄, since no larger one could serve every K. The true decay is by the first "
+        "eigenvalue that is left out."
     )
     sections = []
     for name, heading, statement, rates, xlabel in (

@@ -131,7 +131,7 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
     mnist = pd.read_csv(ROOT / "results/full/image-methods/headline.csv", index_col="method").error
     authors, variant = mnist["author's recipe"], mnist["graph (ours)"]
     for words in (
-        f"to within {worst:.0%}, with no fitted constant",
+        f"to within {worst:.1%}, with no fitted constant",
         f"misclassifies {authors:.1%} of the images",
         f"(docs/neural.md#on-mnist) {variant:.1%}",
         f"judges {len(claims)} claims. {counts['holds']} hold, and {counts['inconclusive']} are",
