@@ -74,10 +74,11 @@ def noise(settings: Settings, manifolds: Names) -> Section:
     for each in among(manifolds, ONE_VIEW):
         space = get_manifold(each)
         ts, power = _NOISE_T[space.dim], NOISE_POWER_OF_EPSILON[0.0] - space.dim / 2
-        points += [{"manifold": each, "m": m, "t": t} for t in ts[:-1]]
-        points += [{"manifold": each, "m": size, "t": ts[-1]} for size in _NOISE_M]
-        # A surface has more independent patches, so its errors scatter less.
-        repeats += [max(2, 2 * settings["repeats"] // space.dim**2)] * (len(points) - len(repeats))
+        points += [{"manifold": each, "m": m, "t": t} for t in ts]
+        points += [{"manifold": each, "m": size, "t": ts[-1]} for size in _NOISE_M if size != m]
+        # An error's variance goes with the volume of a patch, and a wide kernel is cheap.
+        repeats += [round(settings["repeats"] * (t / ts[0]) ** (space.dim / 2)) for t in ts]
+        repeats += [settings["repeats"]] * (len(points) - len(repeats))
         over_epsilon = [
             Rate(
                 ALPHAS[alpha],
