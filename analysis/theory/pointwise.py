@@ -63,10 +63,6 @@ def predicted_noise(space: Manifold, m: int, t: float, alpha: float) -> float:
     return float(np.sqrt(4 * energy * kept / (m * t * (2 * np.pi * t) ** (space.dim / 2))))
 
 
-def views_of(manifold: str) -> int:
-    return VIEWS if manifold in PRODUCTS else 1
-
-
 def is_tilted(manifold: str) -> bool:
     """Whether its density varies."""
     return manifold.startswith("nonuniform")

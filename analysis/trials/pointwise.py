@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.common import Array, Row
 from analysis.theory.hand_settings import effective_size
-from analysis.theory.pointwise import ALPHAS, exact_laplacian, terms_at
+from analysis.theory.pointwise import ALPHAS, Terms, exact_laplacian, terms_at
 from analysis.trials.spectral import brief
 from manifolds import get_manifold
 from manifolds.learning import DiffusionMaps, integrated_kernel
@@ -22,17 +22,34 @@ def theorem_1_factor(weights: Array, masses: Array) -> Array:
     return root * (weights @ (masses * root))
 
 
+def coefficients(terms: Terms, estimate: Array, alpha: float) -> Row:
+    """Those of -Δg and of the drift in an estimate, by least squares over the samples."""
+    scale, drift = np.linalg.lstsq(np.column_stack([terms.laplacian, terms.drift]), estimate)[0]
+    return {"alpha": alpha, "scale": scale, "drift": drift / scale}
+
+
+def coefficients_trial(rng: np.random.Generator, manifold: str, m: int, t: float) -> list[Row]:
+    """On counted samples, beside the true ones."""
+    space, rows = get_manifold(manifold), []
+    sample = space.sample_counts(m, t, rng)
+    terms = terms_at(space, sample.signal)
+    for alpha in ALPHAS:
+        model = DiffusionMaps(1, bandwidth=t, alpha=alpha)
+        estimate = model.laplacian(sample.views, terms.g, sample_weight=sample.counts)
+        true = {"true_scale": 1.0, "true_drift": 2 - 2 * alpha}
+        rows.append(coefficients(terms, estimate, alpha) | true)
+    return rows
+
+
 def operator_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: float) -> list[Row]:
-    """The coefficients of -Δg and of the drift, by least squares over the samples. That averages
-    away the noise at each point, which at feasible m is as large as the drift."""
+    """The coefficients on real samples. The fit averages away the noise at each point, which at
+    feasible m is as large as the drift."""
     space, rows = get_manifold(manifold), []
     sample = space.sample(m, n, rng)
     terms = terms_at(space, sample.signal)
     for alpha in ALPHAS:
         estimate = graph_laplacian(sample.views, terms.g, t, alpha)
-        scale, drift = np.linalg.lstsq(np.column_stack([terms.laplacian, terms.drift]), estimate)[0]
-        row = {"alpha": alpha, "scale": scale, "drift": drift / scale, "true_drift": 2 - 2 * alpha}
-        rows.append(row | {"true_scale": 1.0, "printed_scale": scale / 4})
+        rows.append(coefficients(terms, estimate, alpha))
         if alpha == 0.5:
             printed = -terms.limit(alpha)
             weights = integrated_kernel(sample.views, t)

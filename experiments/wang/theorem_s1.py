@@ -12,10 +12,10 @@ import numpy as np
 
 from analysis.common import FIT_KEYS, Names, Row, Settings, among
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
-from analysis.theory.pointwise import ALPHAS, ONE_VIEW, PRODUCTS, is_tilted, views_of
+from analysis.theory.pointwise import ALPHAS, ONE_VIEW, PRODUCTS, is_tilted
 from analysis.theory.schedules import LARGEST
 from analysis.trials.counted import counted_fit
-from analysis.trials.pointwise import operator_trial, sup_trial
+from analysis.trials.pointwise import coefficients_trial, sup_trial
 from experiments.wang._theorem_s1_eigenfunctions import on_eigenfunctions
 from manifolds import get_manifold
 from manifolds.study import Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
@@ -39,12 +39,10 @@ def limit(settings: Settings, manifolds: Names) -> Section:
                 {"manifold": each, "alpha": alpha},
             )
             scale, drift = Series(where, "alpha", "scale"), Series(where, "alpha", "drift")
-            claims.append(Claim(f"{name} Laplacian", scale, 1.0, tolerance=0.1, source=source))
-            # The tolerance is a quarter of the step from one α to the next. Misprint 3 makes the
-            # claim for Algorithm 1, on the same trials.
-            if is_tilted(each) and (each, alpha) != ("nonuniform-signal", 0.0):
+            claims.append(Claim(f"{name} Laplacian", scale, 1.0, tolerance=0.01, source=source))
+            if is_tilted(each):
                 predicted = drift_coefficient(alpha)
-                claims.append(Claim(f"{name} drift", drift, predicted, 0.25, source=source))
+                claims.append(Claim(f"{name} drift", drift, predicted, 0.025, source=source))
         if is_tilted(each):
             labels = {
                 "scale": "Laplacian",
@@ -59,12 +57,12 @@ def limit(settings: Settings, manifolds: Names) -> Section:
             panels.append(Panel(each, each, "α", "coefficient", curves, "linear"))
     statement = (
         "4 (I − P) g / t tends to −Δg + (2 − 2α) · drift, where the drift is −∇log f · ∇g for the "
-        "density f. Both coefficients are fitted over the samples, for g = z + z²/2. A uniform "
+        "density f. Both coefficients are fitted on counted samples, for g = z + z²/2. A uniform "
         "density has no drift, so every α gives the Laplacian. Otherwise only α = 1 does."
     )
-    # The bias of a mode is t (λ - 2) / 8, and g has λ ≤ 6, so at t = 0.1 it is under 5%.
-    points = [{"manifold": x, "m": max(settings["m"]), "n": views_of(x), "t": 0.1} for x in chosen]
-    sweep = Sweep("operator", operator_trial, points, settings["repeats"], same_sample=FIT_KEYS)
+    # The bias of a mode is t (λ - 2) / 8, and g has λ ≤ 6, so at t = 0.01 it is under 0.5%.
+    points = [{"manifold": each, "m": LARGEST, "t": 0.01} for each in chosen]
+    sweep = Sweep("operator", coefficients_trial, points, repeats=1, same_sample=FIT_KEYS)
     return Section("limit", title, "Wang Theorem S1", statement, sweep, panels, claims, columns=3)
 
 

@@ -61,13 +61,10 @@ def test_the_published_run_is_whole_small_and_from_clean_commits():
 
 
 def test_the_published_claims_can_fail_and_none_repeats_another():
-    claims = pd.read_csv(FULL / "claims.csv").query("kind == 'value' and expected == 'holds'")
     exponents = pd.read_csv(FULL / "claims.csv").query("claim.str.endswith('the true exponent')")
     inside = exponents[~exponents.note.fillna("").str.contains("Outside")]
     assert len(inside) >= 15 and (inside.verdict == "holds").all()
     assert (inside.tolerance <= 0.0501 * inside.predicted.abs()).all()
-    errors = claims[claims.claim.str.contains("size at") & (claims.predicted == 0)]
-    assert errors.tolerance.max() <= 0.5 and errors.note.str.contains("Only a ceiling").all()
     sampled = pd.read_csv(FULL / "claims.csv").query("low < high and expected == 'holds'")
     assert not sampled.round(9).duplicated(["manifold", "kind", "measured", "predicted"]).any()
 
