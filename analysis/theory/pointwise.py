@@ -17,7 +17,6 @@ from manifolds import Circle, Manifold, Sphere
 
 ONE_VIEW = ("circle", "nonuniform-circle", "sphere", "nonuniform-sphere")
 PRODUCTS = ("flat-torus", "nonuniform-signal")
-VIEWS = 3  # on the products
 ALPHAS = {0.0: "α = 0", 0.5: "α = ½", 1.0: "α = 1"}
 # Where a schedule ends, by the signal's dimension: as narrow as the nodes are cheap.
 LAST_T = {1: 2e-4, 2: 0.008}

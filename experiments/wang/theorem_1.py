@@ -12,7 +12,7 @@ what is tested here. The theorem gives no rate.
 from analysis.common import FIT_KEYS, Names, Row, Settings, among
 from analysis.theory.hand_settings import significant
 from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
-from analysis.theory.pointwise import PRODUCTS, VIEWS
+from analysis.theory.pointwise import PRODUCTS
 from analysis.trials.pointwise import operator_trial, sup_trial
 from experiments._bounds import converges, exponent_claims, exponent_panel, last_decades
 from manifolds import get_manifold
@@ -21,6 +21,7 @@ from manifolds.study import Claim, Result, Section, Series, Sweep
 CONSTANT = -1 / 4
 DRIFT = 1.0  # the power of f in the limit's weight
 ALPHA = 0.5  # dividing by √D on both sides gives the limit of this α
+VIEWS = 2  # the fewest; the erratum on the constant takes three
 _SOURCE = "Wang Theorem 1"
 
 
