@@ -31,11 +31,14 @@ floors:
 	build/floors/bin/python -m pip install --quiet --no-compile --constraint build/floors/oldest.txt --editable '.[mesh]' pytest-xdist
 	$(subst $(VENV),build/floors,$(PYTEST)) -m "not slow" --ignore tests/manifolds/study/test_cluster.py
 
+# mypy and import-linter name a module after its path, so they get a copy laid out as it is installed.
 lint: $(VENV)/.linters
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	$(VENV)/bin/mypy
-	$(VENV)/bin/lint-imports
+	rm -rf .lint_cache/manifolds && mkdir -p .lint_cache
+	cp -Rp manifolds .lint_cache && cp -Rp analysis experiments .lint_cache/manifolds
+	cd .lint_cache && $(abspath $(VENV))/bin/mypy --config-file ../pyproject.toml
+	cd .lint_cache && $(abspath $(VENV))/bin/lint-imports --config ../pyproject.toml
 
 # The wheel alone, in a new environment and an empty folder, with its files read-only. Root writes
 # them all the same, so Numba is also given only a cache locator that serves no file on disk.

@@ -1,1 +1,1 @@
-"""What is particular to the two papers. It serves the command, and is no public interface."""
+"""What several results share: cases, hypotheses, schedules, predictions and trials."""

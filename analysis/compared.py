@@ -3,33 +3,25 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.common import Row
+from manifolds.analysis.common import Row
 from manifolds.study import Claim, Curve, Rate, Section, Series, Sweep
 
 
 @dataclass(frozen=True)
 class Compared:
-    """The `theory` has one trial for some of the points of the `measured` sweep."""
+    """The `theory` has one trial for each point of the `measured` sweep."""
 
     measured: Sweep
     theory: Sweep
 
     @classmethod
     def of(
-        cls,
-        sweep: Sweep,
-        prediction: Callable[..., Row | list[Row]],
-        *,
-        judged: Callable[[Row], bool],
-        drawn: bool = True,
-        **more: str | float,
+        cls, sweep: Sweep, prediction: Callable[..., Row], judged: Callable[[Row], bool] = bool
     ) -> "Compared":
-        """The `prediction` takes each point that is `judged`, and the others too if they are
-        `drawn`. It also takes the `more` settings, and the repeats that will be judged."""
+        """The `prediction` takes each point, and its repeats if that point is `judged`."""
         points = [
-            point | more | {"of_repeats": repeats if judged(point) else 0}
+            point | {"of_repeats": repeats if judged(point) else 0}
             for point, repeats in zip(sweep.points, sweep.repeats, strict=True)
-            if drawn or judged(point)
         ]
         return cls(sweep, Sweep(f"{sweep.name}-theory", prediction, points, repeats=1, slow=True))
 
@@ -44,13 +36,6 @@ class Compared:
         tolerance = replace(predicted, y=f"{column}_tolerance")
         return Claim(name, replace(series, where=where), predicted, tolerance)
 
-    def claims(self, title: str, rate: Rate, column: str = "") -> list[Claim]:
-        """A rate's slope, and its size at its `end`."""
-        at = ", ".join(f"{key} = {value:g}" for key, value in rate.end.items())
-        name = f"{title}: {rate.label}, size at {at}"
-        size = self.size(name, rate.series, rate.end, column)
-        return [*rate.claims(title), replace(size, source=rate.source)]
-
     def section(
         self,
         name: str,
@@ -59,25 +44,22 @@ class Compared:
         statement: str,
         rates: Sequence[Rate],
         columns: Mapping[str, str] | None = None,
-        ylabel: str = "relative error",
     ) -> Section:
-        """As `Section.of_rates`, with each size predicted, and drawn if it is at every point. The
-        `columns` rename the measured ones for the prediction."""
-        section = Section.of_rates(
-            name, title, source, statement, self.measured, rates, ylabel=ylabel
-        )
+        """As `Section.of_rates`, with each rate's size predicted and drawn. The `columns` rename
+        the measured ones for the prediction."""
+        section = Section.of_rates(name, title, source, statement, self.measured, rates)
         renamed, claims = columns or {}, []
         for rate in rates:
-            column = renamed.get(rate.series.y, "")
-            claims += self.claims(title, rate, column) if rate.end else rate.claims(title)
-        if len(self.theory.points) == len(self.measured.points):
-            for panel in section.panels:
-                sized = {str(rate.series) for rate in rates if rate.end}
-                shown = [x.series for x in panel.curves if str(x.series) in sized]
-                panel.curves[:0] = [
-                    self.curve(each, "" if place else "predicted", renamed.get(each.y, ""))
-                    for place, each in enumerate(shown)
-                ]
+            words = f"{title}: {rate.label}, size at m = {rate.end['m']}"
+            size = self.size(words, rate.series, rate.end, renamed.get(rate.series.y, ""))
+            claims += [*rate.claims(title), size]
+        for panel in section.panels:
+            panel.curves[:0] = [
+                self.curve(
+                    each.series, "" if place else "predicted", renamed.get(each.series.y, "")
+                )
+                for place, each in enumerate(panel.curves)
+            ]
         return replace(section, claims=claims, other_sweeps=[self.theory])
 
     def curve(self, series: Series, label: str = "predicted", column: str = "") -> Curve:

@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
-from rich.console import Console
 
 if TYPE_CHECKING:
-    from manifolds.study import Experiment
+    from manifolds.study import Result
 
 PROGRAM = "manifold-lab"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. [default: all cores]")]
 
@@ -27,51 +25,48 @@ def _about() -> None:
 
 @app.command("list")
 def list_experiments(
-    experiment: Annotated[str | None, typer.Argument()] = None,
+    name: Annotated[str | None, typer.Argument()] = None,
     theorems: Annotated[
-        bool, typer.Option("--theorems", help="List the names for `run --theorem` instead.")
+        bool, typer.Option("--theorems", help="List the single results instead.")
     ] = False,
 ) -> None:
-    """List the experiments or, with a name, its --set keys and their defaults."""
-    from experiments import catalogue
+    """List the experiments or, with a name, its results' --set keys and their defaults."""
+    from manifolds.experiments import catalogue
     from manifolds.study._run.commands import exit_status
 
     def action() -> int:
-        if experiment is not None:
-            _describe(*catalogue.select([experiment], [], with_extras=True).experiments.values())
+        if name is not None:
+            print(*map(_described, catalogue.get_results(name)), sep="\n\n")
         elif theorems:
-            for result in catalogue.everything().results:
-                console.print(f"{result.name:21} {result.result.says}")
+            for each in (catalogue.results() | catalogue.pieces()).values():
+                print(f"{each.name:25} {each.title if each.group == 'figures' else each.says}")
         else:
-            for each in catalogue.everything().experiments.values():
-                console.print(f"{each.name:17} {each.question}")
+            for experiment, listing in catalogue.experiments().items():
+                print(f"{experiment:17} {listing.question}")
         return 0
 
     raise typer.Exit(exit_status(PROGRAM, action))
 
 
-def _describe(chosen: "Experiment") -> None:
-    others = f"no other, as {chosen.why_fixed}" if chosen.why_fixed else "any other by --manifold"
-    console.print(f"{chosen.name}: {chosen.question}")
-    if chosen.reads_images:
-        console.print("images: those in --data, or the bundled digits")
-    elif chosen.manifolds:
-        console.print(f"manifolds: {', '.join(chosen.manifolds)}; {others}")
-    if chosen.extra:
-        console.print(f"needs the extra: {chosen.extra}")
-    for key in chosen.keys:
-        console.print(f"\n{key}: {chosen.keys[key].meaning}")
-        for preset, settings in chosen.presets.items():
+def _described(result: "Result") -> str:
+    others = f"no other, as {result.why_fixed}" if result.why_fixed else "any other by --manifold"
+    lines = [f"{result.name}: {result.says}"]
+    lines += [f"  manifolds: {', '.join(result.manifolds)}; {others}"] if result.manifolds else []
+    lines += [f"  needs the extra: {result.extra}"] if result.extra else []
+    for key in result.keys:
+        lines.append(f"  {key}: {result.keys[key].meaning}")
+        for preset, settings in result.presets.items():
             values = settings[key] if isinstance(settings[key], tuple) else [settings[key]]
-            console.print(f"  {preset:6} {key}={','.join(f'{each:g}' for each in values)}")
+            lines.append(f"    {preset:6} {key}={','.join(f'{each:g}' for each in values)}")
+    return "\n".join(lines)
 
 
 @app.command()
 def run(
     context: typer.Context,
-    experiments: Annotated[
+    names: Annotated[
         list[str] | None,
-        typer.Argument(help="By default, those that need no extra; with --data, all."),
+        typer.Argument(help="Of results or experiments. By default, all that need no extra."),
     ] = None,
     preset: Annotated[str, typer.Option(help="smoke, quick or full.")] = "quick",
     out: Annotated[
@@ -84,7 +79,7 @@ def run(
         list[str] | None,
         typer.Option(
             metavar="NAME|FILE.py",
-            help="Run only this result, as in wang-3; may be repeated. See `list --theorems`.",
+            help="Run this result in a folder of its own; may be repeated. See `list --theorems`.",
         ),
     ] = None,
     manifold: Annotated[
@@ -110,32 +105,50 @@ def run(
         typer.Option(metavar="DIR", help="The folder of MNIST, STL-10 or ImageNet32."),
     ] = None,
 ) -> None:
-    """Run experiments, or finish them, and write the report."""
-    from analysis.images.datasets import open_images
-    from experiments import catalogue
+    """Run results, or finish them, and write the report."""
+    from manifolds.analysis.images.datasets import open_images
+    from manifolds.experiments.catalogue import get_results
     from manifolds.study import UsageError
-    from manifolds.study._run.commands import exit_status, run_study
-    from manifolds.study._run.request import plan_records
+    from manifolds.study._run import own_objects as own
+    from manifolds.study._run.assignments import split_assignments
+    from manifolds.study._run.commands import console, exit_status, run_study, runnable
+    from manifolds.study._run.planning import Request, plan_records, refuse_if_idle
 
     def action() -> int:
-        selection = catalogue.select(experiments or [], theorem or [], with_extras=bool(data))
-        if data and not any(each.reads_images for each in selection.experiments.values()):
-            raise UsageError("only image-cost, image-methods and image-tuning take --data")
-        with console.status("planning, which for a mesh takes about a minute"):
-            records = plan_records(
-                selection,
-                preset,
-                seed,
-                manifolds=manifold or [],
-                assignments=assignments or [],
-                estimators=estimator or [],
-                leave_out=None if experiments else console.print,
-                data=lambda: open_images(data),
-            )
+        files = {x: own.own_result(x) for x in theorem or [] if own.is_file(x)}
+        built_in = [*(names or []), *(x for x in theorem or [] if x not in files)]
+        if built_in or files:
+            results = [*(get_results(*built_in) if built_in else []), *files.values()]
+        elif estimator:
+            results = get_results("beyond-comparison")
+        else:
+            results = [*get_results(), *(get_results("neural") if data else [])]
+        if not estimator:  # which an experiment's comparison waits for
+            results = [x for x in results if x.takes != "estimators" or x.name in built_in]
+        for option, given, kind in (
+            ("--estimator", estimator, "estimators"),
+            ("--data", data, "data"),
+        ):
+            if given and not any(each.takes == kind for each in results):
+                raise UsageError(f"none of {', '.join(x.name for x in results)} takes {option}")
+        texts = dict.fromkeys(manifold or [])
+        request = Request(
+            preset,
+            seed,
+            [own.own_case(x) if own.is_file(x) else x for x in texts],
+            split_assignments(assignments or []),
+            [own.own_estimator(x) for x in dict.fromkeys(estimator or [])],
+            open_images(data) if any(each.takes == "data" for each in results) else None,
+        )
+        users = [*files, *filter(own.is_file, texts), *request.estimators]
+        with console.status("planning, which for a mesh takes about a minute"), own.blaming(users):
+            records = plan_records(results, request)
+        for name in [*built_in, *(each.name for each in files.values())]:
+            refuse_if_idle(name, [x for x in records if name in (x.name, *x.experiments)])
+        alone = (files[x].name if x in files else x for x in theorem or [])
+        folder = out or Path("results", "-".join([preset, *alone]))
         command = shlex.join([PROGRAM, *context.obj])
-        # One result has part of its experiments, and would displace the rest in a whole run.
-        folder = out or Path("results", "-".join([preset, *selection.named]))
-        return run_study(folder, records, command, jobs, console, scheduler)
+        return int(not run_study(folder, runnable(records), command, jobs, scheduler).is_sound)
 
     raise typer.Exit(exit_status(PROGRAM, action))
 
@@ -145,7 +158,7 @@ def report(folder: Path, jobs: Jobs = None) -> None:
     """Judge and redraw a run from its stored rows, computing no trial."""
     from manifolds.study._run.commands import exit_status, report_study
 
-    raise typer.Exit(exit_status(PROGRAM, lambda: report_study(folder, jobs, console)))
+    raise typer.Exit(exit_status(PROGRAM, lambda: report_study(folder, jobs)))
 
 
 def main(experiment: str | None = None) -> NoReturn:

@@ -1,6 +1,6 @@
-"""Runs the notes in the folder `errata`, whose `__init__.py` has the experiment."""
+"""Runs the notes in the folder `errata`."""
 
-from experiments.command import main
+from manifolds.experiments.command import main
 
 if __name__ == "__main__":
     main("errata")

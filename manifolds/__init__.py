@@ -1,6 +1,6 @@
 """Manifolds with known spectra. Estimators are in `manifolds.learning`."""
 
-from manifolds._common import ManifoldWarning
+from manifolds._common import ManifoldWarning, OutOfReach
 from manifolds.geometry._base import CountedSample, Manifold, Sample
 from manifolds.geometry._check import check_manifold
 from manifolds.geometry._circle import Circle
@@ -12,6 +12,7 @@ from manifolds.geometry._noisy import Noisy
 from manifolds.geometry._parametric import Parametric
 from manifolds.geometry._product import Product
 from manifolds.geometry._sphere import Sphere
+from manifolds.geometry._torus import Torus
 
 __all__ = [
     "Circle",
@@ -22,10 +23,12 @@ __all__ = [
     "ManifoldWarning",
     "Mesh",
     "Noisy",
+    "OutOfReach",
     "Parametric",
     "Product",
     "Sample",
     "Sphere",
+    "Torus",
     "check_manifold",
     "get_manifold",
     "manifold_names",

@@ -48,7 +48,22 @@ class ManifoldWarning(UserWarning):
 
 
 class OutOfReach(ValueError):
-    """One solver cannot serve this input; another may."""
+    """A method cannot serve this input, as with too many nodes. Another method or setting may.
+
+    Parameters
+    ----------
+    message : str
+        The limit that was met.
+
+    Examples
+    --------
+    >>> from manifolds import Noisy, OutOfReach, Circle
+    >>> try:
+    ...     Noisy(Circle()).sample_counts(10**6, bandwidth=0.1)
+    ... except OutOfReach as reason:
+    ...     print(reason)
+    noise takes the views off every node, so they cannot be counted; use real samples, from `sample`
+    """
 
 
 def warn(message: str) -> None:

@@ -1,11 +1,9 @@
 """Objects that users name as FILE.py:NAME, and errors in their code."""
 
-import ast
 import hashlib
-import pickle
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
@@ -13,21 +11,71 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-_user_files: set[str] = set()  # those that this process has met
-
 
 class Source(str):
-    """Something of a user's, which rows and reports call by this text. A trial that takes it is
-    computed anew when its `digest` changes."""
+    """Something larger than a number that a trial takes, such as a manifold or a data set.
 
-    digest: str
+    It goes into a sweep's points, and rows and reports show it as its text. That text stays out of
+    the random seeds. Subclass it, and define `load`.
+
+    Parameters
+    ----------
+    text : str
+        Its name.
+
+    Examples
+    --------
+    >>> from manifolds.study import Source
+    >>> class Primes(Source):
+    ...     def load(self):
+    ...         return [2, 3, 5]
+    >>> Primes("primes"), Primes("primes").content()
+    ('primes', [2, 3, 5])
+    """
+
+    def __new__(cls, text: str) -> Self:
+        return super().__new__(cls, text)
+
+    def load(self) -> Any:
+        """The thing itself.
+
+        Returns
+        -------
+        object
+            What a trial works on.
+
+        Examples
+        --------
+        >>> from manifolds.study import Case
+        >>> Case("circle").load().dim
+        1
+        """
+        raise NotImplementedError(f"{type(self).__name__} must define load")
+
+    def content(self) -> Any:
+        """What a stored trial depends on. When that changes, the trial runs again.
+
+        Returns
+        -------
+        object
+            By default what `load` gives, with all the code that it uses.
+
+        Examples
+        --------
+        >>> from manifolds.study import Source
+        >>> class Table(Source):
+        ...     def content(self):
+        ...         return "the hash of a large file"
+        >>> Table("rows").content()
+        'the hash of a large file'
+        """
+        return self.load()
 
 
 class Reference(Source):
     """An object in a user's file. In rows and reports it is the text `file.py:NAME`.
 
     It carries the file's bytes to the workers, so an edit during a run cannot mix two versions.
-    `digest` covers them and the modules that they import from beside the file.
     """
 
     path: Path
@@ -44,7 +92,8 @@ class Reference(Source):
             raise ValueError(f"there is no file {path}")
         reference = cls(f"{path.name}:{name}")
         reference.path, reference.name, reference.source = path, name, path.read_bytes()
-        reference.digest = hash_of(reference.source, *map(Path.read_bytes, local_imports(path)))
+        if b"\0" in reference.source:  # for which Python's own message names no file
+            raise ValueError(f"{path.name} holds null bytes, as in UTF-16; save it as UTF-8")
         return reference
 
     def load(self) -> Any:
@@ -53,66 +102,41 @@ class Reference(Source):
         return _instance(found) if isinstance(found, type) else found
 
     def names(self) -> dict[str, Any]:
-        """All that the file defines. It runs once in each process."""
-        return vars(_module(self.path, self.source))
+        """All that the file defines."""
+        return vars(run_file(self.path, self.source))
 
 
-class UserFunction:
-    """A function that a user's file defines or imports. A worker runs that file, its `home`,
-    before it looks for the function."""
-
-    def __init__(self, home: Reference, function: Callable[..., Any]) -> None:
-        self.home, self.__wrapped__ = home, function
-
-    def __call__(self, *arguments: object, **keywords: object) -> Any:
-        return self.__wrapped__(*arguments, **keywords)
-
-    def __reduce__(self) -> tuple[Callable[..., object], tuple[Reference, bytes]]:
-        return _after_running, (self.home, pickle.dumps(self.__wrapped__))
+def is_installed(file: str) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
 
 
-def _after_running(home: Reference, function: bytes) -> object:
-    home.names()
-    return pickle.loads(function)
+def is_users(module: str, file: str) -> bool:
+    """Whether code is neither Python's, an installed package's nor this one's."""
+    package = module.partition(".")[0]
+    return not (package == "manifolds" or package in sys.stdlib_module_names or is_installed(file))
 
 
-def hash_of(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(x).digest() for x in parts)).hexdigest()[:16]
-
-
-def local_imports(path: Path) -> list[Path]:
-    """The files beside `path` that it imports, directly or not, also inside a function."""
-    files = [path]
-    for file in files:
-        _user_files.add(str(file))
-        if b"\0" in (source := file.read_bytes()):  # for which Python's own message names no file
-            raise ValueError(f"{file.name} holds null bytes, as in UTF-16; save it as UTF-8")
-        for node in ast.walk(ast.parse(source, str(file))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None) or each.name for each in node.names]
-                for top in (path.with_name(name.partition(".")[0]) for name in names):
-                    found = [top.with_suffix(".py"), *sorted(top.rglob("[!.]*.py"))]
-                    files += [each for each in found if each.is_file() and each not in files]
-    return files[1:]
-
-
-def describe(error: BaseException, *more_files: str) -> str:
+def describe(error: BaseException) -> str:
     """One line, with the file and line of the user's code that it came through last."""
-    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    places: list[tuple[str, int | None]] = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename.endswith(".py")
+        and is_users(frame.f_globals.get("__name__", ""), frame.f_globals.get("__file__") or "")
+    ]
     message = " ".join(str(error).split())
     if isinstance(error, SyntaxError) and error.filename:
-        places, message = [*places, (error.filename, error.lineno)], error.msg
-    files = _user_files.union(more_files)
-    own = [f"{Path(file).name}, line {line}: " for file, line in places if file in files]
-    if not own and type(error) is ValueError:
+        places, message = [(error.filename, error.lineno)], error.msg
+    if not places and type(error) is ValueError:
         return message
-    return f"{''.join(own[-1:])}{type(error).__name__}: {message}"
+    where = "".join(f"{Path(file).name}, line {line}: " for file, line in places[-1:])
+    return f"{where}{type(error).__name__}: {message}"
 
 
 @dataclass(frozen=True)
 class _Beside:
-    """Finds the modules of a user's folder, after all others. On `sys.path`, an `analysis.py`
-    there could come before the package of that name."""
+    """Finds the modules of a user's folder, after all others. On `sys.path`, a `random.py` there
+    could come before Python's own."""
 
     folder: str
 
@@ -126,11 +150,11 @@ def _instance(kind: type) -> Any:
 
 
 @cache
-def _module(path: Path, source: bytes) -> ModuleType:
+def run_file(path: Path, source: bytes) -> ModuleType:
+    """Once in each process. The module's `__origin__` has the arguments that make it again."""
     search_last([str(path.parent)])
-    _user_files.add(str(path))
-    module = ModuleType(f"_user_{hash_of(source)}")
-    module.__file__ = str(path)
+    module = ModuleType(f"_user_{hashlib.sha256(source).hexdigest()[:16]}")
+    vars(module).update(__file__=str(path), __origin__=(path, source))
     sys.modules[module.__name__] = module  # where dataclasses and pickle look for it
     before = sys.path.copy()
     try:
@@ -139,6 +163,10 @@ def _module(path: Path, source: bytes) -> ModuleType:
         search_last([str(each) for each in sys.path if each not in before])
         sys.path[:] = before
     return module
+
+
+def searched_last() -> list[str]:
+    return [each.folder for each in sys.meta_path if isinstance(each, _Beside)]
 
 
 def search_last(folders: list[str]) -> None:

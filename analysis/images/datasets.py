@@ -13,8 +13,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from manifolds._user_files import Source
-from manifolds.study import UsageError
+from manifolds.study import Source, UsageError
 
 MNIST = "1e35582d42a90940"  # the digest of its images and labels
 _DIGITS_TESTED = 500
@@ -47,6 +46,10 @@ class DataSet(Source):
     """In rows and reports it is its name. A worker reads the images from `folder` itself."""
 
     folder: Path | None
+    digest: str
+
+    def content(self) -> str:
+        return self.digest
 
     def load(self) -> Images:
         _, images, digest = _read(self.folder)

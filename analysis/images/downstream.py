@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
-from analysis.common import Array, Row
+from manifolds.analysis.common import Array, Row
 
 NEIGHBOURS = 3  # as in the author's code
 _SQUARED_LENGTH = 40  # of a centred point, so that the probe's penalty is blind to the scale

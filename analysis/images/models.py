@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from sklearn.decomposition import PCA
 
-from analysis.common import Array, Row
+from manifolds.analysis.common import Array, Row
 
 if TYPE_CHECKING:
     from manifolds.neural import NeuralEigenmaps
-    from manifolds.neural._samples import Augment
 
 OUTPUTS = 40
 PLAIN = ("raw pixels", "PCA")  # with no encoder
@@ -24,13 +23,13 @@ REFERENCES = (*PLAIN, "untrained")
 @contextmanager
 def trial_seed(rng: np.random.Generator) -> Iterator[int]:
     """Puts PyTorch on one thread, as every trial is, and seeds the encoders that are made."""
-    from manifolds.neural._training import CPU, one_thread, seeded
+    from manifolds.neural import reproducible
 
-    with one_thread(), seeded(seed := int(rng.integers(2**63)), CPU):
+    with reproducible(seed := int(rng.integers(2**63))):
         yield seed
 
 
-def augmentation(channels: int, degrees: float = 10.0) -> "Augment":
+def augmentation(channels: int, degrees: float = 10.0) -> Callable[[Any], Any]:
     """Wang's: for grey images a turn and a crop, and for colour a crop and a jitter."""
     from manifolds.neural import ColourJitter, RandomCrop
 

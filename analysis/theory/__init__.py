@@ -1,1 +1,1 @@
-"""What is predicted: settings, schedules, ceilings and exact operators. It imports no estimator."""
+"""What is predicted, and how closely. It imports no estimator."""

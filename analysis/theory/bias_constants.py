@@ -9,13 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.integrate import quad
-from scipy.special import ndtr
+from scipy.special import ive, ndtr
 
-from analysis.common import Array
-from analysis.theory.hand_settings import signal_factor
-from manifolds import Circle, Interval, Manifold, Sphere
-from manifolds.geometry._swiss_roll import Spiral
-from manifolds.geometry._torus import Torus
+from manifolds import Circle, Manifold, Sphere, Torus
+from manifolds.analysis.common import Array
 
 _NODES = 128  # on a circle, for derivatives by Fourier series
 _REACH = 15  # in units of ε, beyond which an end is not felt
@@ -32,8 +29,10 @@ class Bias(NamedTuple):
 
 def leading_bias(space: Manifold, modes: int) -> Bias | None:
     """Of the signal factor, if that is a circle, a uniform sphere or an arc."""
-    factor = signal_factor(space)
-    if isinstance(factor, Interval | Spiral):
+    factor, *others = space.factors
+    if others:
+        return None
+    if factor.signal_dim == 1 and factor.has_boundary:
         density, volume = boundary_excess()
         # Each of the two ends has φ² = 2 / length, and ε = √t / 2.
         return Bias(0.5, np.full(modes - 1, -2 * density / factor.volume), volume / factor.volume)
@@ -42,6 +41,12 @@ def leading_bias(space: Manifold, modes: int) -> Bias | None:
         values = factor.eigenvalues(modes)[1:]
         return Bias(1.0, (2 * curvature - values) / 8, d * (d - 2) * curvature / 16)
     return _on_a_circle(factor, modes) if isinstance(factor, Circle) else None
+
+
+def on_unit_sphere(dim: int, t: float, degree: int) -> float:
+    """The exact operator's eigenvalue for the harmonics of one degree, under uniform sampling."""
+    order = (dim - 1) / 2
+    return float(4 * (1 - ive(degree + order, 2 / t) / ive(order, 2 / t)) / t)
 
 
 @cache
@@ -56,9 +61,8 @@ def boundary_excess() -> tuple[float, float]:
         pull = quad(lambda y: math.exp(-((x - y) ** 2) / 4) / kept(y), 0, x + _REACH)[0]
         return pull / math.sqrt(4 * math.pi) / kept(x)
 
-    return quad(lambda x: density(x) - 1, 0, _REACH)[0], quad(lambda x: 1 / kept(x) - 1, 0, _REACH)[
-        0
-    ]
+    volume = quad(lambda x: 1 / kept(x) - 1, 0, _REACH)[0]
+    return quad(lambda x: density(x) - 1, 0, _REACH)[0], volume
 
 
 def _on_a_circle(circle: Circle, modes: int) -> Bias:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from analysis.common import Array
-from manifolds import Manifold, Product
-from manifolds.geometry._product import WholeProduct
+from manifolds import Manifold
+from manifolds.analysis.common import Array
 
 _PROBES = {1: 256, 2: 20, 3: 8, 4: 6}  # the order of the outer quadrature, by dimension
 _PAIRS = 2**22  # held at once
@@ -27,24 +26,17 @@ class Distortion(NamedTuple):
     """The mean error of the density as the kernel smooths it. The walk's weight has twice that."""
 
 
-def factors(space: Manifold) -> list[Manifold]:
-    """Those of the signal factor. The kernel is the product of theirs."""
-    if isinstance(space, WholeProduct):
-        return factors(space.first) + factors(space.second)
-    return factors(space.signal) if isinstance(space, Product) else [space]
-
-
 @cache
 def sparsest(space: Manifold) -> float:
     """The least density of the signal factor, relative to its mean."""
-    each = ((x, x.quadrature(_PROBES.get(x.signal_dim, 2))[0]) for x in factors(space))
+    each = ((x, x.quadrature(_PROBES.get(x.signal_dim, 2))[0]) for x in space.factors)
     return float(np.prod([x.density(points).min() * x.volume for x, points in each]))
 
 
 def distortion(space: Manifold, t: float, modes: int) -> Distortion:
     """The worst over the factors, for the modes of each that make up the first `modes`."""
     top = space.eigenvalues(modes)[-1] * (1 + 1e-6)
-    counts = {each: int(np.sum(each.eigenvalues(modes) <= top)) for each in factors(space)}
+    counts = {each: int(np.sum(each.eigenvalues(modes) <= top)) for each in space.factors}
     return Distortion(*np.max([_of_factor(x, t, k) for x, k in counts.items()], axis=0).tolist())
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.common import Array
+from manifolds.analysis.common import Array
 
 LONG, SHORT = 2.0, 1.0
 

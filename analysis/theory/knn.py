@@ -15,13 +15,11 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import pdist
 from scipy.special import gamma, hyp0f1, ndtr
 
-from analysis.common import Array
-from analysis.theory.hand_settings import signal_factor
-from manifolds import Circle, Interval, Manifold, Sphere
-from manifolds.geometry._product import WholeProduct
-from manifolds.geometry._swiss_roll import Spiral, arc_length
+from manifolds import Circle, Manifold, Sphere
+from manifolds.analysis.common import Array
 
 
 class Family(NamedTuple):
@@ -86,9 +84,13 @@ def prescribed_k(space: Manifold, representation: str, s: int, power: float, fam
     return min(int(best * (s / _MATCHED_AT) ** power), s - 2) | 1
 
 
-def risk_ceiling(space: Manifold, representation: str, s: int) -> float:
-    """On any shape: twice the flat risk, which is too low where a ball is wider than the fibre."""
-    return 2 * max(flat_risk(space, each, s)[0] for each in (representation, "Θ₁"))
+@cache
+def is_thin(space: Manifold, s: int) -> bool:
+    """Whether the best neighbourhood on the raw points is wider than the manifold in some
+    direction. A ball of its radius then holds clearly less than it would in flat space."""
+    (dim, volume), k = seen_by(space, "raw"), flat_risk(space, "raw", s)[1]
+    radius = (volume * k / s * gamma(dim / 2 + 1)) ** (1 / dim) / np.sqrt(np.pi)
+    return bool(np.mean(pdist(space.sample(1500, rng=0).views[:, 0]) < radius) < 0.8 * k / s)
 
 
 def predicted_floor(space: Manifold, m: int, n: int, t: float) -> float:
@@ -108,18 +110,14 @@ def odd_grid(largest: int) -> np.ndarray:
 def phase(space: Manifold, signal: Array) -> tuple[Array, float]:
     """θ at each point, and its gradient's length. It is the polar angle on a sphere, and the
     first angle on a flat torus. In general the first eigenfunction is taken as cos θ."""
-    factor = first = signal_factor(space)
-    while isinstance(first, WholeProduct):
-        first = first.first
-    if isinstance(factor, Sphere):
-        return np.arccos(signal[:, -1]), 1 / factor.radius
+    if isinstance(first := space.factors[0], Sphere):
+        return np.arccos(signal[:, first.dim]), 1 / first.radius
     if isinstance(first, Circle):
         return signal[:, 0], 1 / first.radius
-    if isinstance(factor, Interval | Spiral):
-        length = arc_length(signal[:, 0]) if isinstance(factor, Spiral) else signal[:, 0]
-        return 2 * np.pi / factor.volume * length, 2 * np.pi / factor.volume
-    cosine = space.eigenfunctions(signal, 2)[:, 1] / _height(space)
-    return np.arccos(np.clip(cosine, -1, 1)), float(np.sqrt(space.eigenvalues(2)[1]))
+    # Along an arc that gives only half a turn.
+    turns = 2 if space.signal_dim == 1 and space.has_boundary else 1
+    cosine = np.clip(space.eigenfunctions(signal, 2)[:, 1] / _height(space), -1, 1)
+    return turns * np.arccos(cosine), turns * float(np.sqrt(space.eigenvalues(2)[1]))
 
 
 @cache

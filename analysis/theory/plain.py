@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from analysis.common import Array
+from manifolds.analysis.common import Array
 
 
-class Plain(NamedTuple):
+class Answer(NamedTuple):
     """In the estimators' conventions, with the constant mode first."""
 
     eigenvalues: Array
@@ -16,7 +16,7 @@ class Plain(NamedTuple):
     volume: float
 
 
-def plain_estimate(views: Array, t: float, alpha: float, count: int, dim: int) -> Plain:
+def plain_estimate(views: Array, t: float, alpha: float, count: int, dim: int) -> Answer:
     """From views (m, n, D), for a signal factor of dimension `dim`."""
     m, n, _ = views.shape
     points = views.reshape(m * n, -1)
@@ -29,4 +29,4 @@ def plain_estimate(views: Array, t: float, alpha: float, count: int, dim: int) -
     vectors = vectors[:, ::-1][:, :count] / np.sqrt(degree / degree.sum())[:, None]
     between = (n * own - 1) / (n - 1) if n > 1 else own
     volume = (np.pi * t) ** (dim / 2) * np.mean(between * (m - 1) / (q - own))
-    return Plain(np.r_[0, 4 * (1 - values[::-1][1:count]) / t], vectors, float(volume))
+    return Answer(np.r_[0, 4 * (1 - values[::-1][1:count]) / t], vectors, float(volume))

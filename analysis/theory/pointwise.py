@@ -6,20 +6,17 @@ The function is g = z + z²/2, where z is the height. Its limit has a closed for
     -(1/w) div(w ∇g) = -Δg + (2 - 2α) · drift,    drift = -∇log f · ∇g
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from analysis.common import Array
-from analysis.theory.exact import exact_walk
-from analysis.theory.hand_settings import signal_factor
 from manifolds import Circle, Manifold, Sphere
+from manifolds.analysis.common import Array, Cases
+from manifolds.convergence import ExactOperator
+from manifolds.study import Case
 
-ONE_VIEW = ("circle", "nonuniform-circle", "sphere", "nonuniform-sphere")
-PRODUCTS = ("flat-torus", "nonuniform-signal")
 ALPHAS = {0.0: "α = 0", 0.5: "α = ½", 1.0: "α = 1"}
-# Where a schedule ends, by the signal's dimension: as narrow as the nodes are cheap.
-LAST_T = {1: 2e-4, 2: 0.008}
 
 
 class Terms(NamedTuple):
@@ -34,17 +31,34 @@ class Terms(NamedTuple):
         return self.laplacian + (2 - 2 * alpha) * self.drift
 
 
+def has_terms(space: Manifold) -> bool:
+    """Whether its signal factor is a unit circle or the unit sphere."""
+    factor, *others = space.factors
+    is_round = isinstance(factor, Circle | Sphere) and factor.radius == 1
+    return is_round and not others and space.signal_dim <= 2
+
+
+def circle_products(cases: Cases) -> list[Case]:
+    """Those with a nuisance whose signal factor is a unit circle."""
+    return [
+        x for x in cases if has_terms(x.manifold) and x.manifold.dim > 1 == x.manifold.signal_dim
+    ]
+
+
 def terms_at(space: Manifold, signal: Array) -> Terms:
-    factor = signal_factor(space)
-    assert isinstance(factor, Circle | Sphere) and factor.radius == 1
+    (factor,) = space.factors
+    assert isinstance(factor, Circle | Sphere)
     z = np.cos(signal[:, 0]) if isinstance(factor, Circle) else signal[:, -1]
     across = 1 - z**2  # |∇z|²
     drift = -factor.tilt / (1 + factor.tilt * z) * across * (1 + z)
     return Terms(z + z**2 / 2, across * (1 + z) ** 2, factor.dim * z * (1 + z) - across, drift)
 
 
+_exact_operator = lru_cache(maxsize=12)(ExactOperator)
+
+
 def exact_laplacian(space: Manifold, signal: Array, t: float, alpha: float) -> Array:
-    walk = exact_walk(space, t, alpha)
+    walk = _exact_operator(space, t, 1, alpha=alpha)
     mean = walk.step(signal, terms_at(space, walk.nodes).g[:, None])[:, 0]
     return 4 * (terms_at(space, signal).g - mean) / t
 
@@ -60,8 +74,3 @@ def predicted_noise(space: Manifold, m: int, t: float, alpha: float) -> float:
     energy, power = volumes @ terms_at(space, points).steepness, space.dim / 2 + 1
     kept = 1 - 2 * alpha * (2 / 3) ** power + alpha**2 * (1 / 2) ** power
     return float(np.sqrt(4 * energy * kept / (m * t * (2 * np.pi * t) ** (space.dim / 2))))
-
-
-def is_tilted(manifold: str) -> bool:
-    """Whether its density varies."""
-    return manifold.startswith("nonuniform")

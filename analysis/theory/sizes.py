@@ -12,12 +12,11 @@ from collections.abc import Mapping
 
 from scipy.special import stdtrit
 
-from analysis.common import Array, Row
-from analysis.theory.ceilings import FEWEST_NEIGHBOURS
-from analysis.theory.hand_settings import significant
+from manifolds.analysis.common import Array, Row, significant
+from manifolds.analysis.theory.ceilings import FEWEST_NEIGHBOURS
 
 SHARE = 0.1  # of a prediction, within which a measurement is held if the repeats allow it
-WIDEST = 0.5  # a larger share, or a larger ceiling on a relative error, would claim next to nothing
+LOOSEST = 0.5  # a larger share, or a larger ceiling on a relative error, would claim nearly nothing
 # The expansion is in powers of 1 / √neighbours. It is drawn from 3 neighbours, and holds a size
 # from both sides where that root is 4. Theory gives the order; the cut-offs are calibrated.
 FEWEST_DRAWN, FEWEST_HELD = 3, 16
@@ -51,14 +50,12 @@ def predicted_row(
         row[name] = mean = significant(float(draws.mean()), 4)
         if not repeats or neighbours < FEWEST_NEIGHBOURS:
             continue
-        chance, rest = (
-            chance_allowance(draws, repeats, per_repeat) / abs(mean),
-            lacking / neighbours,
-        )
+        chance = chance_allowance(draws, repeats, per_repeat) / abs(mean)
+        rest = lacking / neighbours
         share = significant(max(SHARE, chance + rest), 2)
         ceiling = significant(abs(mean) * (1 + chance + 2 * rest), 2)
-        if share <= WIDEST and neighbours >= FEWEST_HELD:
+        if share <= LOOSEST and neighbours >= FEWEST_HELD:
             row |= {f"{name}_claimed": mean, f"{name}_tolerance": share * abs(mean)}
-        elif ceiling <= WIDEST:
+        elif ceiling <= LOOSEST:
             row |= {f"{name}_claimed": 0.0, f"{name}_tolerance": ceiling}
     return row | ({"reason": TOO_FEW} if neighbours < FEWEST_HELD else {})

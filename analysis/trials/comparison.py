@@ -2,24 +2,21 @@
 
 import warnings
 from copy import deepcopy
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.model_selection import ParameterGrid
 
-from analysis.common import ERROR_NAMES, Row
-from analysis.theory.hand_settings import FitSettings, effective_size, recovered
-from analysis.trials.spectral import pair_errors
 from manifolds import Manifold, Sample
-from manifolds._user_files import Reference, describe
+from manifolds.analysis.common import ERROR_NAMES, Fit, Row, effective_size, heat_rows, recovered
+from manifolds.analysis.trials.spectral import pair_errors
 from manifolds.convergence import heat_kernel_error
-from manifolds.convergence._measure import fit_to, limit_alpha
 from manifolds.learning import DiffusionMaps
-from manifolds.study import UsageError
+from manifolds.study import Case, Source
 
 BASELINE = "diffusion maps"
 _BANDWIDTHS = 2.0 ** np.arange(-3, 5)  # as multiples of the manifold's own
-_HEAT_ROWS = 100
 
 
 class Contender(NamedTuple):
@@ -30,7 +27,7 @@ class Contender(NamedTuple):
 
     @classmethod
     def named(cls, method: str, t: float) -> "Contender":
-        estimator = method.load() if isinstance(method, Reference) else DiffusionMaps()
+        estimator = method.load() if isinstance(method, Source) else DiffusionMaps()
         usual = {"bandwidth": (t * _BANDWIDTHS).tolist()} if hasattr(estimator, "bandwidth") else {}
         grid = getattr(estimator, "param_grid", usual)
         grid = grid(t) if callable(grid) else grid
@@ -48,13 +45,12 @@ class Contender(NamedTuple):
         values, functions, alpha = self._eigenpairs(setting, space, sample, modes)
         spectrum = space.eigenvalues(modes + 1, alpha)
         truth = space.eigenfunctions(sample.signal, modes, alpha)
-        kernels = [
-            (g[:_HEAT_ROWS] * np.exp(-np.maximum(x, 0) / spectrum[1])) @ g.T
-            for x, g in ((values, functions), (spectrum[:modes], truth))
-        ]
-        return pair_errors(values, functions, spectrum, truth) | {
-            "heat": heat_kernel_error(*kernels)
-        }
+        time, errors = 1 / spectrum[1], pair_errors(values, functions, spectrum, truth)
+        kernels = (
+            heat_rows(np.maximum(values, 0), functions, time),
+            heat_rows(spectrum, truth, time),
+        )
+        return errors | {"heat": heat_kernel_error(*kernels)}
 
     def edges(self, setting: Row) -> list[str]:
         """The numerical parameters whose value is the least or the greatest tried."""
@@ -71,7 +67,8 @@ class Contender(NamedTuple):
         for key, value in ({"n_components": modes - 1} | setting).items():
             if hasattr(model, key):
                 setattr(model, key, value)
-        fit_to(model, sample)
+        # One view goes as points (m, D), which most estimators take. They may change their copy.
+        model.fit((sample.views if sample.views.shape[1] > 1 else sample.views[:, 0]).copy())
         values, functions = np.asarray(model.eigenvalues_), model.eigenfunctions
         functions = np.asarray(functions(space.signal_dim) if callable(functions) else functions)
         m = len(sample.views)
@@ -80,12 +77,14 @@ class Contender(NamedTuple):
                 f"eigenvalues_ must hold K ≥ {modes} values, 0 first, and eigenfunctions have the "
                 f"shape ({m}, K), the constant first; got {values.shape} and {functions.shape}"
             )
-        return values[:modes], functions[:, :modes], limit_alpha(model)
+        alpha: Any = getattr(model, "alpha", None)  # if not from 0 to 1, it means something else
+        alpha = float(alpha) if isinstance(alpha, Real) and 0 <= float(alpha) <= 1 else 1.0
+        return values[:modes], functions[:, :modes], alpha
 
 
 def comparison_trial(
     rng: np.random.Generator,
-    manifold: str,
+    manifold: Case,
     m: int,
     n: int,
     t: float,
@@ -124,7 +123,7 @@ def comparison_trial(
     return rows
 
 
-def try_once(method: str, manifold: str, fit: FitSettings, m: int) -> None:
+def try_once(method: str, manifold: Case, fit: Fit, m: int) -> None:
     """So that an estimator that works at no setting is refused before the sweep."""
     space, contender = recovered(manifold, fit.n), Contender.named(method, fit.t)
     sample, failures = space.sample(m, fit.n, rng=0), []
@@ -133,9 +132,10 @@ def try_once(method: str, manifold: str, fit: FitSettings, m: int) -> None:
             contender.errors(setting, space, sample, fit.modes)
             return
         except Exception as error:
-            failures.append(describe(error))
-    hint = f". It was given views {sample.views.shape}; --set views=1 gives it points (m, D)"
-    raise UsageError(f"{method} fails on {manifold}: {failures[0]}{hint if fit.n > 1 else ''}")
+            failures.append(error)
+    hint = f" It was given views {sample.views.shape}; --set views=1 gives it points (m, D)"
+    failures[0].add_note(f"{method} fails on {manifold}.{hint if fit.n > 1 else ''}")
+    raise failures[0]
 
 
 def _scores(
@@ -153,7 +153,7 @@ def _scores(
         except Exception as error:
             if not scores and place == len(contender.settings) - 1:
                 raise
-            failure = f"{_shown(setting)} could not be tried: {describe(error)}"
+            failure = f"{_shown(setting)} could not be tried: {error!r}"
     return scores, failure
 
 

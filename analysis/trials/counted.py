@@ -4,17 +4,23 @@ import math
 
 import numpy as np
 
-from analysis.common import Array, Row, eigenspaces
-from analysis.theory.hand_settings import effective_size, recovered
-from analysis.theory.outside import heat_rows
-from analysis.trials.balls import counted_ball_normalised
-from analysis.trials.spectral import brief, with_constant
 from manifolds import CountedSample, Manifold
-from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
-from manifolds.learning import DiffusionMaps
+from manifolds.analysis.common import (
+    Array,
+    Row,
+    brief,
+    effective_size,
+    heat_rows,
+    recovered,
+    with_constant,
+)
+from manifolds.convergence import eigenspace_error, eigenspaces, eigenvalue_error, heat_kernel_error
+from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.study import Case
 
+_WEIGHTS = 2**22  # held at once
 SOLVER_TOLERANCE = 1e-6  # a hundredth of the least bias that a schedule reaches
-_DENSE = 2000  # nodes, beyond which few on a curve or a surface lie within reach of each other
+_DENSE = {1: 300, 2: 2000}  # by the dimension: nodes, beyond which few lie within reach of another
 
 
 def counted_fit(
@@ -22,14 +28,14 @@ def counted_fit(
 ) -> tuple[CountedSample, DiffusionMaps]:
     """As the papers define it: with the diagonal of W, and with no correction."""
     sample = space.sample_counts(m, t, rng)
-    solver = "sparse" if sample.counts.size > _DENSE and space.signal_dim < 3 else "dense"
+    solver = "sparse" if sample.counts.size > _DENSE.get(space.signal_dim, math.inf) else "dense"
     model = DiffusionMaps(modes - 1, bandwidth=t, alpha=alpha, solver=solver, tol=SOLVER_TOLERANCE)
     return sample, model.fit(sample.views, sample_weight=sample.counts)
 
 
 def counted_trial(
     rng: np.random.Generator,
-    manifold: str,
+    manifold: Case,
     m: int,
     t: float,
     modes: int,
@@ -62,6 +68,24 @@ def counted_trial(
         ),
     }
     return {"m_over_log_m": effective_size(m), **brief(errors)}
+
+
+def counted_ball_normalised(
+    vectors: Array, space: Manifold, sample: CountedSample, t: float
+) -> Array:
+    """DWW's Definition 1 on a counted sample, whose nodes are too far apart for a ball's edge.
+
+    A ball's count tends to m times its share of the density. Any radial kernel sees the density
+    with a relative error that is its second moment times one function of the place, up to O(ε⁴).
+    The ball's moment is 1 / (2d + 4) of the Gaussian's, whose error the nodes do resolve. At a
+    boundary this keeps the order of the error, ε, but not its constant.
+    """
+    shares, density = sample.counts / sample.counts.sum(), space.density(sample.signal)
+    blocks = np.array_split(sample.views, min(1 + len(shares) ** 2 // _WEIGHTS, len(shares)))
+    mass = np.concatenate([integrated_kernel(x, t, others=sample.views) @ shares for x in blocks])
+    by_gaussian = mass / (np.pi * t) ** (space.dim / 2)
+    by_ball = density + (by_gaussian - density) / (2 * space.dim + 4)
+    return vectors / np.sqrt(shares / by_ball @ vectors**2)
 
 
 def scaled_to(vectors: Array, truth: Array, spectrum: Array, shares: Array) -> Array:

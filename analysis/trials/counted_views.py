@@ -7,15 +7,23 @@ the signal's kernel times C K Cᵀ, entry by entry, and the estimator takes it a
 import numpy as np
 from scipy import sparse
 
-from analysis.common import Array, Row
-from analysis.theory.schedules import LARGEST
-from analysis.trials.counted import SOLVER_TOLERANCE, scaled_to
-from analysis.trials.spectral import brief, with_constant
-from manifolds import Product, get_manifold
+from manifolds import OutOfReach, Product
+from manifolds.analysis.cases import with_views
+from manifolds.analysis.common import Array, Row, brief, with_constant
+from manifolds.analysis.schedules import LARGEST
+from manifolds.analysis.trials.counted import SOLVER_TOLERANCE, scaled_to
 from manifolds.convergence import eigenspace_error, eigenvalue_error
 from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.study import Case
 
 _ROWS = 500  # of W, at once
+
+
+def with_countable_views(case: Case) -> Product:
+    space = with_views(case)
+    if not isinstance(space, Product) or space.nuisance.dim > 1 or space.whole.has_boundary:
+        raise OutOfReach("views are counted only on a closed product whose fibre is a curve")
+    return space
 
 
 def weights_of_counted_views(
@@ -33,12 +41,11 @@ def weights_of_counted_views(
 
 
 def term_in_views_trial(
-    rng: np.random.Generator, manifold: str, n: int, t: float, modes: int
+    rng: np.random.Generator, manifold: Case, n: int, t: float, modes: int
 ) -> Row:
     """The error against the signal factor's spectrum, from 10¹⁸ samples of n views. The samples on
     one node share their views, which can only add to the noise."""
-    space = get_manifold(manifold)
-    assert isinstance(space, Product)
+    space = with_countable_views(manifold)
     sample = space.sample_counts(LARGEST, t, rng)
     model = DiffusionMaps(modes - 1, bandwidth=t, affinity="precomputed", tol=SOLVER_TOLERANCE)
     weights = weights_of_counted_views(rng, space, sample.signal, n, t)
@@ -50,11 +57,10 @@ def term_in_views_trial(
 
 
 def view_error_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+    rng: np.random.Generator, manifold: Case, m: int, n: int, t: float, modes: int
 ) -> Row:
     """From the eigenvalues of m real samples with unlimited views to those with n."""
-    space = get_manifold(manifold)
-    assert isinstance(space, Product)
+    space = with_countable_views(manifold)
     signal = space.draw(m, rng)
     unlimited = DiffusionMaps(modes - 1, bandwidth=t).fit(space.embed(signal))
     model = DiffusionMaps(modes - 1, bandwidth=t, affinity="precomputed", solver="dense")

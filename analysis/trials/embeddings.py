@@ -6,22 +6,22 @@ With `dots` a trial gives the rows of the picture, and without it the numbers be
 import numpy as np
 from scipy.spatial import KDTree
 
-from analysis.common import Array, Row
-from analysis.theory import printed
-from analysis.trials.as_printed import fitted, printed_weights
-from analysis.trials.spectral import brief
-from manifolds import Manifold, Sample, get_manifold
-from manifolds.geometry._torus import MAJOR, MINOR, Torus
+from manifolds import Manifold, Sample
+from manifolds.analysis.common import Array, Row, brief
+from manifolds.analysis.theory import printed
+from manifolds.analysis.trials.tables import fitted, printed_weights
+from manifolds.study import Case
 
 SAMPLES, NEIGHBOURS = 400, 60  # the paper's m; the views in a neighbourhood of Figure 3
 _PROBES, _VOTERS = 2000, 3
+_RADII_RATIO = 10 / 5  # of the torus
 _ELEVATION = np.radians(40)
 _QUERY = np.array([[0.9, -0.8]])  # (φ, ψ) of a point that faces the reader
 
 
-def fibre_trial(rng: np.random.Generator, manifold: str, dots: bool) -> list[Row]:
+def fibre_trial(rng: np.random.Generator, manifold: Case, dots: bool) -> list[Row]:
     """The surface, one circle of each factor and the point where they cross."""
-    space = get_manifold(manifold)
+    space = manifold.load()
     probes = space.sample(_PROBES, 2, rng)
     if not dots:
         return [_shares(space, probes, probes.views[:, 0]) | _moved(*probes.views.swapaxes(0, 1))]
@@ -34,11 +34,11 @@ def fibre_trial(rng: np.random.Generator, manifold: str, dots: bool) -> list[Row
 
 
 def embedding_trial(
-    rng: np.random.Generator, manifold: str, representation: str, t: float, dots: bool
+    rng: np.random.Generator, manifold: Case, representation: str, t: float, dots: bool
 ) -> list[Row]:
     """The shares are those of the picture's dots. The views of a sample share their coordinates
     by construction, so invariance is measured on new points, each placed by one view."""
-    space = get_manifold(manifold)
+    space = manifold.load()
     sample = space.sample(SAMPLES, printed.VIEWS, rng)
     model = fitted(representation, sample.views, t)
     if dots:
@@ -51,10 +51,10 @@ def embedding_trial(
     return [_shares(space, sample, model.embedding_) | _moved(first, second) | trace]
 
 
-def neighbourhood_trial(rng: np.random.Generator, manifold: str, dots: bool) -> list[Row]:
+def neighbourhood_trial(rng: np.random.Generator, manifold: Case, dots: bool) -> list[Row]:
     """The nearest views to a point of the torus: how far they stray in φ, and how they agree
     in ψ. Without `dots` these are means over many points."""
-    space = get_manifold(manifold)
+    space = manifold.load()
     sample = space.sample(SAMPLES, printed.VIEWS, rng)
     model = fitted("Θ₁", sample.views, printed.BANDWIDTH)
     views = sample.views.reshape(-1, 3)
@@ -78,7 +78,7 @@ def predicted_spreads() -> dict[str, float]:
     """The root mean square of Δφ. On Θ the neighbours fill an arc, and on X a disc."""
     share = NEIGHBOURS / (SAMPLES * printed.VIEWS)
     return {
-        "X": float(np.sqrt(np.pi * share * MAJOR / MINOR)),
+        "X": float(np.sqrt(np.pi * share * _RADII_RATIO)),
         "Θ": float(np.pi * share / np.sqrt(3)),
     }
 
@@ -96,7 +96,7 @@ def explained_share(coordinates: Array, target: Array) -> float:
 
 def _shares(space: Manifold, probes: Sample, coordinates: Array) -> Row:
     targets = {"phi": probes.signal, "psi": probes.nuisance[:, 0]}
-    if isinstance(space, Torus):
+    if not space.has_boundary:  # both are angles
         targets = {name: np.hstack([np.cos(x), np.sin(x)]) for name, x in targets.items()}
     return {name: explained_share(coordinates, target) for name, target in targets.items()}
 

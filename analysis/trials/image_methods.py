@@ -8,11 +8,17 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from analysis.common import Array, Row
-from analysis.images.datasets import DataSet
-from analysis.images.downstream import knn_scores, linear_probe, scored
-from analysis.images.models import OUTPUTS, PLAIN, image_model, plain_representation, trial_seed
-from analysis.theory.printed import TABLE_S1
+from manifolds.analysis.common import Array, Row
+from manifolds.analysis.images.datasets import DataSet
+from manifolds.analysis.images.downstream import knn_scores, linear_probe, scored
+from manifolds.analysis.images.models import (
+    OUTPUTS,
+    PLAIN,
+    image_model,
+    plain_representation,
+    trial_seed,
+)
+from manifolds.analysis.theory.printed import TABLE_S1
 
 OURS, ABLATION = "graph (ours)", "ours, no kernel term"
 AUTHOR, SIMCLR_ON_GRAPH = "author's recipe", "SimCLR, our pairs"
@@ -82,7 +88,7 @@ def comparison_trial(
 ) -> list[Row]:
     """A row for each classifier and each number of `labels` in `sizes`. The frozen classifiers are
     averaged over the disjoint sets of labels that fit in the largest."""
-    from manifolds.neural._finetune import fine_tuned_scores
+    from manifolds.neural import fine_tuned_scores
 
     counts, rows = [int(word) for word in sizes.split()], []
     images = draw(rng, data, unlabelled, max(counts), "test")

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from analysis.common import Row
-from analysis.images.datasets import DataSet
-from analysis.images.downstream import knn_error
-from analysis.images.models import (
+from manifolds.analysis.common import Row
+from manifolds.analysis.images.datasets import DataSet
+from manifolds.analysis.images.downstream import knn_error
+from manifolds.analysis.images.models import (
     OUTPUTS,
     PLAIN,
     augmentation,
@@ -134,10 +134,6 @@ def _shrunk(pixels: np.ndarray, by: int) -> np.ndarray:
 
 
 def _views(pixels: np.ndarray, n: int, degrees: float = 10.0) -> np.ndarray:
-    """(m, n, D)"""
-    from manifolds.neural._samples import Samples
-    from manifolds.neural._training import CPU
+    from manifolds.neural import augmented_views
 
-    samples = Samples.read(pixels, augmentation(pixels.shape[1], degrees), CPU, views=False)
-    views = [samples.view(samples.plain(slice(None))).flatten(1).numpy() for _ in range(n)]
-    return np.stack(views, axis=1)
+    return augmented_views(pixels, augmentation(pixels.shape[1], degrees), n)

@@ -3,12 +3,11 @@
 import warnings
 
 import numpy as np
+from numba import njit
 
-from analysis.common import Array, Row
-from analysis.theory.hand_settings import significant
-from analysis.theory.knn import Family, flat_risk, odd_grid, phase, prescribed_k
 from manifolds import Manifold, ManifoldWarning
-from manifolds._compiling import compiled
+from manifolds.analysis.common import Array, Row, significant
+from manifolds.analysis.theory.knn import Family, flat_risk, odd_grid, phase, prescribed_k
 
 QUERIES = 512
 LABELLINGS = 8  # the risk is averaged over these before the worst j and the best k are taken
@@ -66,7 +65,7 @@ def nearest(points: Array, queries: Array, k: int) -> np.ndarray:
     return out
 
 
-@compiled()
+@njit
 def excess_risks(
     neighbours: np.ndarray, labels: np.ndarray, margin: Array, ks: np.ndarray
 ) -> Array:

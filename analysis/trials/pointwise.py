@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from analysis.common import Array, Row
-from analysis.theory.hand_settings import effective_size
-from analysis.theory.pointwise import ALPHAS, Terms, exact_laplacian, terms_at
-from analysis.trials.spectral import brief
-from manifolds import get_manifold
+from manifolds.analysis.common import Array, Row, brief, effective_size
+from manifolds.analysis.theory.pointwise import ALPHAS, Terms, exact_laplacian, terms_at
 from manifolds.learning import DiffusionMaps, integrated_kernel
+from manifolds.study import Case
 
 
 def graph_laplacian(views: Array, values: Array, t: float, alpha: float) -> Array:
@@ -28,9 +26,9 @@ def coefficients(terms: Terms, estimate: Array, alpha: float) -> Row:
     return {"alpha": alpha, "scale": scale, "drift": drift / scale}
 
 
-def coefficients_trial(rng: np.random.Generator, manifold: str, m: int, t: float) -> list[Row]:
+def coefficients_trial(rng: np.random.Generator, manifold: Case, m: int, t: float) -> list[Row]:
     """On counted samples, beside the true ones."""
-    space, rows = get_manifold(manifold), []
+    space, rows = manifold.load(), []
     sample = space.sample_counts(m, t, rng)
     terms = terms_at(space, sample.signal)
     for alpha in ALPHAS:
@@ -41,10 +39,10 @@ def coefficients_trial(rng: np.random.Generator, manifold: str, m: int, t: float
     return rows
 
 
-def operator_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: float) -> list[Row]:
+def operator_trial(rng: np.random.Generator, manifold: Case, m: int, n: int, t: float) -> list[Row]:
     """The coefficients on real samples. The fit averages away the noise at each point, which at
     feasible m is as large as the drift."""
-    space, rows = get_manifold(manifold), []
+    space, rows = manifold.load(), []
     sample = space.sample(m, n, rng)
     terms = terms_at(space, sample.signal)
     for alpha in ALPHAS:
@@ -61,7 +59,7 @@ def operator_trial(rng: np.random.Generator, manifold: str, m: int, n: int, t: f
 
 def sup_trial(
     rng: np.random.Generator,
-    manifold: str,
+    manifold: Case,
     m: int,
     t: float,
     alpha: float,
@@ -70,7 +68,7 @@ def sup_trial(
 ) -> Row:
     """On counted samples: the largest error at any of them, relative to the limit's peak, of DWW's
     operator or of four times Wang's. The limit is -Δg plus `drift` times the drift."""
-    space = get_manifold(manifold)
+    space = manifold.load()
     sample = space.sample_counts(m, t, rng)
     terms, model = terms_at(space, sample.signal), DiffusionMaps(1, bandwidth=t, alpha=alpha)
     estimate = model.laplacian(sample.views, terms.g, sample_weight=sample.counts)
@@ -81,9 +79,9 @@ def sup_trial(
     return {"m_over_log_m": effective_size(m), "epsilon": np.sqrt(t) / 2, **error}
 
 
-def noise_trial(rng: np.random.Generator, manifold: str, m: int, t: float) -> list[Row]:
+def noise_trial(rng: np.random.Generator, manifold: Case, m: int, t: float) -> list[Row]:
     """On counted samples: the root mean square distance from the exact operator at the same t."""
-    space, rows = get_manifold(manifold), []
+    space, rows = manifold.load(), []
     sample = space.sample_counts(m, t, rng)
     g = terms_at(space, sample.signal).g
     for alpha in 0.0, 1.0:

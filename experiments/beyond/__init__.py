@@ -1,1 +1,1 @@
-"""What the papers do not state: sharp laws, the bandwidth, large samples and broken assumptions."""
+"""What the papers do not state: sharp laws, bandwidths, other estimators, broken assumptions."""

@@ -8,44 +8,44 @@ import warnings
 import numpy as np
 from sklearn.base import clone
 
-from analysis.common import Array, Names, Row, Settings
-from analysis.theory.derived import within_model
-from analysis.theory.hand_settings import recovered
-from manifolds import ManifoldWarning, get_manifold
+from manifolds import ManifoldWarning
+from manifolds.analysis.cases import suited, within_model
+from manifolds.analysis.common import REPEATS, Array, Cases, Row, Settings, has_nuisance, recovered
+from manifolds.analysis.compared import as_control
 from manifolds.convergence import eigenvalue_error
 from manifolds.learning import DiffusionMaps
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.study import Case, Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
-# Samples, views and eigenvalues.
-SIZES = {
-    "sphere": (800, 1, 8),
-    "nonuniform-sphere": (600, 1, 8),
-    "sphere-3": (800, 1, 4),
-    "nonuniform-circle": (300, 1, 6),
-    "interval": (400, 1, 8),
-    "flat-torus": (300, 3, 4),
-    "torus": (400, 5, 4),
-    "swiss-roll-1": (600, 3, 4),
-    "swiss-roll-2": (300, 8, 4),
-    "sphere-circle": (600, 3, 8),
-}
+# Each with its numbers of samples, of views and of eigenvalues. A `target` is for 15 eigenvalues
+# of the whole manifold, from 4,000 points.
+CASES = [
+    Case("sphere", sizes=(800, 1, 8), target=0.01),
+    Case("nonuniform-sphere", sizes=(600, 1, 8)),
+    Case("sphere-3", sizes=(800, 1, 4)),
+    Case("nonuniform-circle", sizes=(300, 1, 6)),
+    Case("interval", sizes=(400, 1, 8)),
+    Case("flat-torus", sizes=(300, 3, 4)),
+    Case("torus", sizes=(400, 5, 4)),
+    Case("swiss-roll-1", sizes=(600, 3, 4), target=0.02),
+    Case("swiss-roll-2", sizes=(300, 8, 4)),
+    Case("sphere-circle", sizes=(600, 3, 8)),
+]
+SCALE = Key("a factor on each manifold's number of samples", 0.2, 10)
 ESTIMATORS = {1: "debiased", 0: "papers'"}
-TARGET, TARGET_ON_A_ROLL = 0.01, 0.02
 GRID = 2.0 ** np.arange(-8, 1)  # of t λ / 4 for the last eigenvalue λ, to the nearest power of 2
 MEDIAN_RATIO, WORST_RATIO = 2.0, 5.0
 
 
-def size_of(manifold: str, scale: float) -> tuple[int, int, int]:
+def size_of(manifold: Case, scale: float) -> tuple[int, int, int]:
     """The numbers of samples, of views and of eigenvalues."""
-    space = get_manifold(manifold)
-    m, n, count = SIZES.get(manifold, (800, 3 if space.dim > space.signal_dim else 1, 4))
+    usual = 800, 3 if has_nuisance(manifold.manifold) else 1, 4
+    m, n, count = manifold.settings.get("sizes", usual)
     return round(m * scale), n, count
 
 
-def against_a_grid(settings: Settings, manifolds: Names) -> Section:
+def against_a_grid(settings: Settings, cases: Cases) -> Section:
     title, points, panels, claims = "Automatic bandwidth", [], [], []
-    manifolds = within_model(title, manifolds)
-    for manifold in manifolds:
+    for manifold in (chosen := list(suited(title, cases, within_model))):
         (m, n, count), curves = size_of(manifold, settings["scale"]), []
         for debias, name in ESTIMATORS.items():
             where = {"manifold": manifold, "debias": debias}
@@ -57,7 +57,7 @@ def against_a_grid(settings: Settings, manifolds: Names) -> Section:
             claims.append(Claim(words, ratio, predicted=1.0, tolerance=WORST_RATIO - 1))
         heading = f"{manifold}, m = {m}, n = {n}"
         panels.append(Panel(heading, manifold, "bandwidth t", "mean relative error", curves))
-    pooled = manifolds[0] if len(manifolds) == 1 else ""
+    pooled = chosen[0] if len(chosen) == 1 else ""
     for debias, name in ESTIMATORS.items():
         where = {"debias": debias, "rule": "auto"}
         for what, column, tolerance in (
@@ -77,57 +77,27 @@ def against_a_grid(settings: Settings, manifolds: Names) -> Section:
     return Section("grid", title, "Left open by both papers", statement, sweep, panels, claims)
 
 
-def on_the_sphere(settings: Settings, manifolds: Names) -> Section:
-    title, m = "No tuning on the sphere", round(4000 * min(settings["scale"], 1))
-    point = {"manifold": "sphere", "m": m, "n": 1, "count": 15}
-    errors = {debias: Series({"debias": debias}, "m", "error") for debias in ESTIMATORS}
-    why = "A control: at its best bandwidth the papers' estimator errs by about 5%."
-    claims = [
-        Claim(f"{title}: debiased mean error", errors[1], 0.0, TARGET, manifold="sphere"),
-        Claim(
-            f"{title}: papers' mean error",
-            errors[0],
-            0.0,
-            TARGET,
-            note=why,
-            expected="fails",
-            manifold="sphere",
-        ),
-    ]
-    for debias, name in ESTIMATORS.items():
-        largest = Series({"debias": debias}, "m", "largest")
-        claims.append(
-            Claim.measurement(f"{title}: {name} largest error", largest, manifold="sphere")
-        )
+def untuned(settings: Settings, cases: Cases) -> Section:
+    title, points, claims = "No tuning", [], []
+    for case in (each for each in cases if "target" in each.settings):
+        for debias, name in ESTIMATORS.items():
+            where = {"manifold": case, "debias": debias}
+            points.append(where | {"m": 4000, "n": 1, "count": 15})
+            mean, largest = Series(where, "m", "error"), Series(where, "m", "largest")
+            claim = Claim(f"{title}: {name} mean error", mean, 0.0, case.settings["target"])
+            claims.append(claim if debias else as_control(claim, "it errs more at any bandwidth"))
+            claims.append(Claim.measurement(f"{title}: {name} largest error", largest))
     statement = (
-        f"The mean relative error of the first 15 eigenvalues from {m:,} uniform points of the "
-        f"unit sphere, at the automatic bandwidth. The target is {TARGET:.0%}. The largest of the "
-        "15 errors has no target."
+        "The mean relative error of the first 15 eigenvalues, from 4,000 points at the automatic "
+        "bandwidth. The whole roll is a sheet of 89 by 10 with a boundary, and fewer points would "
+        "leave gaps as wide as its folds are apart. The largest of the 15 errors has no target."
     )
-    points = [point | {"debias": debias} for debias in ESTIMATORS if "sphere" in manifolds]
-    sweep = Sweep("sphere", auto_trial, points, settings["draws"], same_sample=["debias"])
-    return Section("sphere", title, "Left open by both papers", statement, sweep, [], claims)
-
-
-def on_a_roll(settings: Settings, manifolds: Names) -> Section:
-    title, roll = "No tuning on a Swiss roll", "swiss-roll-1"
-    where = {"manifold": roll, "debias": 1}
-    claim = Claim(
-        f"{title}: debiased mean error", Series(where, "m", "error"), 0.0, TARGET_ON_A_ROLL
-    )
-    statement = (
-        "The mean relative error of the first 15 eigenvalues of the whole roll, a sheet of 89 by "
-        "10 with a boundary, from 4,000 points at the automatic bandwidth. The target is "
-        f"{TARGET_ON_A_ROLL:.0%}."
-    )
-    # In every preset, since fewer points leave gaps as wide as the folds are apart.
-    points = [where | {"m": 4000, "n": 1, "count": 15}] if roll in manifolds else []
-    sweep = Sweep("roll", auto_trial, points, settings["draws"])
-    return Section("roll", title, "Left open by both papers", statement, sweep, [], [claim])
+    sweep = Sweep("untuned", auto_trial, points, settings["draws"], same_sample=["debias"])
+    return Section("untuned", title, "Left open by both papers", statement, sweep, [], claims)
 
 
 def auto_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, count: int, debias: int
+    rng: np.random.Generator, manifold: Case, m: int, n: int, count: int, debias: int
 ) -> list[Row]:
     """The mean relative `error` of the eigenvalues, and the `largest`."""
     space = recovered(manifold, n)
@@ -138,7 +108,7 @@ def auto_trial(
 
 
 def grid_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, count: int, debias: int
+    rng: np.random.Generator, manifold: Case, m: int, n: int, count: int, debias: int
 ) -> list[Row]:
     """A row for each bandwidth of the grid that connects the sample, and one for the rule's. If
     the narrowest errs least, as with folds, the search for the best goes on below it."""
@@ -176,5 +146,12 @@ def _error(model: DiffusionMaps, truth: Array) -> float:
 RESULT = Result(
     "Automatic bandwidth",
     "With no tuning, the error is within twice that at the best bandwidth in half of all draws.",
-    parts=[against_a_grid, on_the_sphere, on_a_roll],
+    parts=[against_a_grid, untuned],
+    manifolds=CASES,
+    presets={
+        "smoke": {"scale": 0.3, "repeats": 2, "draws": 2, "manifolds": CASES[3:4]},
+        "quick": {"scale": 0.7, "repeats": 5, "draws": 4, "manifolds": CASES[1:6:4]},
+        "full": {"scale": 2.0, "repeats": 8, "draws": 10},
+    },
+    keys={"scale": SCALE, "repeats": REPEATS, "draws": Key("repeats with 4,000 points", 2, 1000)},
 )

@@ -6,29 +6,28 @@ those the moments that the manifold does, so points drawn from its nodes serve a
 
 import numpy as np
 
-from analysis.common import Array, Names, Row, Settings, among
-from analysis.compared import as_control
-from analysis.trials.counted import counted_fit
-from analysis.trials.spectral import brief
-from manifolds import get_manifold
+from manifolds.analysis.common import Array, Cases, Row, Settings, brief
+from manifolds.analysis.compared import as_control
+from manifolds.analysis.trials.counted import counted_fit
 from manifolds.learning import DiffusionMaps
-from manifolds.study import Claim, Key, Result, Section, Series, Sweep
+from manifolds.study import Case, Claim, Key, Result, Section, Series, Sweep
 
 # A closed curve, one with a boundary, and a surface. A sample has about 15 neighbours, so that the
 # diagonal and the second order of the noise, which are the hardest to match, are large.
-BANDWIDTHS = {"nonuniform-circle": 0.2, "interval": 0.005, "nonuniform-ellipsoid": 0.5}
+CASES = (
+    Case("nonuniform-circle", t=0.2),
+    Case("interval", t=0.005),
+    Case("nonuniform-ellipsoid", t=0.5),
+)
 SAMPLES, MODES, DRAWS = 120, 4, 100
 # With 10 repeats a mean errs by 0.045 at most, and a ratio by 0.03 for normal draws, so each
 # tolerance leaves three standard errors beyond the half-width of an interval.
 _SHIFT, _SPREAD = 0.25, 0.2
 
 
-def one_law(settings: Settings, manifolds: Names) -> Section:
+def one_law(settings: Settings, cases: Cases) -> Section:
     title, claims = "One law", []
-    points: list[Row] = [
-        {"manifold": x, "t": BANDWIDTHS[x], "counted_m": SAMPLES}
-        for x in among(manifolds, BANDWIDTHS)
-    ]
+    points: list[Row] = [{"manifold": x, "t": x.settings["t"], "counted_m": SAMPLES} for x in cases]
     points += [first | {"counted_m": 2 * SAMPLES} for first in points[:1]]
     for point in points:
         shift, spread = (Series(point, "repeat", y) for y in ("shift", "spread"))
@@ -49,8 +48,8 @@ def one_law(settings: Settings, manifolds: Names) -> Section:
     return Section("one-law", title, "Our derivation", statement, sweep, claims=claims)
 
 
-def law_trial(rng: np.random.Generator, manifold: str, t: float, counted_m: int) -> Row:
-    space = get_manifold(manifold)
+def law_trial(rng: np.random.Generator, manifold: Case, t: float, counted_m: int) -> Row:
+    space = manifold.load()
 
     def of_real() -> Array:
         views = space.sample(SAMPLES, rng=rng).views
@@ -69,7 +68,12 @@ RESULT = Result(
     "Counts of m samples on the nodes of a quadrature rule give the estimate the law that m real "
     "samples give it.",
     parts=[one_law],
-    presets={"smoke": {"repeats": 2}, "quick": {"repeats": 10}, "full": {"repeats": 30}},
+    presets={
+        "smoke": {"repeats": 2, "manifolds": CASES[:1]},
+        "quick": {"repeats": 10, "manifolds": CASES[:1]},
+        "full": {"repeats": 30},
+    },
     keys={"repeats": Key(f"repeats, each of {DRAWS} draws of both kinds", 2, 1000)},
-    manifolds=list(BANDWIDTHS),
+    manifolds=CASES,
+    why_fixed="its bandwidths are set by hand",
 )

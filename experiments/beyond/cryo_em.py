@@ -5,39 +5,70 @@ images make no product. How fast one changes as it is turned depends on the view
 view partly looks like a turn.
 """
 
+from functools import partial
+
 import numpy as np
 
-from analysis.common import Names, Row, Settings
-from analysis.compared import Compared
-from analysis.theory.broken import broken
-from analysis.theory.projections import PIXELS, projections
-from analysis.trials.broken import VIEWS, broken_theory, broken_trial
-from analysis.trials.spectral import brief
-from experiments._limit import limit_panel
-from experiments._outside import METHOD
-from experiments.beyond import assumptions
+from manifolds import Parametric
+from manifolds.analysis.common import (
+    REPEATS,
+    SAMPLES,
+    Array,
+    Cases,
+    Row,
+    Settings,
+    brief,
+    significant,
+)
+from manifolds.analysis.compared import Compared
+from manifolds.analysis.outside import METHOD, limit_panel, outside_trial, size_claims
+from manifolds.analysis.theory.outside import predicted_errors, towards_the_limit
+from manifolds.experiments.beyond import assumptions
+from manifolds.experiments.beyond._shapes import TURN, of_angles
 from manifolds.learning import DiffusionMaps
-from manifolds.study import Curve, Panel, Result, Section, Series, Sweep
+from manifolds.study import Case, Curve, Panel, Result, Section, Series, Sweep
 
-NAME = "cryo-em"
 # Images from different sides of the molecule come within 0.45 of each other, and the kernel must
 # not join them.
-BANDWIDTH = 0.03
+FIT = assumptions.FIT._replace(t=0.03)
 _SHOWN = 400  # samples in the embedding
+PIXELS = np.linspace(-1.8, 1.8, 10)  # along each side of an image
+# The molecule is a sum of round Gaussians, with these centres and masses. They are placed so that
+# no view looks much like a distant one, or like its own mirror image, which is the opposite view.
+_CENTRES = np.array([[0.2, 0.1, -0.3], [0.6, 0.9, -0.3], [-0.3, 0.0, -0.4], [-0.7, -0.1, 0.3]])
+_MASSES = np.array([1.0, 0.8, 0.6, 0.4])
+_WIDTH = 0.45
 
 
-def example(settings: Settings, manifolds: Names) -> Section:
-    title, m = "Projections of a molecule", settings["samples"]
-    where = {"manifold": NAME, "violation": NAME, "size": 0.0}
-    sweep = Sweep(NAME, broken_trial, [where | {"m": m, "t": BANDWIDTH}], settings["repeats"])
-    both = Compared.of(sweep, broken_theory, judged=lambda point: True)
-    walk = [where | {"alpha": 1.0, "t": BANDWIDTH}]
-    limit = Sweep(f"{NAME}-limit", assumptions.limit_trial, walk, repeats=1, slow=True)
-    drawn = Sweep(f"{NAME}-picture", picture_trial, [{"manifold": NAME}], repeats=1)
+def projections(viewing: Array, in_plane: Array) -> Array:
+    """(k, 100): the molecule is turned about the upright axis by the `viewing` angle, and summed
+    along the beam. The image is then turned in its own plane.
+
+    A round Gaussian projects to a round Gaussian, which is a product over rows and columns.
+    """
+    x, y, z = _CENTRES.T
+    across = np.outer(np.cos(viewing), x) + np.outer(np.sin(viewing), z)
+    places = (across + 1j * y) * np.exp(1j * in_plane)[:, None]
+    rows, columns = (
+        np.exp(-((PIXELS - each[..., None]) ** 2) / (2 * _WIDTH**2))
+        for each in (places.imag, places.real)
+    )
+    return (rows.swapaxes(1, 2) * _MASSES @ columns).reshape(len(viewing), -1) / 2
+
+
+def example(settings: Settings, cases: Cases) -> Section:
+    (case,), title, m = cases, "Projections of a molecule", settings["samples"]
+    upright = Parametric(lambda angle: projections(angle[:, 0], 0 * angle[:, 0]), [TURN], [True])
+    where, product = {"manifold": case}, {"as_product": significant(upright.eigenvalues(2)[1], 6)}
+    sweep = Sweep("fit", outside_trial, [FIT.point(case, m, **product)], settings["repeats"])
+    both, name = Compared.of(sweep, predicted_errors), f"{title}: the estimate,"
+    walk = [where | product | {"t": settings["walk_t"], "modes": FIT.modes}]
+    limit = Sweep("limit", towards_the_limit, walk, repeats=1, slow=True)
+    drawn = Sweep("picture", picture_trial, [where], repeats=1)
     claims = [
         *assumptions.limit_and_control("projections", where | {"sweep": limit.name}),
-        *assumptions.fit_claims(both, f"{title}: the estimate", where, {"m": m}),
-        assumptions.product_control(both, f"{title}: the estimate", where, {"m": m}),
+        *size_claims(both, name, where, {"m": m}, "values", "mean", "l2"),
+        assumptions.product_control(both, name, where, {"m": m}),
     ]
     pixels, dots = (
         [Curve(label, Series({"sweep": drawn.name, "row": row}, "x", "y"))]
@@ -45,28 +76,28 @@ def example(settings: Settings, manifolds: Names) -> Section:
     )
     panels = [
         Panel(
-            "Three views, each turned", NAME, "", "", pixels, "picture", colour_by="z", scale_by="z"
+            "Three views, each turned", case, "", "", pixels, "picture", colour_by="z", scale_by="z"
         ),
         Panel(
-            "The embedding", NAME, "v₁", "v₂", dots, "scatter", colour_by="z", palette="twilight"
+            "The embedding", case, "v₁", "v₂", dots, "scatter", colour_by="z", palette="twilight"
         ),
-        limit_panel("The walk", where | {"sweep": limit.name}, ["limit", "product"]),
+        limit_panel("The walk", where | {"sweep": limit.name}, "limit", "product"),
     ]
     statement = (
         "A molecule of four Gaussians is turned about one axis by the viewing angle φ, projected "
         f"to {len(PIXELS)} × {len(PIXELS)} pixels, and turned in the image's plane by ψ. Both "
         "angles are uniform. In the sheet of images φ changes across and ψ upwards. From "
-        f"{VIEWS} turned copies of each of {_SHOWN} images, the first two modes order them by "
+        f"{FIT.n} turned copies of each of {_SHOWN} images, the first two modes order them by "
         "φ. Their eigenvalues are the restricted Laplacian's, and not those of the curve of "
         f"upright images, which is the product formula. The fit that is judged has m = {m} "
-        f"and t = {BANDWIDTH}. {METHOD}"
+        f"and t = {FIT.t}. {METHOD}"
     )
     others = [both.theory, limit, drawn]
     source = assumptions.SOURCE
-    return Section(NAME, title, source, statement, sweep, panels, claims, other_sweeps=others)
+    return Section("cryo-em", title, source, statement, sweep, panels, claims, other_sweeps=others)
 
 
-def picture_trial(rng: np.random.Generator, manifold: str) -> list[Row]:
+def picture_trial(rng: np.random.Generator, manifold: Case) -> list[Row]:
     """A sheet of three by three images, and one embedding."""
     side, angles = len(PIXELS), 2 * np.pi * np.arange(3) / 5
     images = projections(np.tile(angles, 3), np.repeat(angles, 3)).reshape(3, 3, side, side)
@@ -74,8 +105,8 @@ def picture_trial(rng: np.random.Generator, manifold: str) -> list[Row]:
     pixels = [
         {"row": "pixel", "x": x, "y": y, "z": round(z, 3)} for (y, x), z in np.ndenumerate(sheet)
     ]
-    sample = broken(NAME, 0.0).space.sample(_SHOWN, VIEWS, rng)
-    found = DiffusionMaps(2, bandwidth=BANDWIDTH, self_loops=False).fit_transform(sample.views)
+    sample = manifold.load().sample(_SHOWN, FIT.n, rng)
+    found = DiffusionMaps(2, bandwidth=FIT.t, self_loops=False).fit_transform(sample.views)
     dots = (dict(zip("xyz", each, strict=True)) for each in np.hstack([found, sample.signal]))
     return pixels + [{"row": "sample", **brief(each)} for each in dots]
 
@@ -87,4 +118,12 @@ RESULT = Result(
     parts=[example],
     caveat="by a formal expansion",
     proves_rate=False,
+    manifolds=[Case("cryo-em", partial(of_angles, projections))],
+    why_fixed="it builds shapes of its own",
+    presets={
+        "smoke": {"samples": 300, "repeats": 2, "walk_t": 0.12},
+        "quick": {"samples": 1000, "repeats": 4, "walk_t": 0.05},
+        "full": {"samples": 2000, "repeats": 16, "walk_t": FIT.t},
+    },
+    keys={"samples": SAMPLES, "repeats": REPEATS},
 )

@@ -8,11 +8,19 @@ arXiv 1910.13476). On a curve that is -d²/dF², for the share F of the mass up 
 import numpy as np
 from scipy.linalg import subspace_angles
 
-from analysis.common import Array, Names, Row, Settings
-from analysis.compared import as_control
-from analysis.theory.hand_settings import significant
-from analysis.trials.spectral import brief, with_constant
 from manifolds import Circle, Manifold, Noisy
+from manifolds.analysis.common import (
+    REPEATS,
+    SIZES,
+    Array,
+    Cases,
+    Row,
+    Settings,
+    brief,
+    significant,
+    with_constant,
+)
+from manifolds.analysis.compared import as_control
 from manifolds.learning import AdaptiveDiffusionMaps, BistochasticMaps, DiffusionMaps
 from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
 
@@ -24,7 +32,7 @@ NOISES: dict[str, Manifold] = {
     "slight noise": Noisy(RING, 0.01, ambient=20),
 }
 # The estimator, its data, and why it must fail if it is a control.
-_CASES = (
+_METHODS = (
     ("bistochastic", "no noise", ""),
     ("bistochastic", "uneven noise", ""),
     ("adaptive", "no noise", ""),
@@ -33,9 +41,9 @@ _CASES = (
 )
 
 
-def limits(settings: Settings, manifolds: Names) -> Section:
+def limits(settings: Settings, cases: Cases) -> Section:
     title, largest, points, panels, claims = "Which limit", max(settings["m"]), [], [], []
-    for method, noise, why_wrong in _CASES:
+    for method, noise, why_wrong in _METHODS:
         where, name = {"manifold": MANIFOLD, "method": method, "noise": noise}, f"{method}, {noise}"
         points += [where | {"m": m} for m in settings["m"]]
         own, beltrami = (Series(where | {"m": largest}, "m", x) for x in ("own", "beltrami"))
@@ -57,12 +65,12 @@ def limits(settings: Settings, manifolds: Names) -> Section:
         "neighbours. The uneven noise has σ = 0.025 + 0.01 sin φ in 200 coordinates, and the "
         "slight noise σ = 0.01 in 20, which is well within a neighbourhood."
     )
-    sweep = Sweep("limits", limit_trial, points, settings["repeats"], ["method", "noise"])
+    sweep = Sweep("limits", distance_trial, points, settings["repeats"], ["method", "noise"])
     source = "Landa, Coifman and Kluger; Calder and García Trillos"
     return Section("limits", title, source, statement, sweep, panels, claims)
 
 
-def limit_trial(rng: np.random.Generator, manifold: str, method: str, noise: str, m: int) -> Row:
+def distance_trial(rng: np.random.Generator, manifold: str, method: str, noise: str, m: int) -> Row:
     models: dict[str, DiffusionMaps | AdaptiveDiffusionMaps] = {
         "bistochastic": BistochasticMaps(2, BANDWIDTH),
         "adaptive": AdaptiveDiffusionMaps(2, round(NEIGHBOURS * m)),
@@ -96,4 +104,12 @@ RESULT = Result(
     "graph to the Laplacian of the metric in which the density is even.",
     parts=[limits],
     proves_rate=False,
+    manifolds=[MANIFOLD],
+    why_fixed="both limits are known on it",
+    presets={
+        "smoke": {"m": (100, 200, 400), "repeats": 2},
+        "quick": {"m": (250, 500, 1500), "repeats": 4},
+        "full": {"m": (500, 1000, 2000, 4000), "repeats": 8},
+    },
+    keys={"m": SIZES, "repeats": REPEATS},
 )

@@ -3,39 +3,58 @@ wrong by a little, and their trials to statements that are. Each must fail."""
 
 from dataclasses import replace
 
-from analysis.common import FIT_KEYS, Names, Settings
-from analysis.compared import as_control
-from analysis.theory.schedules import LARGEST
-from analysis.trials.counted import counted_trial
-from experiments._bounds import converges, judged_rate, last_decades
-from experiments.dww import theorem_2 as dww_2
-from experiments.wang import theorem_3 as wang_3
-from manifolds.study import Result, Section, Sweep
+from manifolds.analysis.bounds import COUNTED, converges, judged_rate, last_decades
+from manifolds.analysis.common import FIT_KEYS, Cases, Settings
+from manifolds.analysis.compared import as_control
+from manifolds.analysis.estimator_checks import MISTAKES
+from manifolds.analysis.trials.counted import counted_trial
+from manifolds.experiments.dww import theorem_2 as dww_2
+from manifolds.experiments.wang import theorem_3 as wang_3
+from manifolds.study import Case, Result, Section, Sweep
 
-MANIFOLDS = (dww_2.CHECKS.on[0], wang_3.CHECKS.on[0])
+ONE_VIEW, MANY_VIEWS = Case("nonuniform-ellipsoid"), Case("nonuniform-ellipsoid-circle")
 _RAISED = 2.2  # a power of ε, 10% above the true one
-_STATEMENT = "The estimator is fitted with a mistake, and held to the claims of {}."
 
 
-def wrong_estimators(settings: Settings, manifolds: Names) -> list[Section]:
-    one_view = dww_2.CHECKS.with_mistakes(
-        counted=["bandwidth", "alpha"], real=["bandwidth", "alpha", "diagonal"]
-    )
-    many_views = wang_3.CHECKS.with_mistakes(counted=["bandwidth"], real=["bandwidth", "view"])
+def wrong_estimators(settings: Settings, cases: Cases) -> list[Section]:
+    one_view, many_views = dww_2.estimator({}, [ONE_VIEW]), wang_3.estimator({}, [MANY_VIEWS])
     return [
-        replace(each, title=f"Wrong estimators, {views}", statement=_STATEMENT.format(each.source))
-        for each, views in ((one_view, "one view"), (many_views, "several views"))
+        _mistaken(
+            one_view, real=["bandwidth", "alpha", "diagonal"], counted=["bandwidth", "alpha"]
+        ),
+        _mistaken(many_views, real=["bandwidth", "view"], counted=["bandwidth"]),
     ]
 
 
-def wrong_statements(settings: Settings, manifolds: Names) -> Section:
-    title, sizes, each = "Wrong statements", settings["counted_m"], MANIFOLDS[0]
-    schedule, where = dww_2.FOR_EIGENVALUES, {"manifold": each}
-    along = [schedule.counted(each, m) for m in sizes]
-    t = schedule.counted(each, LARGEST // 10**10)["t"]
-    falling = Sweep("falling", counted_trial, along, settings["counted_repeats"], FIT_KEYS)
-    points = [point | {"t": t} for point in along]
-    fixed = Sweep("fixed", counted_trial, points, settings["counted_repeats"], FIT_KEYS)
+def _mistaken(right: Section, real: list[str], counted: list[str]) -> Section:
+    """A theorem's claims on eigenvalues, for an estimator with each of those `MISTAKES`."""
+    on_values, sweeps, claims = [x for x in right.claims if x.series.y == "values"], [], []
+    for sweep, claim, mistakes in zip(
+        [right.sweep, *right.other_sweeps], on_values, (real, counted), strict=True
+    ):
+        points = [sweep.points[0] | {"mistake": each} for each in mistakes]
+        sweeps.append(Sweep(sweep.name, sweep.trial, points, repeats=1))
+        for each in mistakes:
+            series = replace(claim.series, where=claim.series.where | {"mistake": each})
+            name = f"{claim.name}, with {MISTAKES[each]}"
+            claims.append(as_control(replace(claim, name=name, series=series)))
+    title = right.title.replace("The estimator itself", "Wrong estimators")
+    statement = f"The estimator is fitted with a mistake, and held to the claims of {right.source}."
+    about = right.name, title, right.source, statement
+    return Section(*about, sweeps[0], claims=claims, other_sweeps=sweeps[1:])
+
+
+def wrong_statements(settings: Settings, cases: Cases) -> Section:
+    title, sizes, each = "Wrong statements", settings["counted_m"], ONE_VIEW
+    schedule, where, repeats = (
+        dww_2.FOR_EIGENVALUES,
+        {"manifold": each},
+        settings["counted_repeats"],
+    )
+    along = [schedule.point(each, m) for m in sizes]
+    points = [point | {"t": schedule.point(each, 10**8)["t"]} for point in along]
+    falling = Sweep("falling", counted_trial, along, repeats, FIT_KEYS, counted=True)
+    fixed = Sweep("fixed", counted_trial, points, repeats, FIT_KEYS, counted=True)
     series = last_decades(where | {"sweep": falling.name}, "m_over_log_m", "values", sizes)
     (raised, _), panel = judged_rate(
         title, schedule.space(each), series, _RAISED, schedule.power(each)
@@ -47,19 +66,11 @@ def wrong_statements(settings: Settings, manifolds: Names) -> Section:
     )
     claims = [
         replace(raised, name=f"{title}: a power of ε that is 10% above the true one"),
-        replace(converges(title, stalled, stalled.x), name=f"{title}: a t that does not shrink"),
+        replace(converges(title, stalled), name=f"{title}: a t that does not shrink"),
     ]
     statement = "The claims on eigenvalues of DWW Theorem 2, for two wrong versions of it."
-    return Section(
-        "statements",
-        title,
-        "DWW Theorem 2",
-        statement,
-        falling,
-        [panel],
-        [as_control(claim) for claim in claims],
-        other_sweeps=[fixed],
-    )
+    about = "statements", title, dww_2.SOURCE, statement
+    return Section(*about, falling, [panel], list(map(as_control, claims)), other_sweeps=[fixed])
 
 
 RESULT = Result(
@@ -67,4 +78,7 @@ RESULT = Result(
     "The claims catch eigenvalues that are 0.05% off, with weights or without, and a power of ε "
     "that is 10% too high.",
     parts=[wrong_estimators, wrong_statements],
+    manifolds=[ONE_VIEW, MANY_VIEWS],
+    why_fixed="its mistakes are made on manifolds of its own",
+    presets=COUNTED,
 )

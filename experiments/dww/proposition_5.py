@@ -7,22 +7,26 @@ import math
 
 import numpy as np
 
-from analysis.common import FIT_KEYS, Names, Row, Settings, among
-from analysis.theory.hand_settings import HAND_SETTINGS
-from analysis.theory.hypotheses import no_boundary, simple_eigenvalues
-from analysis.trials.balls import ball_normalised
-from analysis.trials.spectral import with_constant
-from manifolds import get_manifold
+from manifolds.analysis.cases import TORUS, whole_fit
+from manifolds.analysis.common import (
+    FIT_KEYS,
+    REPEATS,
+    SAMPLES,
+    Cases,
+    Row,
+    Settings,
+    with_constant,
+)
+from manifolds.analysis.hypotheses import no_boundary, simple_eigenvalues
+from manifolds.analysis.trials.spectral import ball_normalised
 from manifolds.learning import DiffusionMaps
-from manifolds.study import Claim, Result, Section, Series, Sweep
+from manifolds.study import Case, Claim, Result, Section, Series, Sweep
 
 
-def normalisation(settings: Settings, manifolds: Names) -> Section:
-    """On the torus alone, which has a varying density and no boundary to cut the balls."""
-    title, m, fit = "Normalisation", max(settings["m"]), HAND_SETTINGS["torus"].whole
-    points = [fit.point(each, m) for each in among(manifolds, ["torus"])]
+def normalisation(settings: Settings, cases: Cases) -> Section:
+    title, m, fit = "Normalisation", settings["samples"], whole_fit(TORUS)
     # A ball that holds μ other samples on average counts a share exp(-μ) too little volume.
-    empty = math.exp(-m * math.pi * fit.t / 4 / get_manifold("torus").whole.volume)
+    empty = math.exp(-m * math.pi * fit.t / 4 / TORUS.manifold.whole.volume)
     name, norm = f"{title}: mean squared L² norm", Series({}, "m", "norm")
     claim = Claim(name, norm, predicted=1.0, tolerance=round(0.05 + empty, 2), manifold="torus")
     statement = (
@@ -30,17 +34,19 @@ def normalisation(settings: Settings, manifolds: Names) -> Section:
         "L² norm 1. The density on the torus varies threefold, so without the counts the constant "
         "alone would be off by 15%."
     )
-    sweep = Sweep("norm", norm_trial, points, settings["repeats"], same_sample=FIT_KEYS)
+    sweep = Sweep(
+        "norm", norm_trial, [fit.point(TORUS, m)], settings["repeats"], same_sample=FIT_KEYS
+    )
     source = "DWW Definition 1 and Proposition 5"
     return Section("normalisation", title, source, statement, sweep, claims=[claim])
 
 
 def norm_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int
+    rng: np.random.Generator, manifold: Case, m: int, n: int, t: float, modes: int
 ) -> list[Row]:
     """The mean squared L² norm, by quadrature, of the extended eigenvectors once DWW's
     Definition 1 has scaled them."""
-    space = get_manifold(manifold).whole
+    space = manifold.load().whole
     points = space.sample(m, n, rng).views[:, 0]
     model = DiffusionMaps(modes - 1, bandwidth=t).fit(points)
     vectors = with_constant(model.embedding_)
@@ -55,4 +61,12 @@ RESULT = Result(
     "Counts in ε-balls scale an eigenvector to the L² norm 1, whatever the density.",
     parts=[normalisation],
     hypotheses=[no_boundary, simple_eigenvalues],
+    manifolds=[TORUS],
+    why_fixed="it needs an uneven density, and no boundary to cut the balls",
+    presets={
+        "smoke": {"samples": 500, "repeats": 2},
+        "quick": {"samples": 2000, "repeats": 4},
+        "full": {"samples": 4000, "repeats": 16},
+    },
+    keys={"samples": SAMPLES, "repeats": REPEATS},
 )

@@ -14,16 +14,15 @@ import math
 
 import numpy as np
 
-from analysis.common import ERROR_NAMES, Names, Row, Settings
-from analysis.theory.derived import leave_out
-from analysis.theory.hand_settings import significant
-from analysis.theory.hypotheses import no_boundary, simple_eigenvalues
-from analysis.theory.schedules import end_of_schedule
-from analysis.trials.true_rates import true_rate_trial
-from experiments._bounds import cases
-from experiments.dww import theorem_2, theorem_4
-from manifolds import get_manifold
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds import Manifold, OutOfReach
+from manifolds.analysis.cases import suited
+from manifolds.analysis.common import ERROR_NAMES, Cases, Row, Settings, recovered, significant
+from manifolds.analysis.hypotheses import no_boundary, simple_eigenvalues
+from manifolds.analysis.schedules import end_of_schedule
+from manifolds.analysis.trials.counted import counted_fit
+from manifolds.convergence import eigenspace_error, eigenspaces
+from manifolds.experiments.dww import theorem_2, theorem_4
+from manifolds.study import Case, Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
 TOLERANCE = 0.05  # of an exponent
 # By the dimension: values of b on both sides of the best, and the range of t λ₁ over which each is
@@ -53,13 +52,9 @@ def leading_term(b: float, d: int, alpha: float) -> str:
     return "tie" if len(leaders) > 1 and "bias" in leaders else leaders[0]
 
 
-def true_rates(settings: Settings, manifolds: Names) -> Section:
+def true_rates(settings: Settings, cases: Cases) -> Section:
     title, points, repeats, claims, panels, laws = "The true rates", [], [], [], [], []
-    for each in cases(settings, manifolds, ("circle", "ellipsoid"), beside=False):
-        space = get_manifold(each).whole
-        if space.dim > 2 or space.has_boundary or not end_of_schedule(space):
-            leave_out(title, each, "it is no closed curve or surface that can be counted")
-            continue
+    for each, space in suited(title, cases, _closed_and_countable).items():
         for alpha in 1.0, 0.0:
             where = {"manifold": each, "alpha": alpha}
             for b in STEEPNESS[space.dim]:
@@ -79,7 +74,7 @@ def true_rates(settings: Settings, manifolds: Names) -> Section:
         "b the eigenvectors do not reach the predicted line at these sizes: their noise falls "
         "faster, but is still the larger."
     )
-    sweep = Sweep("rates", true_rate_trial, points, repeats, same_sample=["alpha"], slow=True)
+    sweep = Sweep("rates", true_rate_trial, points, repeats, ["alpha"], counted=True)
     law = Sweep("rates-law", law_trial, laws, repeats=1)
     source = "DWW Remark 5; our expansion"
     return Section(
@@ -87,7 +82,41 @@ def true_rates(settings: Settings, manifolds: Names) -> Section:
     )
 
 
-def law_trial(rng: np.random.Generator, manifold: str, alpha: float, d: int) -> list[Row]:
+def true_rate_trial(
+    rng: np.random.Generator,
+    manifold: Case,
+    alpha: float,
+    n: int,
+    b: float,
+    first_m: int,
+    first_t: float,
+    last_t: float,
+) -> list[Row]:
+    """A row for each size, with the errors of the lowest modes, and one with their exponents.
+
+    That of the eigenvalues is the mean of their errors' sizes. The largest would add the spread
+    among them, of order 1 / (m t^(d/4)), which fades beside the term in the neighbours only like
+    t^(d/4). The eigenvectors are scaled by the kernel's estimate of the volume, and compared in L².
+    """
+    space, rows = recovered(manifold, n), []
+    spectrum = space.eigenvalues(12, alpha)
+    modes = next(x.stop for x in eigenspaces(spectrum, 12) if x.stop > space.dim + 1)
+    for t in np.geomspace(first_t, last_t, 3):
+        m = round(first_m * (first_t / t) ** (1 / b))
+        sample, model = counted_fit(rng, space, m, float(t), modes, alpha)
+        roots = np.sqrt(sample.counts / m)[:, None]
+        ends = model.eigenfunctions(space.dim), space.eigenfunctions(sample.signal, modes, alpha)
+        values = float(np.abs(model.eigenvalues_[1:] / spectrum[1:modes] - 1).mean())
+        l2 = eigenspace_error(roots * ends[0], roots * ends[1], spectrum, norm="l2")
+        rows.append(
+            {"row": "size", "m": m, "values": significant(values, 4), "l2": significant(l2, 4)}
+        )
+    logs = np.log([[each["m"], each["values"], each["l2"]] for each in rows])
+    values, l2 = np.round(-np.polyfit(logs[:, 0], logs[:, 1:], 1)[0], 4)
+    return [*rows, {"row": "slope", "values": values, "l2": l2}]
+
+
+def law_trial(rng: np.random.Generator, manifold: Case, alpha: float, d: int) -> list[Row]:
     """The corners of the predicted line, and the ends of the others."""
     corners = 0.0, 1 / 2, 2 / (d + 2), 1 / d, 2 / d
     rows: list[Row] = [
@@ -97,23 +126,24 @@ def law_trial(rng: np.random.Generator, manifold: str, alpha: float, d: int) -> 
     # An eigenvector is a local mean, which adds noise of order m^(-1/2) t^((2-d)/4).
     noise = {b: 1 / 2 + alpha * b * (2 - d) / 4 for b in (2 / (d + 2), 2 / d)}
     rows += [{"line": "noise", "b": b, "exponent": power} for b, power in noise.items()]
-    theorem = theorem_2 if alpha == 1 else theorem_4
-    of_values, of_vectors = (
-        (theorem_2.EIGENVALUE_POWER, theorem_2.EIGENVECTOR_POWER)
-        if alpha == 1
-        else (theorem_4.ERROR_POWER, theorem_4.ERROR_POWER)
-    )
-    for error, schedule, power in (
-        ("values", theorem.FOR_EIGENVALUES, of_values),
-        ("l2", theorem.FOR_EIGENVECTORS, of_vectors),
-    ):
+    powers = theorem_2.EIGENVALUE_POWER, theorem_2.EIGENVECTOR_POWER
+    theorem, powers = (theorem_2, powers) if alpha else (theorem_4, (theorem_4.ERROR_POWER,) * 2)
+    schedules = theorem.FOR_EIGENVALUES, theorem.FOR_EIGENVECTORS
+    for error, schedule, power in zip(_ERRORS, schedules, powers, strict=True):
         ends = 0.0, 2 * schedule.exponent(d)
         rows += [{"line": error, "b": b, "exponent": power * b / 2} for b in ends]
     return rows
 
 
-def _schedule(manifold: str, b: float, leader: str) -> Row:
-    space = get_manifold(manifold).whole
+def _closed_and_countable(case: Case) -> Manifold:
+    if (space := case.manifold.whole).dim > 2 or space.has_boundary:
+        raise OutOfReach("it is no closed curve or surface")
+    end_of_schedule(space)
+    return space
+
+
+def _schedule(manifold: Case, b: float, leader: str) -> Row:
+    space = manifold.load().whole
     first, last = (significant(x / space.eigenvalues(2)[1], 2) for x in _REACH[space.dim])
     if leader == "neighbours":  # the bias has to stay under that term
         first, last = first / space.dim, last / space.dim
@@ -124,7 +154,7 @@ def _schedule(manifold: str, b: float, leader: str) -> Row:
 
 
 def _claim(title: str, point: Row, error: str, leader: str) -> Claim:
-    b, alpha, d = point["b"], point["alpha"], get_manifold(point["manifold"]).dim
+    b, alpha, d = point["b"], point["alpha"], point["manifold"].manifold.dim
     where = {"sweep": "rates", "manifold": point["manifold"], "alpha": alpha, "b": b, "row": "size"}
     name = f"{title}: α = {alpha:g}, b = {b:.3g}, {ERROR_NAMES[error]}"
     slope, series = -round(min(exponents(b, d, alpha).values()), 4), Series(where, "m", error)
@@ -159,4 +189,11 @@ RESULT = Result(
     "the error then has that order too.",
     parts=[true_rates],
     hypotheses=[no_boundary, simple_eigenvalues],
+    manifolds=["circle", "ellipsoid"],
+    presets={
+        "smoke": {"rate_repeats": 8, "manifolds": ["circle"]},
+        "quick": {"rate_repeats": 96, "manifolds": ["circle"]},
+        "full": {"rate_repeats": 288},
+    },
+    keys={"rate_repeats": Key("repeats where noise leads; the others get fewer", 8, 1000)},
 )

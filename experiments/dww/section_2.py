@@ -6,34 +6,33 @@ ones it is not, and the estimator of Theorem 3 does better even against the true
 
 import numpy as np
 
-from analysis.common import FIT_KEYS, Names, Row, Settings, among
-from analysis.theory.derived import leave_out
-from analysis.theory.geodesic import geodesic_gaussian
-from analysis.theory.hand_settings import HAND_SETTINGS
-from analysis.theory.hypotheses import DWW_POINTWISE
-from analysis.trials.heat import fitted, mode_counts
-from analysis.trials.spectral import few_modes_on_purpose
-from manifolds import Manifold, get_manifold
+from manifolds import Circle, Manifold, OutOfReach, Sphere
+from manifolds.analysis.cases import EXAMPLES, TORUS, heat_fit, suited
+from manifolds.analysis.common import (
+    FIT_KEYS,
+    QUERIES,
+    REPEATS,
+    SAMPLES,
+    Array,
+    Cases,
+    Fit,
+    Row,
+    Settings,
+)
+from manifolds.analysis.hypotheses import DWW_POINTWISE
+from manifolds.analysis.trials.spectral import few_modes_on_purpose, mode_counts
 from manifolds.convergence import heat_kernel_error
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.experiments.dww._heat_picture import picture
+from manifolds.learning import DiffusionMaps
+from manifolds.study import Case, Claim, Curve, Panel, Result, Section, Series, Sweep
 
-_BASELINE_ROWS = 100
 
-
-def baseline(settings: Settings, manifolds: Names) -> Section:
-    title, m, points, panels, claims = "Against a Gaussian", max(settings["m"]) // 2, [], [], []
-    for each in manifolds:
-        if each not in HAND_SETTINGS:
-            leave_out(title, each, "its geodesic distances are not known")
-    for each in among(manifolds, HAND_SETTINGS):
-        space, known, where = (
-            get_manifold(each),
-            HAND_SETTINGS[each],
-            {"manifold": each, "row": "time"},
-        )
-        fit = known.heat._replace(modes=mode_counts(space)[-1])
-        points.append(fit.point(each, m, time=known.heat_time))
-        times = baseline_times(space, known.heat_time)
+def baseline(settings: Settings, cases: Cases) -> Section:
+    title, m, points, panels, claims = "Against a Gaussian", settings["samples"], [], [], []
+    for each, (fit, time) in suited(title, cases, _with_distances).items():
+        space, where = each.manifold, {"manifold": each, "row": "time"}
+        points.append((fit := fit._replace(modes=mode_counts(space)[-1])).point(each, m, time=time))
+        times = baseline_times(space, time)
         for tau, y, words in (
             (times[0], "gaussian_over_heat", "the Gaussian's error over the estimator's"),
             (times[-1], "heat_over_gaussian", "the estimator's error over the Gaussian's"),
@@ -45,15 +44,12 @@ def baseline(settings: Settings, manifolds: Names) -> Section:
         claims.append(Claim.measurement(f"{title}: the estimator wins from τ", crossing))
         if space.signal_dim == 2:  # u₁ is a sixth of the scalar curvature
             series = Series(where | {"tau": times[0]}, "tau", "gaussian")
-            name = f"{title}: at τ = {times[0]:.3g}, the Gaussian errs by τ/3"
-            size = round(times[0] / 3, 5)
+            name = f"{title}: at τ = {times[0]:.3g}, the Gaussian errs by u₁ τ"
+            size = round(times[0] * space.eigenvalues(2)[1] / 6, 5)
             claims.append(Claim(name, series, size, tolerance=size / 10, source="DWW Lemma 3"))
         curves = [
-            Curve(label, Series(where, "tau", y), fit=False)
-            for label, y in (
-                (f"estimator, K = {fit.modes}", "heat"),
-                ("geodesic Gaussian", "gaussian"),
-            )
+            Curve(f"estimator, K = {fit.modes}", Series(where, "tau", "heat"), fit=False),
+            Curve("geodesic Gaussian", Series(where, "tau", "gaussian"), fit=False),
         ]
         panels.append(Panel(each, each, "time τ", "relative sup error", curves))
     statement = (
@@ -67,12 +63,13 @@ def baseline(settings: Settings, manifolds: Names) -> Section:
 
 
 def baseline_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float, modes: int, time: float
+    rng: np.random.Generator, manifold: Case, m: int, n: int, t: float, modes: int, time: float
 ) -> list[Row]:
     """The sup errors of the estimator and of the geodesic Gaussian over τ, and a last row with
     the τ from which the estimator's is the smaller."""
-    space, sample, model = fitted(rng, manifold, m, n, t, modes)
-    rows, times = np.arange(min(m, _BASELINE_ROWS)), baseline_times(space, time)
+    sample = (space := manifold.load()).sample(m, n, rng)
+    model = DiffusionMaps(modes - 1, bandwidth=t).fit(sample.views)
+    rows, times = np.arange(QUERIES), baseline_times(space, time)
     ends = sample.signal[rows], sample.signal
     results: list[Row] = []
     for tau in times:
@@ -94,6 +91,30 @@ def baseline_trial(
     return [*results, {"row": "crossing", "tau": np.exp(crossing)}]
 
 
+def geodesic_gaussian(space: Manifold, x: Array, y: Array, time: float) -> Array:
+    """(4π time)^(-d/2) exp(-distance² / (4 time)) on the signal factor, from the true distances."""
+    if isinstance(factor := space.factors[0], Sphere):
+        distances = factor.radius * np.arccos(np.clip(x @ y.T, -1, 1))
+    elif isinstance(factor, Circle):
+        distances = factor.radius * np.arccos(np.cos(x - y.T))
+    else:  # along an arc of length L, the first eigenfunction is √(2/L) cos(πs / L)
+        cosines = (space.eigenfunctions(z, 2)[:, 1:] * np.sqrt(space.volume / 2) for z in (x, y))
+        first, second = (np.arccos(np.clip(z, -1, 1)) * space.volume / np.pi for z in cosines)
+        distances = first - second.T
+    return np.exp(-(distances**2) / (4 * time)) / (4 * np.pi * time) ** (space.signal_dim / 2)
+
+
+def _with_distances(case: Case) -> tuple[Fit, float]:
+    (factor, *others), dim = case.manifold.factors, case.manifold.signal_dim
+    if (
+        others
+        or dim > 2
+        or not (isinstance(factor, Sphere | Circle) or (dim == 1 and factor.has_boundary))
+    ):
+        raise OutOfReach("its geodesic distances are not known")
+    return heat_fit(case)
+
+
 def baseline_times(space: Manifold, time: float) -> list[float]:
     """From a τ at which the K modes hold under half of the peak, to four times `time`."""
     return [time * 4.0**step for step in range(-5 if space.signal_dim == 1 else -3, 2)]
@@ -103,6 +124,13 @@ RESULT = Result(
     "DWW, section 2",
     "A Gaussian in geodesic distance is the heat kernel at short times only (Lemma 3); after that "
     "the estimator beats it.",
-    parts=[baseline],
+    parts=[baseline, picture],
     hypotheses=DWW_POINTWISE,
+    manifolds=EXAMPLES,
+    presets={
+        "smoke": {"samples": 300, "repeats": 2, "manifolds": [TORUS]},
+        "quick": {"samples": 1000, "repeats": 4},
+        "full": {"samples": 2000, "repeats": 16},
+    },
+    keys={"samples": SAMPLES, "repeats": REPEATS},
 )

@@ -10,48 +10,54 @@ with probability over 1 - m⁻², for each k < K,
 where vₖ is normalised by counts in ε-balls, and has the sign that fits.
 """
 
-from analysis.common import Names, Settings
-from analysis.theory.hypotheses import no_boundary, simple_eigenvalues
-from analysis.theory.schedules import Schedule
-from experiments._bounds import Bound, cases
-from experiments._estimator_checks import EstimatorChecks
-from experiments.dww._theorem_2_modes import more_modes
+from manifolds.analysis.bounds import COUNTED, COUNTED_KEYS, Bound
+from manifolds.analysis.cases import EXAMPLES, TORUS
+from manifolds.analysis.common import Cases, Settings
+from manifolds.analysis.estimator_checks import estimator_checks
+from manifolds.analysis.hypotheses import no_boundary, simple_eigenvalues
+from manifolds.analysis.schedules import Schedule
 from manifolds.study import Result, Section
 
 EIGENVALUE_POWER, EIGENVECTOR_POWER = 3 / 2, 1 / 2  # of ε
 FOR_EIGENVALUES = Schedule(lambda d: 1 / (4 * d + 13))
 FOR_EIGENVECTORS = Schedule(lambda d: 1 / (4 * d + 8))
-INSIDE = ("ellipsoid", "nonuniform-ellipsoid")
-
-_TITLE, _SOURCE = "Bound for one view", "DWW Theorem 2"
-CHECKS = EstimatorChecks("one-view-estimator", _SOURCE, on=["nonuniform-ellipsoid"])
+SOURCE = "DWW Theorem 2"
 
 
-def eigenvalues(settings: Settings, manifolds: Names) -> list[Section]:
+def eigenvalues(settings: Settings, cases: Cases) -> Section:
     statement = (
         "With one view and ε ∝ (log m / m)^(1/(4d+13)), the eigenvalues of the whole manifold are "
         "recovered to order ε^(3/2). The true order is that of the bias: ε², or ε at a boundary."
     )
     bound = Bound(error="values", power=EIGENVALUE_POWER, schedule=FOR_EIGENVALUES)
-    chosen = cases(settings, manifolds, INSIDE)
-    return bound.sections("dww-bound", _TITLE, _SOURCE, statement, settings, chosen)
+    return bound.section("eigenvalues", "Bound (7)", SOURCE, statement, settings, cases)
 
 
-def eigenvectors(settings: Settings, manifolds: Names) -> list[Section]:
+def eigenvectors(settings: Settings, cases: Cases) -> Section:
     statement = (
         "With one view and ε ∝ (log m / m)^(1/(4d+8)), each eigenvector, normalised by counts in "
         "ε-balls, approaches its eigenfunction to order ε^(1/2) in the sup norm. The true order is "
         "ε², or ε at a boundary. Only where eigenvalues are equal are eigenspaces compared."
     )
     bound = Bound(error="sup", power=EIGENVECTOR_POWER, schedule=FOR_EIGENVECTORS)
-    chosen = cases(settings, manifolds, INSIDE)
-    return bound.sections("dww-bound", _TITLE, _SOURCE, statement, settings, chosen)
+    return bound.section("eigenvectors", "Bound (8)", SOURCE, statement, settings, cases)
+
+
+def estimator(settings: Settings, cases: Cases) -> Section:
+    return estimator_checks(SOURCE, ["values", "sup"], cases)
 
 
 RESULT = Result(
     "DWW, Theorem 2",
     "From m points, eigenvalues converge like (log m / m)^(3/(8d+26)), and eigenvectors in the sup "
     "norm.",
-    parts=[eigenvalues, eigenvectors, CHECKS.eigenvalues, CHECKS.eigenvectors, more_modes],
+    parts=[eigenvalues, eigenvectors, estimator],
     hypotheses=[no_boundary, simple_eigenvalues],
+    manifolds=["ellipsoid", "nonuniform-ellipsoid", *EXAMPLES],
+    presets={
+        "smoke": COUNTED["smoke"] | {"manifolds": [TORUS]},
+        "quick": COUNTED["quick"] | {"manifolds": ["nonuniform-ellipsoid", TORUS]},
+        "full": COUNTED["full"],
+    },
+    keys=COUNTED_KEYS,
 )

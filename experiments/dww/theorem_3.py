@@ -10,35 +10,36 @@ The first term bounds the modes that are left out, and the second the error of t
 Each is judged with the other absent.
 """
 
+import math
 from dataclasses import replace
 
-from analysis.common import FIT_KEYS, Names, Settings
-from analysis.theory.derived import leave_out, within_model
-from analysis.theory.hypotheses import (
+import numpy as np
+from scipy.special import gamma
+
+from manifolds import OutOfReach
+from manifolds.analysis.bounds import COUNTED, COUNTED_KEYS, TOLERANCE, Bound
+from manifolds.analysis.cases import EXAMPLES, TORUS, suited, within_model
+from manifolds.analysis.common import FIT_KEYS, Cases, Row, Settings, brief, has_nuisance
+from manifolds.analysis.estimator_checks import estimator_checks
+from manifolds.analysis.hypotheses import (
     isometric_product,
     no_boundary,
     simple_eigenvalues,
     single_view,
 )
-from analysis.theory.schedules import Schedule, end_of_schedule
-from analysis.trials.heat import mode_counts, truncation_trial
-from experiments._bounds import TOLERANCE, Bound, cases, with_views
-from experiments._estimator_checks import EstimatorChecks
-from experiments.dww._heat_picture import picture
-from manifolds import get_manifold
-from manifolds.study import Rate, Result, Section, Series, Sweep
+from manifolds.analysis.schedules import Schedule, end_of_schedule
+from manifolds.analysis.trials.counted import counted_fit
+from manifolds.analysis.trials.spectral import mode_counts
+from manifolds.study import Case, Rate, Result, Section, Series, Sweep
 
 ERROR_POWER = 1.0  # of ε
 MODES_POWER = -1.0  # of K
 SCHEDULE = Schedule(lambda d: 1 / (4 * d + 13))
-INSIDE = ("ellipsoid", "nonuniform-ellipsoid")
-
-_SOURCE, _MOST_DECAY = "DWW Theorem 3", 0.25
-CHECKS = EstimatorChecks("one-view-estimator", _SOURCE, on=["nonuniform-ellipsoid"])
-CHECKS_OF_VIEWS = EstimatorChecks("many-view-estimator", _SOURCE, on=["torus"], n=3)
+SOURCE = "DWW Theorem 3"
+_DECADES = 6  # by which the modes that are left out decay over the times that are tried
 
 
-def from_one_view(settings: Settings, manifolds: Names) -> list[Section]:
+def from_one_view(settings: Settings, cases: Cases) -> Section:
     statement = (
         "The second term. From one view, with eigenvectors normalised by counts in ε-balls and "
         "ε ∝ (log m / m)^(1/(4d+13)), the first K modes of the heat kernel are recovered to order "
@@ -46,43 +47,32 @@ def from_one_view(settings: Settings, manifolds: Names) -> list[Section]:
         "relative to the kernel's peak."
     )
     bound = Bound(error="heat", power=ERROR_POWER, schedule=SCHEDULE)
-    chosen = cases(settings, manifolds, INSIDE)
-    return bound.sections("dww-bound", "Bound for one view", _SOURCE, statement, settings, chosen)
+    return bound.section("one-view", "Bound for one view", SOURCE, statement, settings, cases)
 
 
-def from_many_views(settings: Settings, manifolds: Names) -> list[Section]:
+def from_many_views(settings: Settings, cases: Cases) -> Section:
     title = "Bound for the signal factor"
     statement = (
         "The theorem is stated for one view. Here its estimator is built on Wang's kernel, with "
         "unlimited views, and compared with the signal factor's heat kernel. The modes are scaled "
         "by the kernel's estimate of the volume, or on the torus by the true one."
     )
-    schedule = Schedule(SCHEDULE.exponent, one_view=False)
-    bound = Bound(error="heat", power=ERROR_POWER, schedule=schedule)
-    chosen = with_views(title, cases(settings, manifolds, inside=()))
-    return bound.sections("bound", title, _SOURCE, statement, settings, chosen)
+    bound = Bound(error="heat", power=ERROR_POWER, schedule=replace(SCHEDULE, one_view=False))
+    with_nuisance = [case for case in cases if has_nuisance(case.manifold)]
+    return bound.section("many-views", title, SOURCE, statement, settings, with_nuisance)
 
 
-def truncation(settings: Settings, manifolds: Names) -> list[Section]:
-    title, points, in_modes, in_time = "The modes left out", [], [], []
-    for each in within_model(title, cases(settings, manifolds, INSIDE[1:])):
-        space, where = get_manifold(each), {"manifold": each}
-        if not ((end := end_of_schedule(space)) and space.signal_dim <= 2):
-            leave_out(title, each, "counting cannot resolve so many of its modes")
-            continue
-        point = Schedule(SCHEDULE.exponent, one_view=False).counted(each, settings["truncation_m"])
-        # By Assumption 2, ε is small for K modes: one step keeps most of the last.
-        ends = mode_counts(space)[:4]
-        counts = [x for x in ends if end.t * space.eigenvalues(x)[-1] / 4 < _MOST_DECAY]
-        if len(counts) < 3:
-            leave_out(title, each, "counting resolves too few of its eigenspaces")
-            continue
-        points.append(point | {"modes": counts[-1]})
-        over_modes = Series(where | {"row": "modes"}, "K", "left_out")
+def truncation(settings: Settings, cases: Cases) -> list[Section]:
+    title, in_modes, in_time = "The modes left out", [], []
+    points = suited(title, cases, _with_many_modes)
+    for case in points:
+        over_modes = Series({"manifold": case, "row": "modes"}, "K", "left_out")
         in_modes.append(_printed_rate("beyond K modes", over_modes, MODES_POWER))
-        over_time = Series(where | {"row": "time"}, "growth", "left_out")
-        in_time.append(_printed_rate(f"beyond {counts[0]} modes", over_time, -1.0))
-    sweep = Sweep("truncation", truncation_trial, points, repeats=1, same_sample=FIT_KEYS)
+        over_time = Series({"manifold": case, "row": "time"}, "growth", "left_out")
+        label = f"beyond {mode_counts(case.manifold)[0]} modes"
+        in_time.append(_printed_rate(label, over_time, -1.0))
+    each_once = [point | {"m": max(settings["counted_m"])} for point in points.values()]
+    sweep = Sweep("truncation", truncation_trial, each_once, 1, FIT_KEYS, slow=True, counted=True)
     common = (
         "The first term: the largest entry of the part of the estimated heat kernel that lies "
         "beyond its first K modes, times the volume, on counted samples. A manifold with a "
@@ -102,27 +92,69 @@ def truncation(settings: Settings, manifolds: Names) -> list[Section]:
         ("truncation", title, by_modes, in_modes, "modes K"),
         ("decay", f"{title}, over time", by_time, in_time, "exp(λ₁ τ)"),
     ):
-        section = Section.of_rates(name, heading, _SOURCE, statement, sweep, rates, ylabel="size")
-        sections.append(
-            replace(section, panels=[replace(x, xlabel=xlabel) for x in section.panels])
-        )
+        section = Section.of_rates(name, heading, SOURCE, statement, sweep, rates, ylabel="size")
+        section.panels[:] = [replace(each, xlabel=xlabel) for each in section.panels]
+        sections.append(section)
     return sections
+
+
+def estimator(settings: Settings, cases: Cases) -> list[Section]:
+    return [estimator_checks(SOURCE, ["heat"], cases, n) for n in (1, 3)]
+
+
+def _with_many_modes(case: Case) -> Row:
+    """By Assumption 2, ε is small for K modes: one step of the walk keeps most of the last."""
+    space = within_model(case)
+    t = end_of_schedule(space).t
+    counts = [x for x in mode_counts(space)[:4] if t * space.eigenvalues(x)[-1] / 4 < 0.25]
+    if len(counts) < 3 or space.signal_dim > 2:
+        raise OutOfReach("counting resolves too few of its eigenspaces")
+    return {"manifold": case, "t": t, "modes": counts[-1]}
 
 
 def _printed_rate(label: str, series: Series, slope: float) -> Rate:
     return Rate(label, series, slope, kind="bound", tolerance=TOLERANCE * abs(slope))
 
 
+def truncation_trial(
+    rng: np.random.Generator, manifold: Case, m: int, t: float, modes: int
+) -> list[Row]:
+    """The largest entry of the estimated kernel's modes from K on, times the volume, for K up to
+    `modes`. That part is positive definite, so the entry lies on its diagonal.
+
+    By Weyl's law it is about K exp(-λ τ) / (λ τ) for the K-th eigenvalue λ, so λ τ = 2 log K only
+    just brings it under 1/K. As the bias lowers each λ, the times here have λ τ = 3 log K. Modes
+    beyond twice the last K then add under 1/K³ of it.
+    """
+    space, dim = manifold.load(), manifold.load().signal_dim
+    _, model = counted_fit(rng, space, m, t, 2 * modes)
+    squares, values = np.pad(model.embedding_**2, ((0, 0), (1, 0))), model.eigenvalues_
+
+    def left_out(count: int, time: float) -> Row:
+        return brief({"left_out": np.max(squares[:, count:] @ np.exp(-time * values[count:]))})
+
+    rows, counts = [], [each for each in mode_counts(space) if each <= modes]
+    for count in counts:
+        by_weyl = 4 * math.pi * (count * gamma(dim / 2 + 1) / space.volume) ** (2 / dim)
+        rows.append({"row": "modes", "K": count, **left_out(count, 3 * math.log(count) / by_weyl)})
+    spectrum = space.eigenvalues(counts[0] + 1)
+    for decade in range(1, _DECADES + 2):
+        time = decade * math.log(10) / spectrum[-1]
+        growth = brief({"growth": math.exp(spectrum[1] * time)})
+        rows.append({"row": "time", **growth, **left_out(counts[0], time)})
+    return rows
+
+
 RESULT = Result(
     "DWW, Theorem 3",
     "K eigenpairs rebuild the heat kernel, up to a truncation term and (log m / m)^(1/(4d+13)).",
-    parts=[
-        from_one_view,
-        truncation,
-        from_many_views,
-        CHECKS.heat_kernel,
-        CHECKS_OF_VIEWS.heat_kernel,
-        picture,
-    ],
+    parts=[from_one_view, truncation, from_many_views, estimator],
     hypotheses=[no_boundary, single_view, isometric_product, simple_eigenvalues],
+    manifolds=["ellipsoid", "nonuniform-ellipsoid", *EXAMPLES],
+    presets={
+        "smoke": COUNTED["smoke"] | {"manifolds": [TORUS]},
+        "quick": COUNTED["quick"] | {"manifolds": ["nonuniform-ellipsoid", TORUS]},
+        "full": COUNTED["full"],
+    },
+    keys=COUNTED_KEYS,
 )

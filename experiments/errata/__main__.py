@@ -1,6 +1,6 @@
 """So that `python -m` runs the errata as it does any other experiment."""
 
-from experiments.command import main
+from manifolds.experiments.command import main
 
 if __name__ == "__main__":
     main("errata")

@@ -5,10 +5,11 @@ boundary, and both are sampled uniformly, so the lemmas' hypotheses hold.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from analysis.common import FIT_KEYS, Array, Row
+from manifolds.analysis.common import FIT_KEYS, Array, Row
 from manifolds.study import Claim, Curve, Panel, Section, Series, Sweep
 
 # κ² reaches 4, so t κ² is under 1% here, and the next order a few percent of the leading one.
@@ -17,43 +18,20 @@ _NEXT_ORDER = 0.02  # at the least of them
 
 
 def false_remainder(
-    name: str,
-    title: str,
-    *,
-    place: str,
-    reason: str,
-    trial: Callable[..., list[Row]],
-    manifold: str,
+    title: str, place: str, reason: str, trial: Callable[..., Row], manifold: str
 ) -> Section:
     """A lemma's O(t²) must fail as it is printed, and hold after a term in the curvature."""
-    as_printed, corrected = Series({}, "t", "as_printed"), Series({}, "t", "corrected")
-    size = Series({"t": _BANDWIDTHS[0]}, "t", "size")
+    as_printed, corrected, size = (
+        Series({"manifold": manifold}, "t", y) for y in ("as_printed", "corrected", "size")
+    )
+    wrong = Claim(
+        f"{title}: as printed, the remainder is O(t²)", as_printed, 2.0, 0.2, kind="bound"
+    )
+    name, size = f"{title}: corrected,", replace(size, where=size.where | {"t": _BANDWIDTHS[0]})
     claims = [
-        Claim(
-            f"{title}: as printed, the remainder is O(t²)",
-            as_printed,
-            predicted=2.0,
-            tolerance=0.2,
-            kind="bound",
-            note=reason,
-            expected="fails",
-            manifold=manifold,
-        ),
-        Claim(
-            f"{title}: corrected, it is O(t²) after the curvature's term",
-            corrected,
-            predicted=2.0,
-            tolerance=0.1,
-            kind="sharp",
-            manifold=manifold,
-        ),
-        Claim(
-            f"{title}: corrected, the printed remainder over that term",
-            size,
-            predicted=1.0,
-            tolerance=_NEXT_ORDER,
-            manifold=manifold,
-        ),
+        replace(wrong, note=reason, expected="fails"),
+        Claim(f"{name} it is O(t²) after the curvature's term", corrected, 2.0, 0.1, kind="sharp"),
+        Claim(f"{name} the printed remainder over that term", size, 1.0, _NEXT_ORDER),
     ]
     curves = [
         Curve("as printed", as_printed),
@@ -61,8 +39,8 @@ def false_remainder(
     ]
     panel = Panel(manifold, manifold, "bandwidth t", "remainder", curves)
     points = [{"manifold": manifold, "t": t} for t in _BANDWIDTHS]
-    sweep = Sweep(name, trial, points, repeats=1, same_sample=FIT_KEYS)
-    return Section(name, title, place, reason, sweep, [panel], claims)
+    sweep = Sweep("remainder", trial, points, repeats=1, same_sample=FIT_KEYS)
+    return Section("remainder", title, place, reason, sweep, [panel], claims)
 
 
 def remainders(found: Array, term: Array) -> Row:

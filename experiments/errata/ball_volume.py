@@ -5,36 +5,21 @@ import math
 import numpy as np
 from scipy.integrate import quad
 
-from analysis.common import Names, Row, Settings
-from experiments.errata._notes import Reading, mean_of, misprint, one_point
-from manifolds.study import Result, Section
+from manifolds.analysis.common import Row
+from manifolds.experiments.errata._notes import (
+    Reading,
+    misprint,
+    one_point,
+)
+from manifolds.study import Case
 
-TITLE = "Misprint 9. The volume of a geodesic ball"
 MANIFOLD = "sphere-sphere"  # a product of positive Ricci curvature, as Assumption 1 asks
 _DIM, _SCALAR_CURVATURE = 4, 4
 _RADIUS = 0.3
+_LEADING = _SCALAR_CURVATURE * _RADIUS**2 / (6 * (_DIM + 2))
 
 
-def readings(settings: Settings, manifolds: Names) -> Section:
-    leading = _SCALAR_CURVATURE * _RADIUS**2 / (6 * (_DIM + 2))
-    shortfall = mean_of("shortfall")
-    return misprint(
-        "ball-volume",
-        TITLE,
-        place="Wang, proof of Theorem 2, in sections S4.2.1 and S4.2.2",
-        reason=(
-            "With positive Ricci curvature a geodesic ball has at most the volume of a Euclidean "
-            "one, not at least. Their ratio tends to 1, so the theorem's rates survive. The "
-            f"measure is the share by which a ball of radius {_RADIUS:g} in S² × S² falls short."
-        ),
-        sweep=one_point("ball-volume", volume_trial, MANIFOLD, repeats=1, radius=_RADIUS),
-        tolerance=leading**2,  # the next order
-        as_printed=Reading("it is at least the Euclidean one", 0.0, shortfall),
-        corrected=Reading("it falls short by a share r² / 9", leading, shortfall),
-    )
-
-
-def volume_trial(rng: np.random.Generator, manifold: str, radius: float) -> list[Row]:
+def volume_trial(rng: np.random.Generator, manifold: Case, radius: float) -> Row:
     """Squared distances add in a product. So each circle about the centre in the first sphere
     carries a cap of the second. Nothing is random."""
 
@@ -43,12 +28,20 @@ def volume_trial(rng: np.random.Generator, manifold: str, radius: float) -> list
         return 2 * math.pi * math.sin(distance) * cap
 
     euclidean = math.pi**2 / 2 * radius**_DIM
-    return [{"shortfall": max(0.0, 1 - quad(layer, 0, radius)[0] / euclidean)}]
+    return {"shortfall": max(0.0, 1 - quad(layer, 0, radius)[0] / euclidean)}
 
 
-RESULT = Result(
-    TITLE,
+RESULT = misprint(
+    "Misprint 9. The volume of a geodesic ball",
     "Wang's proof of Theorem 2 has the Bishop-Gromov inequality reversed; its rates survive.",
-    parts=[readings],
-    manifolds=[MANIFOLD],
+    place="Wang, proof of Theorem 2, in sections S4.2.1 and S4.2.2",
+    reason=(
+        "With positive Ricci curvature a geodesic ball has at most the volume of a Euclidean "
+        "one, not at least. Their ratio tends to 1, so the theorem's rates survive. The "
+        f"measure is the share by which a ball of radius {_RADIUS:g} in S² × S² falls short."
+    ),
+    trials=lambda settings: one_point(volume_trial, MANIFOLD, repeats=1, radius=_RADIUS),
+    tolerance=_LEADING**2,  # the next order
+    as_printed=Reading("it is at least the Euclidean one", 0.0, "shortfall"),
+    corrected=Reading("it falls short by a share r² / 9", _LEADING, "shortfall"),
 )

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from analysis.common import Names, Row, Settings
-from analysis.theory import ellipse
-from experiments.errata._lemmas import false_remainder, remainders
+from manifolds.analysis.common import Cases, Row, Settings
+from manifolds.analysis.theory import ellipse
+from manifolds.experiments.errata._lemmas import false_remainder, remainders
+from manifolds.experiments.errata._notes import note
 from manifolds.learning import integrated_kernel
-from manifolds.study import Claim, Result, Section, Series
+from manifolds.study import Claim, Section, Series
 
 TITLE = "Misprint 7. The remainder in Lemma 10"
 MANIFOLD = "ellipse-circle"  # signal × fibre
@@ -14,7 +15,7 @@ _QUERIES = 32
 _UNIT_CIRCLE_TERM = 1 / 16
 
 
-def remainder(settings: Settings, manifolds: Names) -> Section:
+def remainder(settings: Settings, cases: Cases) -> Section:
     reason = (
         "The lemma expands the smoothed function as m₀ (g + t Δg / 4) + O(t²). Curvature adds "
         "m₀ t ω g, where on a product of curves ω sums their κ² / 16. That term cancels in the "
@@ -22,18 +23,14 @@ def remainder(settings: Settings, manifolds: Names) -> Section:
         "largest remainder, on an ellipse with semi-axes 2 and 1 times a unit circle."
     )
     place = "Wang Lemma 10, in section S4.5"
-    section = false_remainder(
-        "lemma-10", TITLE, place=place, reason=reason, trial=expansion_trial, manifold=MANIFOLD
-    )
-    name, bias = (
-        f"{TITLE}: Theorem S1 survives, as the walk's bias is of order t",
-        Series({}, "t", "walk"),
-    )
+    section = false_remainder(TITLE, place, reason, expansion_trial, MANIFOLD)
+    name = f"{TITLE}: Theorem S1 survives, as the walk's bias is of order t"
+    bias = Series({}, "t", "walk")
     section.claims.append(Claim(name, bias, 1.0, tolerance=0.1, kind="sharp", manifold=MANIFOLD))
     return section
 
 
-def expansion_trial(rng: np.random.Generator, manifold: str, t: float) -> list[Row]:
+def expansion_trial(rng: np.random.Generator, manifold: str, t: float) -> Row:
     """Lemma 10, with the ellipse as the signal and the circle as the fibre. Nothing is random.
 
     The first three columns are the `remainders` of the printed expansion. `walk`
@@ -52,13 +49,13 @@ def expansion_trial(rng: np.random.Generator, manifold: str, t: float) -> list[R
     term = t * (signal.curvature_term[at] + _UNIT_CIRCLE_TERM) * g
     walk = 4 * (weights @ signal.g / weights.sum(axis=1) - g) / t
     row = remainders(smoothed - g - t * laplacian / 4, term)
-    return [row | {"walk": np.abs(walk - laplacian).max()}]
+    return row | {"walk": np.abs(walk - laplacian).max()}
 
 
-RESULT = Result(
+RESULT = note(
     TITLE,
     "Curvature makes the remainder in Wang's Lemma 10 O(t), not O(t²); that term cancels in the "
     "walk.",
-    parts=[remainder],
-    manifolds=[MANIFOLD],
+    MANIFOLD,
+    remainder,
 )

@@ -1,27 +1,29 @@
 """Wang (arXiv 2211.00460), Lemma 5: its remainder is O(t), not O(t²). Theorem 3 is then tested."""
 
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
 
-from analysis.common import FIT_KEYS, Names, Row, Settings
-from analysis.theory import ellipse
-from analysis.theory.exact import with_all_views
-from analysis.theory.hand_settings import significant
-from experiments.errata._lemmas import false_remainder, remainders
-from experiments.wang.theorem_3 import EIGENVALUE_POWER, views_exponent
 from manifolds import Circle, Parametric, Product
-from manifolds.convergence import eigenvalue_error
+from manifolds.analysis.common import FIT_KEYS, Cases, Row, Settings, significant
+from manifolds.analysis.theory import ellipse
+from manifolds.convergence import ExactOperator, eigenvalue_error
+from manifolds.experiments.errata._lemmas import false_remainder, remainders
+from manifolds.experiments.errata._notes import note
+from manifolds.experiments.wang.theorem_3 import EIGENVALUE_POWER, views_exponent
 from manifolds.learning import DiffusionMaps, integrated_kernel
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.study import Case, Claim, Curve, Panel, Section, Series, Sweep
 
 TITLE = "Misprint 8. The remainder in Lemma 5"
-MANIFOLD = "circle-ellipse"  # signal × fibre
+MANIFOLD = Case(
+    "circle-ellipse",
+    lambda: Product(Circle(), Parametric(ellipse.position, [(0, 2 * np.pi)], [True])),
+)
 _VIEWS = (4, 8, 16, 32)
 _DIM = 2
 
 
-def remainder(settings: Settings, manifolds: Names) -> Section:
+def remainder(settings: Settings, cases: Cases) -> Section:
     reason = (
         "The lemma says that the kernel's mass on a fibre is the same from each of its points, up "
         "to a relative O(t²). On a curve that mass is √(πt) (1 + κ² t / 16 + …), so it varies by "
@@ -29,12 +31,10 @@ def remainder(settings: Settings, manifolds: Names) -> Section:
         "distance from the mean, on an ellipse with semi-axes 2 and 1."
     )
     place = "Wang Lemma 5, in section S4.5"
-    return false_remainder(
-        "lemma-5", TITLE, place=place, reason=reason, trial=fibre_mass_trial, manifold=MANIFOLD
-    )
+    return false_remainder(TITLE, place, reason, fibre_mass_trial, MANIFOLD)
 
 
-def consequence(settings: Settings, manifolds: Names) -> Section:
+def consequence(settings: Settings, cases: Cases) -> Section:
     title, power = "Theorem 3 where Lemma 5 fails", -views_exponent(_DIM)  # of n in ε
     points: list[Row] = [
         {"manifold": MANIFOLD, "m": settings["samples"] // 4, "n": n}
@@ -49,15 +49,15 @@ def consequence(settings: Settings, manifolds: Names) -> Section:
         "that refutes the lemma. The error is that from infinitely many views of the same samples."
     )
     slope, series = EIGENVALUE_POWER * power, Series({"manifold": MANIFOLD}, "n", "view_values")
-    note = "Outside the paper's hypotheses: the eigenvalues of any closed curve repeat."
-    claim = Claim.bound(f"{title}: the printed rate in n", series, slope, note=note)
+    claim = Claim.bound(f"{title}: the printed rate in n", series, slope)
+    claim = replace(claim, outside=["the eigenvalues of any closed curve repeat"])
     curve = Curve("eigenvalues", series, references={"bound": slope})
     panel = Panel(MANIFOLD, MANIFOLD, "views n", "relative error", [curve])
-    sweep = Sweep("views", view_error_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-    return Section("lemma-5-views", title, "Wang Theorem 3", statement, sweep, [panel], [claim])
+    sweep = Sweep("views", few_views_trial, points, settings["repeats"], same_sample=FIT_KEYS)
+    return Section("views", title, "Wang Theorem 3", statement, sweep, [panel], [claim])
 
 
-def fibre_mass_trial(rng: np.random.Generator, manifold: str, t: float) -> list[Row]:
+def fibre_mass_trial(rng: np.random.Generator, manifold: Case, t: float) -> Row:
     """Lemma 5, with the ellipse as the fibre and φ₁ = φ₂. Nothing is random.
 
     `as_printed` is the largest relative distance of the kernel's mass from its mean over the fibre.
@@ -68,28 +68,22 @@ def fibre_mass_trial(rng: np.random.Generator, manifold: str, t: float) -> list[
     mass = integrated_kernel(fibre.points, t) @ fibre.lengths
     found = mass / np.average(mass, weights=fibre.lengths) - 1
     term = t * (fibre.curvature_term - np.average(fibre.curvature_term, weights=fibre.lengths))
-    return [remainders(found, term)]
+    return remainders(found, term)
 
 
-def view_error_trial(
-    rng: np.random.Generator, manifold: str, m: int, n: int, t: float
-) -> list[Row]:
+def few_views_trial(rng: np.random.Generator, manifold: Case, m: int, n: int, t: float) -> Row:
     """With the ellipse as the fibre, the eigenvalues' distance from those that the same samples
     give with infinitely many views."""
-    sample = (space := _circle_by_ellipse()).sample(m, n, rng)
+    sample = (space := manifold.load()).sample(m, n, rng)
     estimate = DiffusionMaps(4, bandwidth=t).fit(sample.views).eigenvalues_
-    truth = with_all_views(space, sample.signal, t, 5).eigenvalues
-    return [{"view_values": eigenvalue_error(estimate, truth)}]
+    truth = ExactOperator(space, t, 5, signals=sample.signal).eigenvalues
+    return {"view_values": eigenvalue_error(estimate, truth)}
 
 
-@cache
-def _circle_by_ellipse() -> Product:
-    return Product(Circle(), Parametric(ellipse.position, [(0, 2 * np.pi)], [True]))
-
-
-RESULT = Result(
+RESULT = note(
     TITLE,
     "On a fibre of varying curvature, the remainder in Wang's Lemma 5 is O(t), not O(t²).",
-    parts=[remainder, consequence],
-    manifolds=[MANIFOLD],
+    MANIFOLD,
+    remainder,
+    consequence,
 )

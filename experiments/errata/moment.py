@@ -2,43 +2,36 @@
 
 import numpy as np
 
-from analysis.common import Names, Row, Settings
-from experiments.errata._notes import Reading, mean_of, misprint, one_point
-from manifolds import get_manifold
-from manifolds.study import Result, Section
+from manifolds.analysis.common import Row
+from manifolds.experiments.errata._notes import (
+    Reading,
+    misprint,
+    one_point,
+)
+from manifolds.study import Case
 
-TITLE = "Misprint 10. The kernel's second moment"
 MANIFOLD = "sphere"
 
 
-def readings(settings: Settings, manifolds: Names) -> Section:
-    return misprint(
-        "moment",
-        TITLE,
-        place="DWW Remark 2",
-        reason=(
-            "The printed value is the moment along one axis, where m₂ is defined with all d. That "
-            "is the one which the Taylor expansion needs, so the remark's conclusion stands. The "
-            "measure is m₂ / ((4πε²)^(d/2) ε²), on a tangent plane of the sphere."
-        ),
-        sweep=one_point("moment", moment_trial, MANIFOLD, repeats=1, epsilon=0.1),
-        tolerance=1e-9,
-        as_printed=Reading("the factor is 2", 2.0, mean_of("factor")),
-        corrected=Reading("it is 2d", 2.0 * get_manifold(MANIFOLD).dim, mean_of("factor")),
-    )
-
-
-def moment_trial(rng: np.random.Generator, manifold: str, epsilon: float) -> list[Row]:
+def moment_trial(rng: np.random.Generator, manifold: Case, epsilon: float) -> Row:
     """By the trapezoidal rule, which is exact to rounding for a Gaussian. Nothing is random."""
-    d, step = get_manifold(manifold).dim, epsilon / 2
+    d, step = manifold.load().dim, epsilon / 2
     squares = np.sum(np.square(np.meshgrid(*[step * np.arange(-32, 33)] * d)), axis=0)
     moment = step**d * np.sum(squares * np.exp(-squares / (4 * epsilon**2)))
-    return [{"factor": moment / ((4 * np.pi * epsilon**2) ** (d / 2) * epsilon**2)}]
+    return {"factor": moment / ((4 * np.pi * epsilon**2) ** (d / 2) * epsilon**2)}
 
 
-RESULT = Result(
-    TITLE,
+RESULT = misprint(
+    "Misprint 10. The kernel's second moment",
     "The second moment m₂ in DWW's Remark 2 lacks a factor d; the remark's conclusion stands.",
-    parts=[readings],
-    manifolds=[MANIFOLD],
+    place="DWW Remark 2",
+    reason=(
+        "The printed value is the moment along one axis, where m₂ is defined with all d. That "
+        "is the one which the Taylor expansion needs, so the remark's conclusion stands. The "
+        "measure is m₂ / ((4πε²)^(d/2) ε²), on a tangent plane of the sphere."
+    ),
+    trials=lambda settings: one_point(moment_trial, MANIFOLD, repeats=1, epsilon=0.1),
+    tolerance=1e-9,
+    as_printed=Reading("the factor is 2", 2.0, "factor"),
+    corrected=Reading("it is 2d", 4.0, "factor"),
 )

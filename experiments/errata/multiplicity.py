@@ -1,41 +1,32 @@
 """On a circle or a sphere eigenvalues repeat, and only an eigenspace has a limit."""
 
-from analysis.common import Names, Settings
-from analysis.theory.total_error import total_ceiling
-from experiments.errata._notes import FLAT, OUT_OF_SCOPE, mean_of, on_flat_torus
-from manifolds.study import Claim, Result, Section
+from manifolds.analysis.common import Cases, Settings
+from manifolds.experiments.errata._notes import OUT_OF_SCOPE, formulas_on, note
+from manifolds.study import Claim, Section, Series
 
 SUBJECT = "Eigenvalues repeat"
 
 
-def note(settings: Settings, manifolds: Names) -> Section:
+def scope(settings: Settings, cases: Cases) -> Section:
     title, place = f"Scope. {SUBJECT}", "DWW Theorem 2; Wang Assumption 2(4)"
     statement = (
         "DWW assume simple eigenvalues, and remark that eigenprojections extend their proof. Wang "
         "assumes a gap. On a circle or a sphere neither holds, and only an eigenspace has a limit. "
         "The measure is the relative sup error."
     )
-    sweep, manifold = on_flat_torus(settings), "flat-torus"
-    ceiling = round(min(total_ceiling("sup", manifold, FLAT, settings["samples"]), 0.5), 2)
+    sweep, where = formulas_on(cases[0])(settings), {"manifold": cases[0]}
+    by_space, by_vector = Series(where, "repeat", "by_space"), Series(where, "repeat", "by_vector")
+    # An eigenvector is turned within its plane by any angle, so it errs by about 1 at any m.
     claims = [
-        Claim(
-            f"{title}: each eigenspace converges",
-            mean_of("by_space"),
-            predicted=0.0,
-            tolerance=ceiling,
-            note=f"{OUT_OF_SCOPE} A ceiling serves to tell it from single eigenvectors.",
-            manifold=manifold,
-        ),
-        Claim.measurement(
-            f"{title}: the error of single eigenvectors", mean_of("by_vector"), manifold=manifold
-        ),
+        Claim(f"{title}: each eigenspace converges", by_space, 0.0, 0.5, outside=OUT_OF_SCOPE),
+        Claim.measurement(f"{title}: the error of single eigenvectors", by_vector),
     ]
-    return Section("multiplicity", title, place, statement, sweep, claims=claims)
+    return Section("scope", title, place, statement, sweep, claims=claims)
 
 
-RESULT = Result(
+RESULT = note(
     f"Scope 3. {SUBJECT}",
     "Where eigenvalues repeat, only eigenspaces converge, and single eigenvectors do not.",
-    parts=[note],
-    manifolds=["flat-torus"],
+    "flat-torus",
+    scope,
 )

@@ -4,47 +4,39 @@ import numpy as np
 from scipy.linalg import eigvals
 from scipy.spatial.distance import cdist
 
-from analysis.common import Names, Row, Settings
-from experiments.errata._notes import Reading, mean_of, misprint, one_point
-from manifolds import get_manifold
-from manifolds.study import Result, Section
-
-TITLE = "Misprint 5. The sign in the kernel"
-
-
-def readings(settings: Settings, manifolds: Names) -> Section:
-    return misprint(
-        "sign",
-        TITLE,
-        place="Wang section 2.1, the display after Theorem 1, and Lemma 10",
-        reason=(
-            "A typo, which the algorithms do not share. With exp(+z² / t) the walk jumps to the "
-            "far side of the circle, and the odd modes are lost. The measure is μ₁ over the true "
-            "eigenvalue."
-        ),
-        sweep=one_point("sign", sign_trial, "circle", settings["repeats"], m=300, t=0.1),
-        tolerance=0.2,
-        as_printed=Reading("the kernel is exp(z² / t)", 1.0, mean_of("plus")),
-        corrected=Reading("it is exp(−z² / t)", 1.0, mean_of("minus")),
-    )
+from manifolds.analysis.common import Row
+from manifolds.experiments.errata._notes import (
+    Reading,
+    misprint,
+    one_point,
+)
+from manifolds.study import Case
 
 
-def sign_trial(rng: np.random.Generator, manifold: str, m: int, t: float) -> list[Row]:
+def sign_trial(rng: np.random.Generator, manifold: Case, m: int, t: float) -> Row:
     """μ₁ / λ₁ from the kernel exp(± z² / t), with α = 1. No estimator takes the plus sign, so
     both are written out."""
-    space = get_manifold(manifold)
+    space = manifold.load()
     points, row = space.sample(m, rng=rng).views[:, 0], {}
     for name, sign in (("plus", 1), ("minus", -1)):
         weights = np.exp(sign * cdist(points, points, "sqeuclidean") / t)
         weights /= weights.sum(axis=0)
         walk = np.sort(eigvals(weights / weights.sum(axis=1, keepdims=True)).real)
         row[name] = 4 * (1 - walk[-2]) / t / space.eigenvalues(2)[1]
-    return [row]
+    return row
 
 
-RESULT = Result(
-    TITLE,
+RESULT = misprint(
+    "Misprint 5. The sign in the kernel",
     "Wang prints exp(z² / t) in places, for the exp(−z² / t) of his algorithms.",
-    parts=[readings],
-    manifolds=["circle"],
+    place="Wang section 2.1, the display after Theorem 1, and Lemma 10",
+    reason=(
+        "A typo, which the algorithms do not share. With exp(+z² / t) the walk jumps to the "
+        "far side of the circle, and the odd modes are lost. The measure is μ₁ over the true "
+        "eigenvalue."
+    ),
+    trials=lambda settings: one_point(sign_trial, "circle", settings["repeats"], m=300, t=0.1),
+    tolerance=0.2,
+    as_printed=Reading("the kernel is exp(z² / t)", 1.0, "plus"),
+    corrected=Reading("it is exp(−z² / t)", 1.0, "minus"),
 )

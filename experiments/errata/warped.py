@@ -1,15 +1,14 @@
 """The torus in R³ is no isometric product, so its signal has a weighted spectrum."""
 
-from analysis.common import Names, Settings
-from analysis.trials.errata import formula_trial
-from experiments.errata._notes import OUT_OF_SCOPE, mean_of, one_point
-from manifolds import get_manifold
-from manifolds.study import Claim, Result, Section
+from manifolds.analysis.cases import TORUS
+from manifolds.analysis.common import Cases, Settings
+from manifolds.experiments.errata._notes import OUT_OF_SCOPE, formulas_on, note
+from manifolds.study import Claim, Section, Series
 
 SUBJECT = "The torus is a warped product"
 
 
-def note(settings: Settings, manifolds: Names) -> Section:
+def scope(settings: Settings, cases: Cases) -> Section:
     title, place = f"Scope. {SUBJECT}", "Wang equation (1) and section 1.3"
     statement = (
         "The theorems assume an isometric product. Wang uses the torus in R³ as an example, "
@@ -17,24 +16,16 @@ def note(settings: Settings, manifolds: Names) -> Section:
         "weights the limit and splits the circle's pairs of eigenvalues. The measure is "
         "μ₂ / μ₁, which would be 1 on a circle."
     )
-    m, spectrum = settings["samples"], get_manifold("torus").eigenvalues(3)
-    sweep = one_point("warped", formula_trial, "torus", settings["repeats"], m=m, n=4, t=2.0)
-    claims = [
-        Claim(
-            f"{title}: the signal has the weighted circle's spectrum",
-            mean_of("split"),
-            predicted=round(spectrum[2] / spectrum[1], 3),
-            tolerance=0.05,
-            note=OUT_OF_SCOPE,
-            manifold="torus",
-        )
-    ]
-    return Section("warped", title, place, statement, sweep, claims=claims)
+    sweep, (_, first, second) = formulas_on(TORUS, t=2.0)(settings), TORUS.manifold.eigenvalues(3)
+    name = f"{title}: the signal has the weighted circle's spectrum"
+    series = Series({"manifold": TORUS}, "repeat", "split")
+    claim = Claim(name, series, round(second / first, 3), tolerance=0.05, outside=OUT_OF_SCOPE)
+    return Section("scope", title, place, statement, sweep, claims=[claim])
 
 
-RESULT = Result(
+RESULT = note(
     f"Scope 1. {SUBJECT}",
     "Wang's torus is no isometric product: the fibre's length weights the limit.",
-    parts=[note],
-    manifolds=["torus"],
+    "torus",
+    scope,
 )

@@ -6,13 +6,12 @@ It is set against the closed forms, and against Algorithm 1 on the same samples.
 import numpy as np
 from scipy.linalg import eigh, orth
 
-from analysis.common import FIT_KEYS, Array, Names, Row, Settings
-from analysis.images.models import trial_seed
-from analysis.theory.hand_settings import HAND_SETTINGS
-from analysis.theory.hypotheses import WANG_MODEL
-from manifolds import get_manifold
+from manifolds.analysis.cases import ROLL_1, ROLL_2, SPHERE_CIRCLE, TORUS, signal_fit
+from manifolds.analysis.common import FIT_KEYS, REPEATS, Array, Cases, Row, Settings
+from manifolds.analysis.hypotheses import WANG_MODEL
+from manifolds.analysis.images.models import trial_seed
 from manifolds.learning import LaplacianEigenmaps, integrated_kernel
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.study import Case, Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
 OURS, PRINTED, ABLATION = "graph (ours)", "as printed", "no kernel term"
 RECIPES: dict[str, Row] = {
@@ -21,7 +20,12 @@ RECIPES: dict[str, Row] = {
     ABLATION: {"kernel_weight": 0.0},
 }
 # With the constant. Each number ends an eigenspace, and the next eigenvalue is over twice the last.
-MODES = {"torus": 5, "swiss-roll-1": 3, "swiss-roll-2": 3, "sphere-circle": 4}
+CASES = (
+    Case(TORUS, modes=5),
+    Case(ROLL_1, modes=3, control=True),
+    Case(ROLL_2, modes=3),
+    Case(SPHERE_CIRCLE, modes=4),
+)
 # The paper gives no rate for Algorithm 2, so these are conventions: the span holds 96% of the
 # variance of the true modes, and 99% of those that minimise its loss on the sample. They were set
 # with one run of each manifold in view.
@@ -33,17 +37,23 @@ _CONTROL = (
 )
 
 
-def learned_modes(settings: Settings, manifolds: Names) -> Section:
+def learned_modes(settings: Settings, cases: Cases) -> Section:
     title, m, epochs = "Learned eigenfunctions", settings["samples"], settings["epochs"]
     points, panels, claims = [], [], []
     table: list[Row] = []
 
-    def final(manifold: str, method: str, y: str) -> Series:
+    def final(manifold: Case, method: str, y: str) -> Series:
         return Series({"manifold": manifold, "method": method, "epoch": epochs}, "epoch", y)
 
-    for manifold in manifolds:
-        fit, curves = HAND_SETTINGS[manifold].signal, []
-        common = {"m": m, "n": fit.n, "t": fit.t, "modes": MODES[manifold], "epochs": epochs}
+    for manifold in cases:
+        fit, curves = signal_fit(manifold), []
+        common = {
+            "m": m,
+            "n": fit.n,
+            "t": fit.t,
+            "modes": manifold.settings["modes"],
+            "epochs": epochs,
+        }
         for method in RECIPES:
             where, error = (
                 {"manifold": manifold, "method": method},
@@ -59,7 +69,7 @@ def learned_modes(settings: Settings, manifolds: Names) -> Section:
             name = f"{title}: error, {method}"
             if method != ABLATION:
                 claims.append(Claim(name, error, predicted=0.0, tolerance=LEARNED))
-            elif manifold == "swiss-roll-1":
+            elif "control" in manifold.settings:
                 claims.append(Claim(name, error, 0.0, LEARNED, note=_CONTROL, expected="fails"))
             else:
                 claims.append(Claim.measurement(name, error))
@@ -79,13 +89,8 @@ def learned_modes(settings: Settings, manifolds: Names) -> Section:
         "leaves the degrees D out of its constraint, so it seeks the latter, and the two differ "
         "where the density varies. Ours draws its pairs in proportion to W, which puts D back."
     )
-    sweep = Sweep(
-        "subspace",
-        encoder_trial,
-        points,
-        settings["repeats"],
-        same_sample=(*FIT_KEYS, "method", "epochs"),
-    )
+    varied = *FIT_KEYS, "method", "epochs"
+    sweep = Sweep("subspace", encoder_trial, points, settings["repeats"], same_sample=varied)
     source = "Wang Algorithm 2"
     return Section("subspace", title, source, statement, sweep, panels, claims, table=table)
 
@@ -100,7 +105,7 @@ def subspace_error(estimate: Array, truth: Array) -> float:
 
 def encoder_trial(
     rng: np.random.Generator,
-    manifold: str,
+    manifold: Case,
     method: str,
     m: int,
     n: int,
@@ -113,7 +118,7 @@ def encoder_trial(
     Algorithm 1 and from the eigenvectors of D - W, and `reference` is Algorithm 1's own error."""
     from manifolds.neural import NeuralEigenmaps
 
-    space, rows = get_manifold(manifold), []
+    space, rows = manifold.load(), []
     sample, new = space.sample(m, n, rng), space.sample(2000, 1, rng)
     truth, new_truth = (space.eigenfunctions(x.signal, modes, alpha=0) for x in (sample, new))
     first = LaplacianEigenmaps(modes - 1, bandwidth=t).fit_transform(sample.views)
@@ -144,4 +149,17 @@ RESULT = Result(
     "An encoder that is trained on pairs of views learns the first eigenfunctions.",
     parts=[learned_modes],
     hypotheses=WANG_MODEL,
+    manifolds=CASES,
+    why_fixed="its numbers of modes are set by hand",
+    extra="neural",
+    presets={
+        "smoke": {"samples": 300, "epochs": 16, "repeats": 2},
+        "quick": {"samples": 2000, "epochs": 400, "repeats": 3},
+        "full": {"samples": 2000, "epochs": 400, "repeats": 5},
+    },
+    keys={
+        "samples": Key("the number of samples m", 100, 10_000),
+        "epochs": Key("epochs", 1, 100_000),
+        "repeats": REPEATS,
+    },
 )

@@ -6,10 +6,9 @@ The panels, their order and their colours follow the paper's captions and text.
 from collections.abc import Callable
 from dataclasses import replace
 
-from analysis.common import Names, Row, Settings, among
-from analysis.theory import printed
-from analysis.theory.hand_settings import HAND_SETTINGS
-from analysis.trials.embeddings import (
+from manifolds.analysis.common import REPEATS, Cases, Row, Settings
+from manifolds.analysis.theory import printed
+from manifolds.analysis.trials.embeddings import (
     NEIGHBOURS,
     SAMPLES,
     embedding_trial,
@@ -17,11 +16,11 @@ from analysis.trials.embeddings import (
     neighbourhood_trial,
     predicted_spreads,
 )
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.study import Case, Claim, Curve, Panel, Result, Section, Series, Sweep
 
 # The tables' t = 10 would join the turns of roll 1, and on roll 2 make tλ₂/4 as large as log n.
-BANDWIDTHS = {"torus": printed.BANDWIDTH, "swiss-roll-1": 3.0, "swiss-roll-2": 3.0}
-_TORUS: Row = {"manifold": "torus"}
+CASES = Case("torus", t=printed.BANDWIDTH), Case("swiss-roll-1", t=3.0), Case("swiss-roll-2", t=3.0)
+_TORUS: Row = {"manifold": CASES[0]}
 _SHARES = (
     "The share of φ or ψ is that of its variance which the coordinates explain: 1 if they "
     "determine it, and 0 if they tell nothing. The last number is the share of the coordinates' "
@@ -33,7 +32,7 @@ _TRACE = (
 )
 
 
-def figure_1(settings: Settings, manifolds: Names) -> Section:
+def figure_1(settings: Settings, cases: Cases) -> Section:
     panels = [
         _on_surface(title, angle, f"all {angle}")
         for title, angle in (("The signal", "φ"), ("A fibre", "ψ"))
@@ -47,8 +46,8 @@ def figure_1(settings: Settings, manifolds: Names) -> Section:
     return _section(1, statement, sweep, panels, _share_claims("Figure 1: X", _TORUS, 1.0, 0.9))
 
 
-def figure_2(settings: Settings, manifolds: Names) -> Section:
-    cell = _cell("torus", "Θ₁")
+def figure_2(settings: Settings, cases: Cases) -> Section:
+    cell = _cell(CASES[0], "Θ₁")
     panels = [
         _embedding(f"Coloured by {x}", cell, column, x)
         for x, column in (("φ", "phi"), ("ψ", "psi"))
@@ -64,25 +63,21 @@ def figure_2(settings: Settings, manifolds: Names) -> Section:
     return _section(2, statement, sweep, panels, claims)
 
 
-def figure_3(settings: Settings, manifolds: Names) -> Section:
+def figure_3(settings: Settings, cases: Cases) -> Section:
     claims = []
     for on, spread in predicted_spreads().items():
-        phi, psi = (
-            Series({"dots": False, "representation": on}, "repeat", y) for y in ("phi", "psi")
-        )
+        where = _TORUS | {"dots": False, "representation": on}
+        phi, psi = Series(where, "repeat", "phi"), Series(where, "repeat", "psi")
         # A disc of radius r about ρ = 10 spans Δψ ≈ r / ρ, half as much as it does in φ.
         agreement = round(1 - (spread / 2) ** 2 / 2, 2) if on == "X" else 0.0
         claims += [
             Claim(
                 f"Figure 3: {on}, root mean square of Δφ",
                 phi,
-                predicted=round(spread, 3),
-                tolerance=round(spread / 4, 3),
-                manifold="torus",
+                round(spread, 3),
+                round(spread / 4, 3),
             ),
-            Claim(
-                f"Figure 3: {on}, mean of cos Δψ", psi, agreement, tolerance=0.1, manifold="torus"
-            ),
+            Claim(f"Figure 3: {on}, mean of cos Δψ", psi, agreement, tolerance=0.1),
         ]
     panels = [_on_surface(f"Neighbours on {on}", on, "neighbours") for on in ("X", "Θ")]
     statement = (
@@ -94,10 +89,10 @@ def figure_3(settings: Settings, manifolds: Names) -> Section:
     return _section(3, statement, sweep, panels, claims)
 
 
-def figure_4(settings: Settings, manifolds: Names) -> Section:
-    cells = [_cell(each, on) for each in among(manifolds, HAND_SETTINGS) for on in printed.ALPHAS]
+def figure_4(settings: Settings, cases: Cases) -> Section:
+    cells = [_cell(each, on) for each in cases for on in printed.ALPHAS]
     panels = [_embedding("{manifold}, {representation}".format(**x), x, "phi", "φ") for x in cells]
-    new = [each for each in cells if each != _cell("torus", "Θ₁")]  # Figure 2 judges that one
+    new = [each for each in cells if each != _cell(CASES[0], "Θ₁")]  # Figure 2 judges that one
     claims = [c for x in new for c in _share_claims(f"Figure 4: {x['representation']}", x)]
     statement = (
         "Laplacian eigenmaps (Θ₁), and diffusion maps with α = ½ (Θ₂) and α = 1 (Θ₃), coloured by "
@@ -115,8 +110,8 @@ def _section(
     return Section(f"figure-{number}", title, f"Wang {title}", statement, sweep, panels, claims)
 
 
-def _cell(manifold: str, representation: str) -> Row:
-    return {"manifold": manifold, "representation": representation, "t": BANDWIDTHS[manifold]}
+def _cell(manifold: Case, representation: str) -> Row:
+    return {"manifold": manifold, "representation": representation, "t": manifold.settings["t"]}
 
 
 def _sweep(
@@ -143,7 +138,7 @@ def _share_claims(name: str, cell: Row, psi: float = 0.0, moved: float = 0.0) ->
 
 def _embedding(title: str, cell: Row, column: str, angle: str) -> Panel:
     dots = [Curve(angle, Series(cell | {"dots": True}, "x", "y"))]
-    palette = "husl" if cell["manifold"] == "torus" else "viridis"  # the first is cyclic
+    palette = "viridis" if cell["manifold"].manifold.has_boundary else "husl"  # which is cyclic
     return Panel(
         title, cell["manifold"], "η₁", "η₂", dots, "scatter", colour_by=column, palette=palette
     )
@@ -159,4 +154,8 @@ RESULT = Result(
     "Wang, Figures 1 to 4",
     "The learned coordinates determine the signal φ, and hardly move with the nuisance ψ.",
     parts=[figure_1, figure_2, figure_3, figure_4],
+    manifolds=CASES,
+    why_fixed="it redraws Wang's figures",
+    presets={"smoke": {"repeats": 2}, "quick": {"repeats": 5}, "full": {"repeats": 50}},
+    keys={"repeats": REPEATS},
 )

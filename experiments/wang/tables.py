@@ -6,10 +6,11 @@ the two readings of "s labelled samples".
 
 from collections.abc import Mapping, Sequence
 
-from analysis.common import Names, Row, Settings
-from analysis.theory import printed
-from analysis.trials.tables import bayes_error, table_trial
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.analysis.cases import ROLL_2, TORUS
+from manifolds.analysis.common import REPEATS, Cases, Row, Settings
+from manifolds.analysis.theory import printed
+from manifolds.analysis.trials.tables import bayes_error, table_trial
+from manifolds.study import Case, Claim, Curve, Panel, Result, Section, Series, Sweep
 
 TOLERANCE = 0.03  # a printed cell has a standard error of about 0.006, and there are 48
 PROTOCOLS = (
@@ -22,38 +23,28 @@ PROTOCOLS = (
 AXES = {"s": "labels s", "delta": "frequency δ"}
 
 
-def table_1(settings: Settings, manifolds: Names) -> Section:
-    cells = {each: printed.TABLE_1[each] for each in manifolds}
-    sweep = _sweep(settings, manifolds)
-    return _table(
-        1,
+def table_1(settings: Settings, cases: Cases) -> Section:
+    cells = {each: printed.TABLE_1[each] for each in cases}
+    points = [{"manifold": each, "s": s} for each in cases for s in printed.LABELS]
+    sweep, subject = (
+        Sweep("cells", table_trial, points, settings["repeats"]),
         "over the number of labels",
-        sweep,
-        cells,
-        x="s",
-        columns=printed.LABELS,
-        fixed={"delta": 1},
     )
+    return _table(1, subject, sweep, cells, x="s", columns=printed.LABELS, fixed={"delta": 1})
 
 
-def table_2(settings: Settings, manifolds: Names) -> list[Section]:
-    if "torus" not in manifolds:
-        return []
-    cells, fixed = {"torus": printed.TABLE_2}, {"s": printed.LABELS[-1]}
-    sweep, subject = _sweep(settings, manifolds), "for rougher γ = |sin δφ|"
-    return [_table(2, subject, sweep, cells, x="delta", columns=printed.DELTAS, fixed=fixed)]
-
-
-def _sweep(settings: Settings, manifolds: Names) -> Sweep:
-    points: list[Row] = [{"manifold": each, "s": s} for each in manifolds for s in printed.LABELS]
-    return Sweep("cells", table_trial, points, settings["repeats"])
+def table_2(settings: Settings, cases: Cases) -> Section:
+    cells, fixed = {TORUS: printed.TABLE_2}, {"s": printed.LABELS[-1]}
+    sweep = Sweep("rougher", table_trial, [{"manifold": TORUS} | fixed], settings["repeats"])
+    subject = "for rougher γ = |sin δφ|"
+    return _table(2, subject, sweep, cells, x="delta", columns=printed.DELTAS, fixed=fixed)
 
 
 def _table(
     number: int,
     subject: str,
     sweep: Sweep,
-    cells: Mapping[str, Mapping[str, Sequence[float]]],
+    cells: Mapping[Case, Mapping[str, Sequence[float]]],
     x: str,
     columns: Sequence[int],
     fixed: Row,
@@ -61,7 +52,7 @@ def _table(
     title, symbol, claims, panels = f"Table {number}", AXES[x][-1], [], []
     lines: list[Row] = []
 
-    def errors(manifold: str, on: str, protocol: str, **at: int) -> Series:
+    def errors(manifold: Case, on: str, protocol: str, **at: int) -> Series:
         where = {"manifold": manifold, "representation": on, "protocol": protocol}
         return Series(where | fixed | at, x, "error")
 
@@ -74,7 +65,7 @@ def _table(
                 name = f"{title}: {on}, {symbol} = {column}"
                 claims.append(Claim(name, script, predicted=value, tolerance=TOLERANCE))
                 cell: Row = {"manifold": manifold, "points": on, symbol: column, "printed": value}
-                bayes = bayes_error(manifold, script.where["delta"])
+                bayes = bayes_error(manifold.manifold, script.where["delta"])
                 lines.append(cell | {"script": script, "text": text, "Bayes": bayes})
         for by in ("script", "text"):
             curves = [Curve(on, errors(manifold, on, by), fit=False) for on in rows]
@@ -93,4 +84,12 @@ RESULT = Result(
     "printed amounts.",
     parts=[table_1, table_2],
     caveat="as the author's script labels",
+    manifolds=[TORUS, ROLL_2],
+    why_fixed="it repeats Wang's tables",
+    presets={
+        "smoke": {"repeats": 2},
+        "quick": {"repeats": 30, "manifolds": [TORUS]},
+        "full": {"repeats": 100},
+    },
+    keys={"repeats": REPEATS},
 )

@@ -9,13 +9,18 @@ for D = W 1. The constant is in truth -¼, as `experiments/errata/constant.py` s
 what is tested here. The theorem gives no rate.
 """
 
-from analysis.common import FIT_KEYS, Names, Row, Settings, among
-from analysis.theory.hand_settings import significant
-from analysis.theory.hypotheses import isometric_product, no_boundary, uniform_fibre
-from analysis.theory.pointwise import PRODUCTS
-from analysis.trials.pointwise import operator_trial, sup_trial
-from experiments._bounds import converges, exponent_claims, exponent_panel, last_decades
-from manifolds import get_manifold
+from manifolds.analysis.bounds import (
+    COUNTED,
+    COUNTED_KEYS,
+    converges,
+    exponent_claims,
+    exponent_panel,
+    last_decades,
+)
+from manifolds.analysis.common import FIT_KEYS, REPEATS, SAMPLES, Cases, Row, Settings, significant
+from manifolds.analysis.hypotheses import isometric_product, no_boundary, uniform_fibre
+from manifolds.analysis.theory.pointwise import circle_products
+from manifolds.analysis.trials.pointwise import operator_trial, sup_trial
 from manifolds.study import Claim, Result, Section, Series, Sweep
 
 CONSTANT = -1 / 4
@@ -30,30 +35,30 @@ def bandwidth_exponent(d: int) -> float:
     return -1 / (d + 4)
 
 
-def at_every_sample(settings: Settings, manifolds: Names) -> Section:
+def at_every_sample(settings: Settings, cases: Cases) -> Section:
     title, sizes, claims, panels = "Convergence at every sample", settings["counted_m"], [], []
     points: list[Row] = []
-    for each in among(PRODUCTS, manifolds):
-        exponent = bandwidth_exponent(get_manifold(each).dim)
+    for each in circle_products(cases):
+        exponent = bandwidth_exponent(each.manifold.dim)
         operator = {"manifold": each, "alpha": ALPHA, "drift": DRIFT, "wang": True}
         points += [operator | {"m": m, "t": significant(m**exponent, 6)} for m in sizes]
         series = last_decades({"manifold": each}, "m", "sup", sizes)
         claims += exponent_claims(f"{title}: sup norm", series, None, exponent)
-        panels.append(exponent_panel(each, "sup norm", series, None, exponent))
+        panels.append(exponent_panel("sup norm", series, true=exponent))
     if claims:
         series = last_decades(claims[0].series.where, "m_over_log_m", "sup", sizes)
-        claims.append(converges(title, series, series.x))
+        claims.append(converges(title, series))
     statement = (
         "Wang's operator converges along t = m^(−1/(d+4)), on counted samples with unlimited "
         "views. His theorem gives no rate, so the one predicted is that of the bias, t. The slope "
         "is fitted over the last five decades, and must be within 5% of it."
     )
-    sweep = Sweep("wang-bound", sup_trial, points, settings["counted_repeats"], FIT_KEYS)
-    return Section("wang-bound", title, _SOURCE, statement, sweep, panels, claims)
+    sweep = Sweep("bound", sup_trial, points, settings["counted_repeats"], FIT_KEYS, counted=True)
+    return Section("bound", title, _SOURCE, statement, sweep, panels, claims)
 
 
-def few_views(settings: Settings, manifolds: Names) -> Section:
-    title, m, chosen = "From a few real views", max(settings["m"]), among(PRODUCTS, manifolds)
+def few_views(settings: Settings, cases: Cases) -> Section:
+    title, m, chosen = "From a few real views", settings["samples"], circle_products(cases)
     claims = [
         Claim(
             f"{title}: the limit's constant",
@@ -80,4 +85,11 @@ RESULT = Result(
     hypotheses=[no_boundary, isometric_product, uniform_fibre],
     caveat="with −¼ for the printed ½",
     proves_rate=False,
+    manifolds=["nonuniform-signal"],
+    presets={
+        "smoke": COUNTED["smoke"] | {"samples": 300, "repeats": 2},
+        "quick": COUNTED["quick"] | {"samples": 1000, "repeats": 12},
+        "full": COUNTED["full"] | {"samples": 2000, "repeats": 64},
+    },
+    keys={"samples": SAMPLES, "repeats": REPEATS, **COUNTED_KEYS},
 )

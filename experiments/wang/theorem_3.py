@@ -14,30 +14,31 @@ Each term is judged with the other absent. The estimate is 4 (I - P) / t;
 `experiments/errata/quarter.py` is about that 4.
 """
 
-from analysis.common import FIT_KEYS, Names, Row, Settings
-from analysis.theory.derived import leave_out
-from analysis.theory.hand_settings import significant
-from analysis.theory.hypotheses import (
+from manifolds.analysis.bounds import (
+    COUNTED,
+    COUNTED_KEYS,
+    Bound,
+    converges,
+    judged_rate,
+    last_decades,
+)
+from manifolds.analysis.cases import EXAMPLES, FLAT_TORUS, TORUS, suited
+from manifolds.analysis.common import FIT_KEYS, Cases, Row, Settings, significant
+from manifolds.analysis.estimator_checks import estimator_checks
+from manifolds.analysis.hypotheses import (
     isometric_product,
     no_boundary,
     simple_eigenvalues,
     uniform_fibre,
 )
-from analysis.theory.schedules import Schedule, end_of_schedule
-from analysis.trials.counted_views import term_in_views_trial
-from experiments._bounds import Bound, cases, converges, judged_rate, last_decades, with_views
-from experiments._estimator_checks import EstimatorChecks
-from experiments.wang._theorem_3_spectra import which_spectrum
-from manifolds import Product, get_manifold
+from manifolds.analysis.schedules import Schedule, end_of_schedule
+from manifolds.analysis.trials.counted_views import term_in_views_trial, with_countable_views
 from manifolds.study import Result, Section, Sweep
 
 EIGENVALUE_POWER, EIGENVECTOR_POWER = 3 / 2, 1.0  # of ε = √t / 2
 SCHEDULE = Schedule(lambda d: 1 / (4 * d + 13), one_view=False)
-INSIDE = ("ellipsoid-circle", "nonuniform-ellipsoid-circle")
-
-_TITLE, _SOURCE = "The term in m", "Wang Theorem 3"
+SOURCE = "Wang Theorem 3"
 _MOST_VIEWS = 10**12  # at which the schedule in n ends
-CHECKS = EstimatorChecks("many-view-estimator", _SOURCE, on=[INSIDE[1], "torus"], n=3)
 
 
 def views_exponent(d: int) -> float:
@@ -45,38 +46,32 @@ def views_exponent(d: int) -> float:
     return 1 / (2 * d + 5)
 
 
-def eigenvalues(settings: Settings, manifolds: Names) -> list[Section]:
+def eigenvalues(settings: Settings, cases: Cases) -> Section:
     statement = (
         "With unlimited views and t ∝ (log m / m)^(2/(4d+13)), the eigenvalues of the signal "
         "factor are recovered to order t^(3/4). The true order is t, or √t at a boundary. The "
         "estimate is 4 (I − P) / t: the printed (I − P) / t tends to a quarter of the Laplacian."
     )
     bound = Bound(error="values", power=EIGENVALUE_POWER, schedule=SCHEDULE)
-    chosen = with_views(_TITLE, cases(settings, manifolds, INSIDE))
-    return bound.sections("wang-bound", _TITLE, _SOURCE, statement, settings, chosen)
+    return bound.section("eigenvalues", "Eigenvalues in m", SOURCE, statement, settings, cases)
 
 
-def eigenvectors(settings: Settings, manifolds: Names) -> list[Section]:
+def eigenvectors(settings: Settings, cases: Cases) -> Section:
     statement = (
         "Along the same schedule, each eigenvector approaches its eigenfunction of the signal "
         "factor to order √t in the sup norm. The true order is t, or √t at a boundary. The theorem "
         "leaves the scale of each free, so it is given the true mean square."
     )
     bound = Bound(error="sup", power=EIGENVECTOR_POWER, schedule=SCHEDULE)
-    chosen = with_views(_TITLE, cases(settings, manifolds, INSIDE))
-    return bound.sections("wang-bound", _TITLE, _SOURCE, statement, settings, chosen)
+    return bound.section("eigenvectors", "Eigenvectors in m", SOURCE, statement, settings, cases)
 
 
-def in_views(settings: Settings, manifolds: Names) -> Section:
+def in_views(settings: Settings, cases: Cases) -> Section:
     title, sizes, claims, panels = "The term in n", settings["counted_n"], [], []
     points: list[Row] = []
-    chosen = cases(settings, manifolds, [INSIDE[1], "sphere-circle"], beside=False)
-    for each in with_views(title, chosen):
-        space = get_manifold(each)
-        end, exponent = end_of_schedule(space, is_steep=True), views_exponent(space.dim)
-        if not (end and isinstance(space, Product)) or space.dim - space.signal_dim > 1:
-            leave_out(title, each, "views are counted only on a product whose fibre is a curve")
-            continue
+    ends = suited(title, cases, lambda x: end_of_schedule(with_countable_views(x), is_steep=True))
+    for each, end in ends.items():
+        space, exponent = each.manifold, views_exponent(each.manifold.dim)
         for n in sizes:
             t = significant(end.t * (_MOST_VIEWS / n) ** (2 * exponent), 6)
             points.append({"manifold": each, "n": n, "t": t, "modes": end.modes})
@@ -86,29 +81,38 @@ def in_views(settings: Settings, manifolds: Names) -> Section:
             claims += own
             panels.append(panel)
     if claims:
-        claims.append(converges(title, claims[0].series, "n"))
+        claims.append(converges(title, claims[0].series))
     statement = (
         "With 10¹⁸ samples and t ∝ n^(−2/(2d+5)), the errors are of order n^(−3/(4d+10)) for "
         "eigenvalues and n^(−1/(2d+5)) for eigenvectors. The true order is again that of the bias, "
         "t. The n views are counted on the nodes of the fibre, and the samples on one node of the "
         "signal share theirs, which can only add noise. Slopes are over the last five decades."
     )
-    sweep = Sweep("bound", term_in_views_trial, points, settings["counted_repeats"], FIT_KEYS)
-    return Section("bound", title, _SOURCE, statement, sweep, panels, claims)
+    repeats = settings["counted_repeats"]
+    sweep = Sweep("views", term_in_views_trial, points, repeats, FIT_KEYS, counted=True)
+    return Section("views", title, SOURCE, statement, sweep, panels, claims)
+
+
+def estimator(settings: Settings, cases: Cases) -> Section:
+    return estimator_checks(SOURCE, ["values", "sup"], cases, n=3)
 
 
 RESULT = Result(
     "Wang, Theorem 3",
     "From many views, the signal factor's eigenvalues converge like (log m / m)^(3/(8d+26)), and "
     "its eigenvectors too.",
-    parts=[
-        eigenvalues,
-        eigenvectors,
-        in_views,
-        CHECKS.eigenvalues,
-        CHECKS.eigenvectors,
-        which_spectrum,
-    ],
+    parts=[eigenvalues, eigenvectors, in_views, estimator],
     hypotheses=[no_boundary, isometric_product, uniform_fibre, simple_eigenvalues],
     caveat="with the factor 4 put back",
+    manifolds=["ellipsoid-circle", "nonuniform-ellipsoid-circle", *EXAMPLES],
+    presets={
+        "smoke": COUNTED["smoke"] | {"manifolds": [FLAT_TORUS], "counted_n": (10, 100, 1000)},
+        "quick": COUNTED["quick"]
+        | {
+            "manifolds": ["nonuniform-ellipsoid-circle", TORUS],
+            "counted_n": (10**2, 10**7, 10**9, 10**12),
+        },
+        "full": COUNTED["full"] | {"counted_n": tuple(10**k for k in (1, 3, 5, 7, 9, 11, 12))},
+    },
+    keys=COUNTED_KEYS,
 )

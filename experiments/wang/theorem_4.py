@@ -6,37 +6,29 @@ With s labels and probability at least 1 - m⁻², the excess risk of k-NN is at
     s^(-a(1+β)/(2a+dₛ)) + e^(a(1+β)),     e = (log m / m)^(1/(4d+13)) + (log m / n)^(1/(2d+5)),
 
 for the Hölder exponent a and the margin exponent β. The second term is a floor, which no number of
-labels removes. As in Theorem 2, k ∝ s^(2a/(2a+dₛ)).
+labels removes; `real_views.py` measures it. As in Theorem 2, k ∝ s^(2a/(2a+dₛ)).
 """
 
-from dataclasses import replace
+import numpy as np
 
-from analysis.common import FIT_KEYS, Names, Row, Settings, among
-from analysis.theory.derived import settings_for, suited
-from analysis.theory.hand_settings import ANCHOR, HAND_SETTINGS
-from analysis.theory.hypotheses import (
-    isometric_product,
-    no_boundary,
-    positive_ricci,
-    simple_eigenvalues,
-    uniform_fibre,
+from manifolds import Manifold
+from manifolds.analysis.cases import EXAMPLES, TORUS, suited
+from manifolds.analysis.common import FIT_KEYS, REPEATS, Cases, Row, Settings, brief
+from manifolds.analysis.hypotheses import WANG_MODEL, positive_ricci, simple_eigenvalues
+from manifolds.analysis.theory.knn import LIPSCHITZ, Family
+from manifolds.analysis.trials.counted import counted_fit
+from manifolds.analysis.trials.knn import QUERIES, worst_risks
+from manifolds.experiments.wang.theorem_2 import INSIDE, RISK, risk_rate
+from manifolds.experiments.wang.theorem_3 import SCHEDULE
+from manifolds.learning import DiffusionMaps
+from manifolds.study import Case, Key, Panel, Rate, Result, Section, Series, Sweep
+
+HYPOTHESES = (*WANG_MODEL, simple_eigenvalues, positive_ricci)
+LABELS = Key("the largest s; three more are each a third of the last", 1350, 200_000)
+_COUNTED_M = 10**10
+_OTHER_FAMILIES = Case(
+    "flat-torus", families={"β = ½": Family(margin=0.5), "a = ½": Family(holder=0.5)}
 )
-from analysis.theory.knn import LIPSCHITZ, Family
-from experiments.wang._theorem_4_floor import FLAT, FLAT_BANDWIDTH, floor
-from experiments.wang._theorem_4_trials import learned_trial
-from experiments.wang.theorem_2 import INSIDE, RISK, risk_rate
-from experiments.wang.theorem_3 import SCHEDULE
-from manifolds import Manifold, get_manifold
-from manifolds.study import Panel, Rate, Result, Section, Series, Sweep
-
-COUNTED = [*INSIDE, *HAND_SETTINGS]
-OTHER_FAMILIES = {"flat-torus": {"β = ½": Family(margin=0.5), "a = ½": Family(holder=0.5)}}
-# For real samples. They are wide, since only the noise of the representation matters to k-NN, and
-# not its smooth bias; but t λ_N / 4 < log n, which keeps the nuisance modes out.
-BANDWIDTHS = {FLAT: FLAT_BANDWIDTH, "torus": 10.0}
-NAMED = list(dict.fromkeys([*COUNTED, *OTHER_FAMILIES, *BANDWIDTHS]))
-_SOURCE, _VIEWS, _COUNTED_M = "Wang Theorem 4", 4, 10**10
-_STARVED = {"m": 200, "n": 2, "labelled_views": 1}
 
 
 def dimension(space: Manifold) -> int:
@@ -54,17 +46,18 @@ def k_exponent(family: Family, dim: int) -> float:
     return 2 * family.holder / (2 * family.holder + dim)
 
 
-def in_labels(settings: Settings, manifolds: Names) -> Section:
+def in_labels(settings: Settings, cases: Cases) -> Section:
     title, points, repeats, claims, panels = "Rate", [], [], [], []
-    for each in among(manifolds, [*COUNTED, *OTHER_FAMILIES]):
-        fit = {"m": _COUNTED_M, "t": SCHEDULE.counted(each, _COUNTED_M)["t"]}
-        for name, family in OTHER_FAMILIES.get(each, {"Lipschitz": LIPSCHITZ}).items():
-            points.append(_point(each, fit, settings["labels"], family))
+    for each, at in suited(title, cases, lambda x: SCHEDULE.point(x, _COUNTED_M)).items():
+        for name, family in each.settings.get("families", {"Lipschitz": LIPSCHITZ}).items():
+            points.append(learned_point(each, settings, family, m=_COUNTED_M, t=at["t"]))
             # The verdict rests on the cases inside the hypotheses, and a margin adds scatter.
-            repeats.append(settings["repeats"] * (2 if each in INSIDE or family.margin else 1))
-            rates = [_rate(points[-1], "Θ₁", "prescribed")]
-            if family == LIPSCHITZ:
-                rates += [_rate(points[-1], "Θ₂", "prescribed"), _rate(points[-1], "Θ₁", "risk")]
+            is_inside = not any(broken(points[-1]) for broken in HYPOTHESES)
+            repeats.append(settings["repeats"] * (2 if is_inside or family.margin else 1))
+            curves = ("Θ₁", "prescribed"), ("Θ₂", "prescribed"), ("Θ₁", "risk")
+            rates = [
+                learned_rate(points[-1], *x) for x in curves[: 3 if family == LIPSCHITZ else 1]
+            ]
             panels.append(Panel.of_rates(f"{each}, {name}", rates, RISK))
             claims += [claim for rate in rates for claim in rate.claims(f"{title}, {name}")]
     statement = (
@@ -74,55 +67,83 @@ def in_labels(settings: Settings, manifolds: Names) -> Section:
         "It is the worst over a family of functions: Lipschitz means a = 1 and β = 0, and the "
         "others change one of the two. The verdict uses the theorem's k, with the best k beside it."
     )
-    sweep = Sweep("rates", learned_trial, points, repeats, same_sample=FIT_KEYS)
-    return Section("rates", title, _SOURCE, statement, sweep, panels, claims)
+    sweep = Sweep("rates", learned_trial, points, repeats, FIT_KEYS, counted=True)
+    return Section("rates", title, "Wang Theorem 4", statement, sweep, panels, claims)
 
 
-def from_real_views(settings: Settings, manifolds: Names) -> Section:
-    title, labels, points, claims, panels = "From real views", settings["labels"], [], [], []
-    others = suited(title, [each for each in manifolds if each not in NAMED], "wide", ANCHOR)
-    for each in [*among(manifolds, BANDWIDTHS), *others]:
-        t = BANDWIDTHS.get(each) or settings_for(each).wide.t
-        fit = {"m": settings["samples"], "n": _VIEWS, "labelled_views": _VIEWS, "t": t}
-        points.append(_point(each, fit, labels, LIPSCHITZ))
-        rates = [_rate(points[-1], "Θ₁", column) for column in ("prescribed", "risk")]
-        panels.append(Panel.of_rates(each, rates, RISK))
-        claims += [claim for rate in rates for claim in rate.claims(title)]
-    if FLAT in manifolds:
-        points.append(_point(FLAT, _STARVED | {"t": FLAT_BANDWIDTH}, labels, LIPSCHITZ))
-        rate = replace(_rate(points[-1], "Θ₁", "risk"), label="m = {m}, n = {n}".format(**_STARVED))
-        panels.append(Panel.of_rates(f"{FLAT}, too few samples", [rate], RISK))
-        note = "A deliberate control: a representation from so little data must meet its floor."
-        claims += replace(rate, control=True, note=note).claims(title)
-    statement = (
-        f"Θ₁ is estimated from m = {settings['samples']} samples of {_VIEWS} views, at a wide "
-        "bandwidth, and extended to each labelled point from as many. The rate is the same. With "
-        "too few samples, and one view of each labelled point, the risk levels off instead."
-    )
-    sweep = Sweep("real", learned_trial, points, settings["repeats"], same_sample=FIT_KEYS)
-    return Section("real-views", title, _SOURCE, statement, sweep, panels, claims)
+def learned_point(case: Case, settings: Settings, family: Family, **fit: float) -> Row:
+    space = case.manifold
+    stated = {"modes": 1 + 4 * space.signal_dim, "labels": settings["labels"], **family._asdict()}
+    return {
+        "manifold": case,
+        **fit,
+        **stated,
+        "k_power": round(k_exponent(family, dimension(space)), 4),
+    }
 
 
-def _point(manifold: str, fit: Row, labels: int, family: Family) -> Row:
-    space = get_manifold(manifold)
-    k_power, modes = round(k_exponent(family, dimension(space)), 4), 1 + 4 * space.signal_dim
-    stated = {"modes": modes, "labels": labels, **family._asdict(), "k_power": k_power}
-    return {"manifold": manifold, **fit, **stated}
-
-
-def _rate(point: Row, representation: str, column: str) -> Rate:
+def learned_rate(point: Row, representation: str, column: str) -> Rate:
     """The tolerances are those of Theorem 2."""
-    manifold, family = point["manifold"], Family(point["holder"], point["margin"])
+    family, space = Family(point["holder"], point["margin"]), point["manifold"].manifold
     series = Series(point | {"representation": representation}, "s", column)
-    slope = risk_exponent(family, dimension(get_manifold(manifold)))
-    return risk_rate(series, slope, point["labels"], manifold in NAMED)
+    return risk_rate(series, risk_exponent(family, dimension(space)), point["labels"])
+
+
+def learned_trial(
+    rng: np.random.Generator,
+    manifold: Case,
+    m: int,
+    t: float,
+    modes: int,
+    labels: int,
+    holder: float,
+    margin: float,
+    k_power: float,
+    n: int = 0,
+    labelled_views: int = 1,
+) -> list[Row]:
+    """The worst-case risk over s. With no n, the samples are counted and the views unlimited.
+
+    Nyström's extension places each labelled point. Smaller sets of labels are disjoint parts of the
+    largest, and their risks are averaged.
+    """
+    space = manifold.load()
+    sample = space.sample(labels + QUERIES, labelled_views, rng)
+    if n:
+        model = DiffusionMaps(modes - 1, bandwidth=t).fit(space.sample(m, n, rng).views)
+        first = model.transform(sample.views)
+    else:
+        counted, model = counted_fit(rng, space, m, t, modes)
+        # The representation is then a function of the signal, so any point of the fibre will do.
+        nuisance = np.tile(counted.nuisance[0, 0], (len(sample.signal), 1))
+        first = model.transform(space.whole.embed(np.hstack([sample.signal, nuisance])))
+    values, family = model.eigenvalues_[1:], Family(holder, margin)
+    points, rows = {"Θ₁": first, "Θ₂": first * np.exp(-values / values[0])}, []
+    powers = dict.fromkeys(points, k_power)
+    for step in range(4):
+        s, parts = labels // 3**step, []
+        for part in range(2**step):
+            used = np.r_[part * s : (part + 1) * s, labels : labels + QUERIES]
+            some = {name: each[used] for name, each in points.items()}
+            parts.append(worst_risks(rng, space, sample.signal[used], some, family, powers))
+        for name, same in zip(points, zip(*parts, strict=True), strict=True):
+            found = {y: np.mean([x[y] for x in same]) for y in ("prescribed", "risk", "flat_risk")}
+            rows.append({"s": s, "representation": name, **brief(found)})
+    return rows
 
 
 RESULT = Result(
     "Wang, Theorem 4",
     "On learned eigenvectors k-NN keeps the rate s^(−1/(2+dₛ)), down to a floor that falls with m "
     "and n.",
-    parts=[in_labels, from_real_views, floor],
-    hypotheses=[no_boundary, isometric_product, uniform_fibre, simple_eigenvalues, positive_ricci],
+    parts=[in_labels],
+    hypotheses=HYPOTHESES,
     lead={"representation": "Θ₁", "holder": 1.0, "margin": 0.0},
+    manifolds=[*INSIDE, *EXAMPLES, _OTHER_FAMILIES],
+    presets={
+        "smoke": {"labels": 1350, "repeats": 2, "manifolds": [TORUS]},
+        "quick": {"labels": 5400, "repeats": 5, "manifolds": [INSIDE[0], TORUS]},
+        "full": {"labels": 16_200, "repeats": 10},
+    },
+    keys={"labels": LABELS, "repeats": REPEATS},
 )

@@ -130,7 +130,28 @@ def heat_kernel_error(estimate: ArrayLike, truth: ArrayLike) -> float:
 
 
 def eigenspaces(eigenvalues: ArrayLike, count: int, gap: float = EQUAL) -> list[slice]:
-    """The first `count` modes, grouped into eigenspaces."""
+    """Group the first modes into eigenspaces.
+
+    Parameters
+    ----------
+    eigenvalues : array of shape (at least count,)
+        In ascending order.
+    count : int
+        The number of modes. It must not cut through an eigenspace.
+    gap : float, default 1e-6
+        Eigenvalues that are closer than this, relatively, share an eigenspace.
+
+    Returns
+    -------
+    list of slice
+        The modes of each.
+
+    Examples
+    --------
+    >>> from manifolds.convergence import eigenspaces
+    >>> eigenspaces([0, 1, 1, 4], 3)
+    [slice(0, 1, None), slice(1, 3, None)]
+    """
     check_unmasked("eigenvalues", eigenvalues)
     values = np.asarray(eigenvalues, dtype=float)
     if values.ndim != 1 or len(values) < count or not np.all(np.diff(values) >= 0):

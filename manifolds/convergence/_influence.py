@@ -1,12 +1,13 @@
 """What theory predicts for the eigenvalues of a sample, with no fitted constant."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from manifolds._common import Array, check_between, check_count, check_positive
-from manifolds.convergence._exact.draws import Batch, batches
-from manifolds.convergence._exact.grid import FINEST, grid_of
+from manifolds.convergence._exact.draws import WORK, Batch, batches
+from manifolds.convergence._exact.grid import grid_of
 from manifolds.convergence._exact.modes import Modes, Placed, coordinates
 from manifolds.geometry._base import Manifold, Sample
 
@@ -16,9 +17,8 @@ MAX_COUNT = 64  # the influence of a sample is a matrix of this side
 class Influence:
     """The influence function ι of the exact operator: how far each sample moves the eigenvalues.
 
-    The exact operator is what `DiffusionMaps` tends to at a fixed bandwidth, as the samples grow
-    in number. From m of them, a simple eigenvalue μ is estimated as μ + mean(ι) + O(1/m). All is
-    computed by quadrature, and shares no code with the estimators.
+    From m samples, `DiffusionMaps` estimates a simple eigenvalue μ of the `ExactOperator` as
+    μ + mean(ι) + O(1/m). All is computed by quadrature, and shares no code with the estimators.
 
     Parameters
     ----------
@@ -34,6 +34,9 @@ class Influence:
         As in `DiffusionMaps`.
     n_views : int, default 1
         Of each sample. One gives the spectrum of the whole manifold.
+    tol : float, default 3e-7
+        The quadrature is refined until its integrals change by less. An eigenvalue then errs by up
+        to three times as much.
 
     Attributes
     ----------
@@ -56,13 +59,15 @@ class Influence:
         *,
         alpha: float = 1.0,
         n_views: int = 1,
+        tol: float = 3e-7,
     ) -> None:
         if not isinstance(manifold, Manifold):
             raise TypeError(f"manifold must be a manifold, such as Circle(); got {manifold!r}")
         check_between("count", check_count("count", count), 2, MAX_COUNT)
         t, alpha = check_positive("bandwidth", bandwidth), check_between("alpha", alpha, 0, 1)
         self._manifold, self._n_views = manifold, check_count("n_views", n_views)
-        self._modes = Modes(grid_of(manifold, t, alpha, self._n_views, FINEST), int(count))
+        grid = grid_of(manifold, t, alpha, self._n_views, check_positive("tol", tol))
+        self._modes = Modes(grid, int(count))
         self.eigenvalues = self._modes.eigenvalues
 
     def __call__(self, sample: Sample) -> Array:
@@ -177,6 +182,80 @@ class Influence:
         means = -2 * (walks + walks.swapaxes(1, 2)) / self._modes.grid.t  # of ι, in each draw
         left = np.concatenate(estimates) - self._moved_by(means)
         return left.mean(axis=0), left.std(axis=0)
+
+    def neighbours(self, m: int) -> float:
+        """A sample's weight to all others, over that with itself.
+
+        The expansion is in powers of one over its root, so it needs many.
+
+        Parameters
+        ----------
+        m : int
+            The number of samples.
+
+        Returns
+        -------
+        float
+            The harmonic mean over the samples.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.convergence import Influence
+        >>> round(Influence(Circle(), 0.4, 3).neighbours(1000))
+        184
+        """
+        grid = self._modes.grid
+        return check_count("m", m) / float(grid.stationary @ (grid.own / grid.q))
+
+    def simulate(
+        self,
+        m: int,
+        draws: int,
+        *,
+        queries: int = 100,
+        query_views: int | None = None,
+        self_loops: bool = True,
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        """Estimates as the expansion gives them, to the second order, from fixed normal noise.
+
+        The mean of any error over them predicts that of `DiffusionMaps`.
+
+        Parameters
+        ----------
+        m : int
+            The number of samples.
+        draws : int
+            How many are wanted. Where they are dear there are fewer, so that 4,096 take a second.
+        queries : int, default 100
+            Each batch shows the modes at so many samples of its own.
+        query_views : int, optional
+            Of each of those; by default `n_views`. With fewer, they stand for `transform`.
+        self_loops : bool, default True
+            As in `DiffusionMaps`.
+
+        Returns
+        -------
+        iterator of (eigenvalues, vectors, exact)
+            A batch at a time, of the shapes (draws, count), (draws, queries, count) and
+            (queries, count). The last holds the exact operator's modes. The second half of a batch
+            has the noise of the first, with the other sign.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.convergence import Influence
+        >>> values, vectors, exact = next(Influence(Circle(), 0.4, 3).simulate(1000, draws=64))
+        >>> values.shape, vectors.shape, exact.shape
+        ((8, 3), (8, 100, 3), (100, 3))
+        """
+        m, pairs = check_count("m", m), check_count("draws", draws) // 2
+        sizes = {"queries": check_count("queries", queries), "pairs": pairs}
+        work = WORK * pairs / 2048
+        views = self._n_views if query_views is None else check_count("query_views", query_views)
+        for batch in batches(self._manifold, self._modes, views, **sizes, work=work):
+            exact = batch.expansion.exact.vectors[0, :, : self._modes.count]
+            yield *batch.estimates(m, self_loops), exact
 
     @cached_property
     def _batches(self) -> list[Batch]:

@@ -182,6 +182,40 @@ class Manifold(ABC):
         return False
 
     @property
+    def is_smooth(self) -> bool:
+        """Whether the signal factor has no creases, which a mesh has.
+
+        Returns
+        -------
+        bool
+            If not, neither its quadrature nor its reference is exact to many digits.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> Circle().is_smooth
+        True
+        """
+        return True
+
+    @property
+    def factors(self) -> tuple["Manifold", ...]:
+        """The manifolds whose product is the signal factor.
+
+        Returns
+        -------
+        tuple of Manifold
+            Only itself, if it is no product. For the fibre too, ask `whole`.
+
+        Examples
+        --------
+        >>> from manifolds import Circle, Product, Sphere
+        >>> [each.dim for each in Product(Sphere(), Circle()).whole.factors]
+        [2, 1]
+        """
+        return (self,)
+
+    @property
     def whole(self) -> "Manifold":
         """The same space with no nuisance factor, which is what one view recovers.
 
@@ -474,11 +508,6 @@ class Manifold(ABC):
     def _columns(self) -> int:
         is_own = self._overrides("draw") or self._overrides("sample")
         return self._draw(1, np.random.default_rng(0)).shape[1] if is_own else self.dim
-
-    @property
-    def _is_smooth(self) -> bool:
-        """If it is not, neither its quadrature nor its reference is exact to many digits."""
-        return True
 
     def _draw(self, m: int, rng: np.random.Generator) -> Array:
         if self._overrides("sample") and not self._overrides("draw"):

@@ -70,7 +70,7 @@ def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4)
     noisy = manifold if isinstance(manifold, Noisy) else None
     manifold = noisy.manifold if noisy else manifold
     parts = {"": manifold}
-    if isinstance(manifold, Product) and (manifold.dim > MAX_DIM or not manifold.whole._is_smooth):
+    if isinstance(manifold, Product) and (manifold.dim > MAX_DIM or not manifold.whole.is_smooth):
         parts["nuisance factor: "] = manifold.nuisance
     elif manifold.signal_dim < manifold.dim:
         parts["whole manifold: "] = manifold.whole
@@ -78,7 +78,7 @@ def check_manifold(manifold: Manifold, count: int = 12, tolerance: float = 1e-4)
         raise ValueError(f"the check sums over a grid in up to {MAX_DIM} dimensions, not {dim}")
     faults = [*_cover_faults(manifold)] or [*_view_faults(manifold)]
     for name, part in parts.items():
-        allowed = tolerance if part._is_smooth else max(tolerance, _ROUGH)
+        allowed = tolerance if part.is_smooth else max(tolerance, _ROUGH)
         faults = faults or [name + fault for fault in _faults(part, count, allowed)]
     if faults := faults or ([*_noise_faults(noisy)] if noisy else []):
         raise AssertionError("\n- ".join([f"{noisy or manifold} breaks its contract:", *faults]))
@@ -157,7 +157,7 @@ def _trial_functions(space: Manifold, count: int, alpha: float) -> Callable[[Arr
 def _settled_integrals(space: Manifold, count: int, alpha: float, tolerance: float) -> _Integrals:
     functions = _trial_functions(space, count, alpha)
     order, most = {1: (48, 4000), 2: (20, _MAX_NODES)}.get(space.signal_dim, (10, _MAX_NODES))
-    if not space._is_smooth:  # gradients jump at every edge, so each face needs nodes of its own
+    if not space.is_smooth:  # gradients jump at every edge, so each face needs nodes of its own
         return _integrals(space, functions, int((_MAX_NODES / 2) ** (1 / space.signal_dim)), alpha)
     fine = _integrals(space, functions, order, alpha)
     while len(fine.points) * 1.4**space.signal_dim < most:

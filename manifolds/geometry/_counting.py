@@ -58,7 +58,7 @@ def draw_counts(m: int, chances: Array, rng: np.random.Generator) -> NDArray[np.
 def counting_rule(manifold: "Manifold", t: float) -> tuple[Array, Array]:
     """The coarsest rule whose integrals of the kernel a finer one confirms: its nodes, and their
     chances. Callers must not change them."""
-    dim, is_smooth = manifold.signal_dim, manifold._is_smooth
+    dim, is_smooth = manifold.signal_dim, manifold.is_smooth
     side = manifold.volume ** (1 / dim) / (SPACING * math.sqrt(t))
     order = max(math.ceil(side), 24 // dim, 2)
     check_size(order**dim, t)  # before any rule is built

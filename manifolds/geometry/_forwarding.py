@@ -35,8 +35,8 @@ class Forwarding(Manifold):
         return self._inner._columns
 
     @property
-    def _is_smooth(self) -> bool:
-        return self._inner._is_smooth
+    def is_smooth(self) -> bool:
+        return self._inner.is_smooth
 
     def _draw(self, m: int, rng: np.random.Generator) -> Array:
         return self._inner._draw(m, rng)

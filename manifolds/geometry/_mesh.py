@@ -140,7 +140,7 @@ class Mesh(Solved):
         return 3
 
     @property
-    def _is_smooth(self) -> bool:
+    def is_smooth(self) -> bool:
         return False
 
     @cached_property

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from manifolds._common import check_choice
-from manifolds._user_files import Reference, hash_of
+from manifolds._user_files import Reference, Source
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._ellipsoid import Ellipsoid
@@ -70,7 +70,6 @@ class MeshFile(Reference):
             raise ValueError(f"there is no file {path}")
         file = cls(path.name)
         file.path, file.source = path, mesh_bytes(path)
-        file.digest = hash_of(file.source)
         file.load()  # which refuses a mesh that is no surface
         return file
 
@@ -105,7 +104,7 @@ def manifold_names() -> list[str]:
 
 
 def get_manifold(name: str) -> Manifold:
-    """A built-in manifold, or in a trial the one that `--manifold` named.
+    """A built-in manifold, or in a result the one that a `Case` holds.
 
     Parameters
     ----------
@@ -124,7 +123,7 @@ def get_manifold(name: str) -> Manifold:
     >>> space.dim, space.signal_dim
     (5, 2)
     """
-    if isinstance(name, Reference):
+    if isinstance(name, Source):
         return name.load()
     check_choice("manifold", name, manifold_names())
     return _MANIFOLDS[name] if name in _MANIFOLDS else _on_an_ellipsoid(name)

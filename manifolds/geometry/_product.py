@@ -53,6 +53,10 @@ class Product(Forwarding):
         return WholeProduct(self.signal, self.nuisance)
 
     @property
+    def factors(self) -> tuple[Manifold, ...]:
+        return self.signal.factors
+
+    @property
     def _inner(self) -> Manifold:
         return self.signal
 
@@ -102,12 +106,16 @@ class WholeProduct(Manifold):
         return self.first.has_boundary or self.second.has_boundary
 
     @property
+    def factors(self) -> tuple[Manifold, ...]:
+        return self.first.factors + self.second.factors
+
+    @property
     def _columns(self) -> int:
         return self.first._columns + self.second._columns
 
     @property
-    def _is_smooth(self) -> bool:
-        return self.first._is_smooth and self.second._is_smooth
+    def is_smooth(self) -> bool:
+        return self.first.is_smooth and self.second.is_smooth
 
     def _split(self, points: Array) -> tuple[Array, Array]:
         return points[:, : self.first._columns], points[:, self.first._columns :]

@@ -1,9 +1,6 @@
-"""Wang's torus in R³: (ρ cos ψ, ρ sin ψ, 5 sin φ) with ρ = 10 + 5 cos φ and uniform angles.
+"""Wang's torus. It is a warped product, not an isometric one, as its fibres differ in length."""
 
-It is a warped product, not an isometric one: the fibre at φ has length 2πρ.
-"""
-
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -26,13 +23,22 @@ def _rho(phi: Array) -> Array:
 
 @dataclass(frozen=True, repr=False)
 class Torus(Circle):
-    """The signal is the meridian angle φ, and the nuisance ψ.
+    """Wang's torus in R³: (ρ cos ψ, ρ sin ψ, 5 sin φ), with ρ = 10 + 5 cos φ and uniform angles.
+
+    The signal is the meridian angle φ, and the nuisance ψ. `embed` gives (ρ, z).
 
     The views have density ∝ 1/ρ on the surface, so the limit's weight there is ρ^(2α-2).
     Integrating over the fibre leaves the meridian circle with the weight ρ^(2α-1).
+
+    Examples
+    --------
+    >>> from manifolds import Torus
+    >>> Torus().eigenvalues(3).round(4)
+    array([0.    , 0.0391, 0.0449])
     """
 
-    radius: float = MINOR
+    radius: float = field(default=MINOR, init=False)
+    tilt: float = field(default=0.0, init=False)
 
     def __repr__(self) -> str:
         return "Torus()"

@@ -7,5 +7,16 @@ require_extra("manifolds.neural", "neural", ModuleNotFoundError)
 from manifolds.neural._augment import ColourJitter, RandomCrop
 from manifolds.neural._encoders import conv_net, resnet20
 from manifolds.neural._estimator import NeuralEigenmaps
+from manifolds.neural._finetune import fine_tuned_scores
+from manifolds.neural._training import augmented_views, reproducible
 
-__all__ = ["ColourJitter", "NeuralEigenmaps", "RandomCrop", "conv_net", "resnet20"]
+__all__ = [
+    "ColourJitter",
+    "NeuralEigenmaps",
+    "RandomCrop",
+    "augmented_views",
+    "conv_net",
+    "fine_tuned_scores",
+    "reproducible",
+    "resnet20",
+]

@@ -24,9 +24,36 @@ def fine_tuned_scores(
     queries: np.ndarray,
     steps: int,
 ) -> Array:
-    """The scores (m', classes) of `queries`, after the epochs that make `steps` or just over, on
-    views of X with y from 0. `head` has the first weights (classes, N) and biases of the last
-    layer. `model` is left as it is."""
+    """Train a copy of the encoder under a last linear layer, on views of labelled samples.
+
+    Parameters
+    ----------
+    model : NeuralEigenmaps
+        A fitted one, which is left as it is.
+    head : pair of ndarray
+        The first weights (classes, N) and biases of the last layer, as from a linear probe.
+    X, y : ndarray
+        The samples, and their classes from 0.
+    queries : ndarray
+        The samples to score.
+    steps : int
+        It trains for the epochs that make so many, or just over.
+
+    Returns
+    -------
+    ndarray of shape (queries, classes)
+        The highest is the predicted class.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from manifolds.neural import NeuralEigenmaps, RandomCrop, fine_tuned_scores
+    >>> X = np.random.default_rng(0).integers(256, size=(60, 1, 8, 8), dtype=np.uint8)
+    >>> model = NeuralEigenmaps(4, augment=RandomCrop(), recipe="graph", epochs=0).fit(X)
+    >>> head = np.zeros((2, 4)), np.zeros(2)
+    >>> fine_tuned_scores(model, head, X, np.arange(60) % 2, X[:5], steps=1).shape
+    (5, 2)
+    """
     device = next(model.encoder_.parameters()).device
     samples, labels = Samples.read(X, model.augment, device, False), torch.tensor(y, device=device)
     size = min(_BATCH, len(samples))

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import Progress
 from torch import Tensor, nn
 
-from manifolds.neural._samples import Samples
+from manifolds.neural._samples import Augment, Samples
 
 CPU = torch.device("cpu")
 _VALUES = 200_000  # of the inputs in one pass, few enough that a small network stays in cache
@@ -79,10 +79,58 @@ def seeded(seed: int, device: torch.device) -> Iterator[None]:
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
+def reproducible(seed: int) -> Iterator[None]:
+    """Put PyTorch on one thread and seed it, so that new encoders and views are the same each time.
+
+    Parameters
+    ----------
+    seed : int
+        For PyTorch's own generator.
+
+    Returns
+    -------
+    context manager
+        It restores both at its end.
+
+    Examples
+    --------
+    >>> from manifolds.neural import conv_net, reproducible
+    >>> with reproducible(0):
+    ...     encoder = conv_net((1, 8, 8), 4)
+    """
     before = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        yield
+        with seeded(seed, CPU):
+            yield
     finally:
         torch.set_num_threads(before)
+
+
+def augmented_views(X: np.ndarray, augment: Augment, n_views: int) -> np.ndarray:
+    """Draw views of each image, for the estimators that take arrays.
+
+    Parameters
+    ----------
+    X : ndarray of shape (m, ...)
+        As in `NeuralEigenmaps.fit`.
+    augment : callable
+        From a batch to one random view of each sample.
+    n_views : int
+        Of each sample.
+
+    Returns
+    -------
+    ndarray of shape (m, n_views, D)
+        Each view is flattened.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from manifolds.neural import RandomCrop, augmented_views
+    >>> augmented_views(np.zeros((5, 1, 8, 8), np.uint8), RandomCrop(), 3).shape
+    (5, 3, 64)
+    """
+    samples = Samples.read(X, augment, CPU, views=False)
+    views = [samples.view(samples.plain(slice(None))).flatten(1).numpy() for _ in range(n_views)]
+    return np.stack(views, axis=1)

@@ -1,16 +1,18 @@
 """State a result, run it and judge it. The built-in results are written in these same names.
 
 A `Result` is tested by `Section`s. Each has a `Sweep` of trials, and `Claim`s and `Panel`s about
-`Series` in their rows; a `Rate` gives both at once. `run_experiment` is a shorter way for one grid.
+`Series` in their rows; a `Rate` gives both at once. It is studied on `Case`s. `run_results` runs
+it, and `run_experiment` is a shorter way for one grid.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from manifolds._user_files import Source
 from manifolds.study._plan import (
+    Case,
     Claim,
     Curve,
-    Experiment,
     Key,
     Panel,
     Rate,
@@ -24,20 +26,24 @@ from manifolds.study._plan import (
 
 if TYPE_CHECKING:
     from manifolds.study._report.own_axes import plot_rate, plot_section
+    from manifolds.study._report.summary import Report
+    from manifolds.study._run.calls import run_results
     from manifolds.study._run.script import Slope, Value, run_experiment
     from manifolds.study._store.loading import load_run
 
 __all__ = [
+    "Case",
     "Claim",
     "Curve",
-    "Experiment",
     "Key",
     "Panel",
     "Rate",
+    "Report",
     "Result",
     "Section",
     "Series",
     "Slope",
+    "Source",
     "Sweep",
     "UsageError",
     "Value",
@@ -46,13 +52,16 @@ __all__ = [
     "plot_rate",
     "plot_section",
     "run_experiment",
+    "run_results",
 ]
 
 # Imported when first used, so that a worker starts without pandas and Matplotlib.
 _LATE = {
     **dict.fromkeys(("plot_rate", "plot_section"), "_report.own_axes"),
     **dict.fromkeys(("Slope", "Value", "run_experiment"), "_run.script"),
+    "Report": "_report.summary",
     "load_run": "_store.loading",
+    "run_results": "_run.calls",
 }
 
 

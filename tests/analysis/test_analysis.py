@@ -4,16 +4,18 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from analysis.theory.exact import exact_operator, on_unit_sphere
-from analysis.theory.hand_settings import GAP, HAND_SETTINGS
-from analysis.trials.balls import ball_normalised, counted_ball_normalised
-from analysis.trials.counted_views import weights_of_counted_views
-from analysis.trials.knn import excess_risks, nearest
-from experiments.dww.theorem_2 import FOR_EIGENVALUES, FOR_EIGENVECTORS
-from experiments.wang import theorem_3
 from manifolds import Circle, Interval, Sphere, get_manifold
-from manifolds.convergence import eigenspace_error
+from manifolds.analysis.cases import EXAMPLES, TORUS, signal_fit, whole_fit
+from manifolds.analysis.common import GAP
+from manifolds.analysis.theory.bias_constants import on_unit_sphere
+from manifolds.analysis.trials.counted import counted_ball_normalised
+from manifolds.analysis.trials.counted_views import weights_of_counted_views
+from manifolds.analysis.trials.knn import excess_risks, nearest
+from manifolds.analysis.trials.spectral import ball_normalised
+from manifolds.convergence import ExactOperator, eigenspace_error
 from manifolds.convergence._errors import eigenspaces
+from manifolds.experiments.dww.theorem_2 import FOR_EIGENVALUES, FOR_EIGENVECTORS
+from manifolds.experiments.wang import theorem_3
 from manifolds.learning import DiffusionMaps, integrated_kernel
 
 
@@ -22,9 +24,7 @@ from manifolds.learning import DiffusionMaps, integrated_kernel
 )
 def test_exact_operator_on_a_sphere_is_a_ratio_of_bessel_functions(space, degrees):
     bessel = [on_unit_sphere(space.dim, 0.3, degree) for degree in degrees]
-    assert exact_operator(space, 0.3, 1.0, len(degrees)).eigenvalues == pytest.approx(
-        bessel, rel=1e-7
-    )
+    assert ExactOperator(space, 0.3, len(degrees)).eigenvalues == pytest.approx(bessel, rel=1e-7)
 
 
 @pytest.mark.parametrize("alpha", [0.0, 1.0])
@@ -33,7 +33,7 @@ def test_exact_operator_on_the_torus_is_the_estimator_on_a_fine_grid(alpha):
     grid = np.stack(np.meshgrid(angles, angles, indexing="ij"), axis=-1).reshape(-1, 2)
     views = torus.whole.embed(grid).reshape(64, 64, 3)
     model = DiffusionMaps(4, bandwidth=16, alpha=alpha).fit(views)
-    exact = exact_operator(torus, 16.0, alpha, 5)
+    exact = ExactOperator(torus, 16.0, 5, alpha=alpha)
     assert exact.eigenvalues == pytest.approx(model.eigenvalues_, rel=1e-7)
     vectors = exact.eigenvectors(angles[:, None])[:, 1:]
     assert eigenspace_error(model.embedding_, vectors, exact.eigenvalues[1:]) < 1e-6
@@ -42,7 +42,7 @@ def test_exact_operator_on_the_torus_is_the_estimator_on_a_fine_grid(alpha):
 def test_bias_at_a_boundary_has_its_known_size():
     interval = Interval(10.0)
     biases = [
-        exact_operator(interval, 4 * epsilon**2, 1.0, 2).eigenvalues[1] / interval.eigenvalues(2)[1]
+        ExactOperator(interval, 4 * epsilon**2, 2).eigenvalues[1] / interval.eigenvalues(2)[1]
         for epsilon in (0.2, 0.1, 0.05)
     ]
     assert biases == pytest.approx([0.944, 0.971, 0.986], abs=1e-3)
@@ -90,7 +90,7 @@ def test_counted_balls_see_curvature_as_real_ones_do():
     [(FOR_EIGENVALUES, 21), (FOR_EIGENVECTORS, 16), (theorem_3.SCHEDULE, 21)],
 )
 def test_schedules_are_the_printed_ones(schedule, root):
-    few, many = (schedule.counted("torus", m)["t"] for m in (10**4, 10**18))
+    few, many = (schedule.point(TORUS, m)["t"] for m in (10**4, 10**18))
     ratio = (np.log(1e18) / 1e18) / (np.log(1e4) / 1e4)
     assert np.sqrt(many / few) == pytest.approx(ratio ** (1 / root), rel=1e-5)
 
@@ -104,10 +104,9 @@ def test_counted_views_have_the_mean_weights_of_real_ones():
     assert counted.diagonal().mean() == pytest.approx(real.diagonal().mean(), rel=0.03)
 
 
-@pytest.mark.parametrize("name", HAND_SETTINGS)
-def test_settings_follow_their_stated_rules(name):
-    case, space = HAND_SETTINGS[name], get_manifold(name)
-    for fit, seen in ((case.signal, space), (case.whole, space.whole)):
+@pytest.mark.parametrize("case", EXAMPLES)
+def test_settings_follow_their_stated_rules(case):
+    for fit, seen in (signal_fit(case), case.manifold), (whole_fit(case), case.manifold.whole):
         values = seen.eigenvalues(fit.modes + 1)
         assert fit.t * values[-2] / 4 < 0.25
         assert eigenspaces(values, fit.modes, GAP)[-1].stop == fit.modes

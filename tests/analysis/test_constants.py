@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 from scipy.special import ive
 
-from analysis.theory import draw_errors
-from analysis.theory.bias_constants import leading_bias
-from analysis.theory.exact import exact_operator, on_unit_sphere
-from analysis.theory.hand_settings import GAP
-from analysis.theory.sizes import predicted_row
 from manifolds import Circle, Interval, Sphere, get_manifold
-from manifolds.convergence import eigenspace_error, eigenvalue_error, heat_kernel_error
+from manifolds.analysis.common import GAP
+from manifolds.analysis.theory.bias_constants import leading_bias, on_unit_sphere
+from manifolds.analysis.theory.predicted import draw_errors
+from manifolds.analysis.theory.sizes import predicted_row
+from manifolds.convergence import (
+    ExactOperator,
+    eigenspace_error,
+    eigenvalue_error,
+    heat_kernel_error,
+)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +34,7 @@ def test_the_leading_bias_is_that_of_the_exact_operator(space, t):
     bias, modes = leading_bias(space, 5), 5
 
     def constants(t):
-        exact = exact_operator(space, t, 1.0, modes)
+        exact = ExactOperator(space, t, modes)
         shares = exact.eigenvalues[1:] / space.eigenvalues(modes)[1:] - 1
         return np.r_[shares.sum(), exact.volume / space.volume - 1] / t**bias.power
 
@@ -54,16 +58,17 @@ def test_the_errors_of_many_draws_are_the_public_ones():
     rng, space = np.random.default_rng(0), Circle()
     spectrum, truth = space.eigenvalues(6), space.eigenfunctions(space.sample(50, rng=0).signal, 5)
     values = spectrum[:5] * rng.normal(1, 0.1, (3, 5))
-    functions, kernel = truth + rng.normal(0, 0.1, (3, 50, 5)), truth @ truth.T
-    spaces = draw_errors.space_errors(functions, truth, spectrum)
-    heat = draw_errors.heat_errors(values, functions, 0.5, kernel)
-    for k, error in enumerate(draw_errors.value_errors(values, spectrum[:5])):
-        assert error == eigenvalue_error(values[k], spectrum[:5])
-        for norm, each in spaces.items():
-            public = eigenspace_error(functions[k], truth, spectrum, norm=norm, gap=GAP)
-            assert each[k] == pytest.approx(public)
-        estimate = (functions[k] * np.exp(-0.5 * values[k])) @ functions[k].T
-        assert heat[k] == pytest.approx(heat_kernel_error(estimate, kernel), rel=1e-5)
+    functions, kernel = (
+        truth + rng.normal(0, 0.1, (3, 50, 5)),
+        (truth * np.exp(-spectrum[:5])) @ truth.T,
+    )
+    found = draw_errors(values, functions, spectrum[:5], truth)
+    for k in range(3):
+        assert found["values"][k] == eigenvalue_error(values[k], spectrum[:5])
+        public = eigenspace_error(functions[k], truth, spectrum, norm="l2", gap=GAP)
+        assert found["l2"][k] == pytest.approx(public)
+        estimate = (functions[k] * np.exp(-values[k])) @ functions[k].T
+        assert found["heat"][k] == pytest.approx(heat_kernel_error(estimate, kernel), rel=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from image_files import write_imagenet, write_mnist, write_stl
 
-from analysis.images import datasets
-from analysis.images.datasets import open_images
+from manifolds.analysis.images import datasets
+from manifolds.analysis.images.datasets import open_images
 from manifolds.study import UsageError
 
 WRITERS = {"idx-images": write_mnist, "stl-10": write_stl, "imagenet32": write_imagenet}

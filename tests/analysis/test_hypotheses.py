@@ -6,48 +6,49 @@ from judging import judged, planned
 from scipy.integrate import quad
 from scipy.special import ellipe
 
-from analysis.theory import ellipse, hypotheses
-from analysis.theory.hypotheses import no_boundary, positive_ricci
-from experiments import command
 from manifolds import Circle, Interval, Product, Sphere
+from manifolds.analysis.hypotheses import no_boundary, positive_ricci
+from manifolds.analysis.theory import ellipse
+from manifolds.experiments import command
+from manifolds.study import Case
 
 WORDS = ("boundary", "warped", "repeat", "Ricci", "several views", "not uniform", "uneven")
 
 
 @pytest.mark.parametrize(
-    ("experiment", "section", "manifold", "broken"),
+    ("result", "section", "manifold", "broken"),
     [
-        ("eigenvalues", "dww-bound", "torus", {"repeat"}),
-        ("eigenvalues", "dww-bound", "swiss-roll-2", {"boundary"}),
-        ("eigenvalues", "wang-bound", "torus", {"warped"}),
-        ("eigenvalues", "wang-bound", "swiss-roll-2", {"boundary", "not uniform"}),
-        ("eigenvectors", "wang-bound", "sphere-circle", {"repeat"}),
-        ("eigenvectors", "sampling", "swiss-roll-1", {"boundary", "several views"}),
-        ("heat-kernel", "bound", "sphere-circle", {"repeat", "several views"}),
-        ("knn-risk", "named", "torus", {"warped", "Ricci"}),
-        ("knn-risk", "flat", "flat-torus-5-2", {"Ricci"}),
-        ("knn-risk", "own", "sphere", set()),
-        ("learned-knn", "floor", "flat-torus-3-1", {"repeat", "Ricci"}),
-        ("views", "law", "nonuniform-fibre", {"not uniform"}),
-        ("eigenvectors", "dww-bound", "nonuniform-ellipsoid", set()),
-        ("eigenvalues", "wang-bound", "nonuniform-ellipsoid-circle", set()),
-        ("learned-knn", "rates", "nonuniform-ellipsoid-sphere", set()),
-        ("error-split", "unnormalised-eigenvalues", "torus", {"uneven", "repeat"}),
-        ("nystrom", "rate", "torus", {"warped", "several views"}),
-        ("pointwise", "limit", "flat-torus", set()),
+        ("dww-2", "eigenvalues", "torus", {"repeat"}),
+        ("dww-2", "eigenvalues", "swiss-roll-2", {"boundary"}),
+        ("wang-3", "eigenvalues", "torus", {"warped"}),
+        ("wang-3", "eigenvalues", "swiss-roll-2", {"boundary", "not uniform"}),
+        ("wang-3", "eigenvectors", "sphere-circle", {"repeat"}),
+        ("beyond-sampling-law", "sampling", "swiss-roll-1", {"boundary", "several views"}),
+        ("dww-3", "many-views", "sphere-circle", {"repeat", "several views"}),
+        ("wang-2", "risk", "torus", {"warped", "Ricci"}),
+        ("wang-2", "flat", "flat-torus-5-2", {"Ricci"}),
+        ("wang-2", "risk", "sphere", set()),
+        ("wang-real-views", "floor", "flat-torus-3-1", {"repeat", "Ricci"}),
+        ("wang-lemma-4", "law", "nonuniform-fibre", {"not uniform"}),
+        ("dww-2", "eigenvectors", "nonuniform-ellipsoid", set()),
+        ("wang-3", "eigenvalues", "nonuniform-ellipsoid-circle", set()),
+        ("wang-4", "rates", "nonuniform-ellipsoid-sphere", set()),
+        ("dww-4", "eigenvalues", "torus", {"uneven", "repeat"}),
+        ("dww-proposition-4", "rate", "torus", {"warped", "several views"}),
+        ("wang-s1", "limit", "flat-torus", set()),
     ],
 )
-def test_every_claim_names_just_what_is_broken(experiment, section, manifold, broken):
-    (found,) = planned(experiment, manifold, section=section).sections
-    notes = {claim.note.partition("Outside the paper's hypotheses")[2] for claim in found.claims}
+def test_every_claim_names_just_what_is_broken(result, section, manifold, broken):
+    (found,) = planned(result, manifold, section=section).sections
+    notes = {" ".join(claim.outside) for claim in found.claims}
     assert all({word for word in WORDS if word in note} == broken for note in notes)
 
 
-def test_a_fibres_boundary_counts_and_two_spheres_have_positive_curvature(monkeypatch):
-    shapes = {"cylinder": Product(Circle(), Interval()), "spheres": Product(Sphere(), Sphere())}
-    monkeypatch.setattr(hypotheses, "get_manifold", shapes.get)
-    assert no_boundary({"manifold": "cylinder"}) == "the fibre has a boundary"
-    assert positive_ricci({"manifold": "cylinder"}) and not positive_ricci({"manifold": "spheres"})
+def test_a_fibres_boundary_counts_and_two_spheres_have_positive_curvature():
+    cylinder, spheres = Product(Circle(), Interval()), Product(Sphere(), Sphere())
+    assert no_boundary({"manifold": Case("a", cylinder)}) == "the fibre has a boundary"
+    assert positive_ricci({"manifold": Case("a", cylinder)})
+    assert not positive_ricci({"manifold": Case("a", spheres)})
 
 
 def test_the_ellipses_formulas_against_quadrature_and_differences():
@@ -67,13 +68,13 @@ def test_the_ellipses_formulas_against_quadrature_and_differences():
     assert second == pytest.approx(nodes.laplacian, abs=1e-3)
 
 
-@pytest.mark.parametrize("section", ["lemma-5", "lemma-10"])
-def test_a_correction_that_is_off_by_a_twentieth_fails(tmp_path, monkeypatch, section):
+@pytest.mark.parametrize("name", ["errata-lemma-5", "errata-lemma-10"])
+def test_a_correction_that_is_off_by_a_twentieth_fails(tmp_path, monkeypatch, name):
     def wrong(t, nodes=ellipse.nodes):
         return (found := nodes(t))._replace(curvature_term=1.05 * found.curvature_term)
 
     monkeypatch.setattr(ellipse, "nodes", wrong)
-    (found,) = judged(tmp_path, [planned("errata", section=section)])
+    (found,) = judged(tmp_path, [planned(name, section="remainder")])
     assert [x["verdict"] for x in found.lines if ": corrected" in x["claim"]] == ["fails"] * 2
 
 

@@ -5,15 +5,16 @@ import pytest
 from scipy.integrate import quad
 from scipy.special import ndtr
 
-from analysis.theory import printed
-from analysis.theory.exact import exact_operator, exact_walk, on_unit_sphere, with_all_views
-from analysis.theory.geodesic import geodesic_gaussian
-from analysis.theory.knn import Family
-from analysis.theory.pointwise import ALPHAS, terms_at
-from analysis.trials.embeddings import explained_share
-from analysis.trials.pointwise import graph_laplacian
-from analysis.trials.tables import bayes_error, expected_error, voting
 from manifolds import Circle, Interval, Sphere, get_manifold
+from manifolds.analysis.theory import printed
+from manifolds.analysis.theory.bias_constants import on_unit_sphere
+from manifolds.analysis.theory.knn import Family
+from manifolds.analysis.theory.pointwise import ALPHAS, terms_at
+from manifolds.analysis.trials.embeddings import explained_share
+from manifolds.analysis.trials.pointwise import graph_laplacian
+from manifolds.analysis.trials.tables import bayes_error, expected_error, voting
+from manifolds.convergence import ExactOperator
+from manifolds.experiments.dww.section_2 import geodesic_gaussian
 from manifolds.learning import DiffusionMaps
 
 
@@ -41,7 +42,7 @@ def test_the_pointwise_limit_agrees_with_the_spectrum(name, alpha):
 
 @pytest.mark.parametrize("space", [Circle(), Sphere()])
 def test_the_exact_walk_scales_a_harmonic_by_a_ratio_of_bessel_functions(space):
-    walk, points = exact_walk(space, 0.05, 1.0), space.sample(20, rng=0).signal
+    walk, points = ExactOperator(space, 0.05, 1), space.sample(20, rng=0).signal
     stepped = walk.step(points, space.embed(walk.nodes))
     factor = 1 - 0.05 * on_unit_sphere(space.dim, 0.05, 1) / 4
     assert stepped == pytest.approx(factor * space.embed(points), abs=1e-8)
@@ -52,7 +53,9 @@ def test_all_views_are_a_fine_grid_of_views():
     phi = torus.sample(40, rng=0).signal
     grid = np.stack(np.broadcast_arrays(phi, psi), axis=-1).reshape(-1, 2)
     model = DiffusionMaps(4, bandwidth=16).fit(torus.whole.embed(grid).reshape(40, 64, 3))
-    assert with_all_views(torus, phi, 16.0, 5).eigenvalues == pytest.approx(model.eigenvalues_)
+    assert ExactOperator(torus, 16.0, 5, signals=phi).eigenvalues == pytest.approx(
+        model.eigenvalues_
+    )
 
 
 @pytest.mark.parametrize(("alpha", "excess"), [(0.0, -0.564), (0.5, -0.0187), (1.0, 0.727)])
@@ -69,7 +72,7 @@ def test_the_bias_at_a_boundary_is_of_order_epsilon_for_each_alpha(alpha, excess
     delta = quad(lambda x: density(x) - 1, 0, 15)[0]
     assert delta == pytest.approx(excess, rel=0.01)
     ratios = [
-        (exact_operator(Interval(1.0), 4 * x**2, alpha, 2).eigenvalues[1] / np.pi**2 - 1) / x
+        (ExactOperator(Interval(1.0), 4 * x**2, 2, alpha=alpha).eigenvalues[1] / np.pi**2 - 1) / x
         for x in (0.005, 0.01)
     ]
     assert 2 * ratios[0] - ratios[1] == pytest.approx(-4 * delta, rel=0.01, abs=0.005)
@@ -88,10 +91,10 @@ def test_the_geodesic_gaussian_is_the_heat_kernel_at_short_times(name):
 
 def test_bayes_errors():
     on_torus = quad(lambda phi: min(np.sin(phi), 1 - np.sin(phi)), 0, np.pi / 2)[0] / (np.pi / 2)
-    assert [bayes_error("torus", delta) for delta in printed.DELTAS] == pytest.approx(
+    assert [bayes_error(get_manifold("torus"), delta) for delta in printed.DELTAS] == pytest.approx(
         [on_torus] * 4
     )
-    assert bayes_error("swiss-roll-2", 1) == pytest.approx(0.20495, abs=1e-5)
+    assert bayes_error(get_manifold("swiss-roll-2"), 1) == pytest.approx(0.20495, abs=1e-5)
 
 
 def test_rows_tied_at_the_kth_distance_all_vote_and_a_tied_vote_is_a_coin():

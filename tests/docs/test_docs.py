@@ -11,13 +11,13 @@ import pytest
 import trimesh
 from terminal import ROOT, shell
 
-from analysis.images.datasets import open_images
-from experiments import catalogue
 from manifolds import ManifoldWarning, Sphere
 from manifolds.convergence import heat_kernel_error
-from manifolds.study._run.request import plan_records
+from manifolds.experiments import catalogue
+from manifolds.study._store.reading import existing_results
 
-PAGES = [ROOT / "README.md", ROOT / "results/full/README.md", *sorted(ROOT.glob("docs/*.md"))]
+RUNS = [ROOT / "results/full", ROOT / "results/neural"]
+PAGES = [*(x / "README.md" for x in (ROOT, *RUNS)), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
@@ -71,12 +71,12 @@ def test_the_neural_example(tmp_path, monkeypatch):
     assert run_examples("docs/neural.md")["codes"].shape == (600, 40)
 
 
-def test_every_section_that_the_manual_cites_exists():
-    pytest.importorskip("torch")
-    records = plan_records(catalogue.everything(), "smoke", 0, data=lambda: open_images(None))
-    sections = {f"{each.name}/{part.name}" for each in records for part in each.sections}
+def test_every_section_that_the_manual_cites_is_in_a_published_run():
+    stored = [each for run in RUNS for each in existing_results(run)]
+    sections = {f"{x.folder.name}/{part.name}" for x in stored for part in x.record.sections}
     text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
-    cited = set(re.findall(rf"`((?:{'|'.join(catalogue.SCRIPTS)})/[\w-]+)`", text))
+    names = "|".join([*catalogue.results(), *catalogue.experiments().keys() - {"dww", "wang"}])
+    cited = set(re.findall(rf"`((?:{names})/[\w-]+)`", text))
     assert len(cited) > 40 and cited <= sections
 
 
@@ -119,16 +119,16 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
         claims.verdict.value_counts(),
         claims[claims.claim.str.contains("debiased mean")],
     )
-    errors = untuned.set_index("section").measured
+    errors = untuned.set_index("manifold").measured
     covered = claims[claims.claim.str.endswith("share covered")].measured.min()
     parts = json.loads((ROOT / "results/benchmarks.json").read_text("utf-8"))["parts"]
     million = next(x["ours"] for x in parts["wide"] if x["ours"]["m"] == 10**6)
     images = next(x for x in parts["graphs"] if x["other"]["name"] == "scanpy")
     ours, theirs = (images[side]["seconds"] for side in ("ours", "other"))
-    sizes = claims.query("experiment == 'eigenvalues' and kind == 'value'")
-    sizes = sizes[sizes.section == "sampling"]
+    sizes = claims.query("result == 'beyond-sampling-law' and kind == 'value'")
+    sizes = sizes[sizes.claim.str.contains("eigenvalues")]
     worst = (sizes.measured / sizes.predicted - 1).abs().max()
-    mnist = pd.read_csv(ROOT / "results/full/image-methods/headline.csv", index_col="method").error
+    mnist = pd.read_csv(ROOT / "results/neural/image-methods/headline.csv", index_col=0).error
     authors, variant = mnist["author's recipe"], mnist["graph (ours)"]
     for words in (
         f"to within {worst:.1%}, with no fitted constant",
@@ -136,7 +136,7 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
         f"(docs/neural.md#on-mnist) {variant:.1%}",
         f"judges {len(claims)} claims. {counts['holds']} hold, and {counts['inconclusive']} are",
         f"The other {counts['fails']} fail as expected",
-        f"{errors['sphere']:.1%} on the sphere and {errors['roll']:.1%} on Wang's Swiss roll",
+        f"{errors['sphere']:.1%} on the sphere and {errors['swiss-roll-1']:.1%} on Wang's Swiss",
         f"hold the truth {covered:.0%} of the time",
         f"a million points of the sphere in {million['seconds']:.0f} s",
         f"in {ours:.0f} s, where scanpy takes {theirs:.0f} s",

@@ -28,7 +28,7 @@ def followed(tmp_path_factory):
 def test_the_manifold_gets_verdicts(followed):
     claims = pd.read_csv(followed[0] / "results/tube/claims.csv")
     assert set(claims.manifold) == {"my_shapes.py:tube"}
-    assert set(claims.experiment) == {"eigenvalues"}
+    assert set(claims.experiment) == {"eigenvalues"} and "dww-2" in set(claims.result)
     assert len(claims) >= 14 and (claims.verdict == claims.expected).mean() >= 0.9
 
 
@@ -47,20 +47,21 @@ def test_a_mesh_noise_and_a_dependent_nuisance_get_verdicts(followed):
 
 def test_the_estimator_is_compared(followed):
     claims = pd.read_csv(followed[0] / "results/mine/claims.csv").query("section == 'comparison'")
+    claims = claims[claims.claim.str.contains("eigenvalues")]
     (_, papers, _, own, ratio, slope), text = claims.itertuples(), followed[1][2]
     assert "my_estimator.py:SelfTuned" in own.claim and own.verdict == papers.verdict == "holds"
     assert ratio.low < ratio.measured < ratio.high and 0.5 < ratio.measured < 2
     assert abs(slope.measured) < 0.5 and "ratio of errors" in text
 
 
-def test_the_experiment_holds_and_keeps_its_trials_while_only_the_grid_changes(followed):
+def test_the_experiment_holds_and_keeps_its_trials_until_its_shape_changes(followed):
     folder, script = followed[0], followed[0] / "my_study.py"
     assert "my_study: 4 hold" in followed[1][3]
     assert (folder / "results/my_study/my_study/claims.png").exists()
     script.write_text(script.read_text().replace("repeats=20", "repeats=21"))
     assert "120 reused, 6 to run" in shell(folder, "python my_study.py --jobs 1")
-    with (folder / "my_shapes.py").open("a") as imported:
-        imported.write("# an edit\n")
+    shapes = folder / "my_shapes.py"
+    shapes.write_text(shapes.read_text().replace("2 * np.cos", "1.9 * np.cos"))
     script.write_text(script.read_text().replace("repeats=21", "repeats=4"))
     assert "0 reused, 24 to run" in shell(folder, "python my_study.py --jobs 1")
 

@@ -1,4 +1,4 @@
-"""The four neural experiments, through the command, and wrong methods through their claims."""
+"""The neural results, through the command, and wrong methods through their claims."""
 
 import warnings
 from dataclasses import replace
@@ -8,23 +8,23 @@ import numpy as np
 import pandas as pd
 import pytest
 from image_files import write_imagenet, write_mnist, write_stl
-from judging import planned, selected
+from judging import planned
 
 pytest.importorskip("torch")
 
-from analysis.images import datasets
-from analysis.images.datasets import open_images
-from analysis.images.downstream import linear_probe, scored
-from analysis.images.models import REFERENCES, image_model
-from analysis.trials import image_methods as method_trials
-from experiments import command, image_methods
-from experiments.wang import algorithm_2
-from experiments.wang.algorithm_2 import subspace_error
-from manifolds.neural import NeuralEigenmaps
-from manifolds.neural._finetune import fine_tuned_scores
+from manifolds.analysis.images import datasets
+from manifolds.analysis.images.datasets import open_images
+from manifolds.analysis.images.downstream import linear_probe, scored
+from manifolds.analysis.images.models import REFERENCES, image_model
+from manifolds.analysis.trials import image_methods as method_trials
+from manifolds.experiments import catalogue, command, get_results
+from manifolds.experiments.wang import algorithm_2
+from manifolds.experiments.wang.algorithm_2 import subspace_error
+from manifolds.neural import NeuralEigenmaps, fine_tuned_scores
 from manifolds.study import load_run
 from manifolds.study._report.verdicts import judge
-from manifolds.study._run.request import plan_records
+from manifolds.study._run.assignments import split_assignments
+from manifolds.study._run.planning import Request, plan_records
 
 IMAGES = ("image-cost", "image-methods", "image-tuning")
 
@@ -40,8 +40,9 @@ def on_mnist(monkeypatch, name, *settings):
     images = datasets.Images(train, labels, train, labels, train)
     monkeypatch.setattr(datasets.DataSet, "load", lambda _: images)
     (data := datasets.DataSet("mnist")).digest = ""
-    (record,) = plan_records(selected(name), "full", 0, (), settings, data=lambda: data)
-    return record
+    request = Request("full", changes=split_assignments(settings), data=data)
+    first, *others = plan_records(get_results(name), request)
+    return replace(first, sections=[x for each in (first, *others) for x in each.sections])
 
 
 def test_all_four_run_on_the_digits_and_say_so():
@@ -54,34 +55,33 @@ def test_all_four_run_on_the_digits_and_say_so():
     assert claims.experiment.nunique() == 4 and claims.measured.notna().all()
     assert (folder / "report.html").read_text("utf-8").count(
         "digits of 8 × 8 pixels, not MNIST"
-    ) == 3
-    for name in IMAGES:
-        for table in (folder / name).glob("*.csv"):
+    ) == 4
+    for result in get_results(*IMAGES):
+        for table in (folder / result.name).glob("*.csv"):
             text = table.read_text("utf-8")
             assert all(each in text for each in REFERENCES), table
     assert all(table.read_text("utf-8").isascii() for table in folder.glob("*/*.tex"))
 
 
 def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
-    experiment = image_methods.EXPERIMENT
-    once = {"smoke": experiment.presets["smoke"] | {"repeats": 1}}
-    monkeypatch.setattr(image_methods, "EXPERIMENT", replace(experiment, presets=once))
+    monkeypatch.setitem(catalogue.results()["wang-images-figure-6"].presets["smoke"], "repeats", 1)
     write_imagenet(tmp_path, train=20, test=6)
     words = "run image-methods --preset smoke --jobs 1 --set labels=10,98,99 --data ."
     assert command.invoke(words.split()) == 0
-    rows, folder = load_run("results/smoke"), Path("results/smoke/image-methods")
+    rows, folder = load_run("results/smoke"), Path("results/smoke/wang-images-figure-6")
     assert set(rows.classifier) == set(method_trials.CLASSIFIERS)
     assert (rows.top5 >= 1 - rows.error - 1e-9).all() and (rows.top5 > 1 - rows.error).any()
     assert "linear probe, top-5" in (folder / "comparison.md").read_text("utf-8")
-    stored = (folder / "experiment.json").read_text("utf-8")
+    stored = (folder / "result.json").read_text("utf-8")
     assert "Wang Figure S3" in stored and str(tmp_path) not in stored
 
 
 @pytest.mark.filterwarnings("ignore:the encoder has collapsed")  # these images differ in one way
 def test_stl10_trains_on_its_unlabelled_images(tmp_path):
     write_stl(tmp_path)
-    chosen, sizes = selected("image-methods"), ["labels=10,98,99"]
-    (record,) = plan_records(chosen, "smoke", 0, (), sizes, data=lambda: open_images(tmp_path))
+    record = planned(
+        "wang-figure-6", "", "labels=10,98,99", None, "smoke", data=open_images(tmp_path)
+    )
     (section,) = record.sections
     ours = section.sweep.points[0]
     assert (section.source, ours["unlabelled"]) == ("Wang Figure 7", 20)
@@ -184,7 +184,7 @@ def test_a_baseline_on_the_graph_gets_pairs_of_different_images():
 @pytest.mark.parametrize("method", algorithm_2.RECIPES)
 def test_the_kernel_term_is_what_finds_the_spirals_modes(method):
     """One trial of each, for half of its epochs."""
-    (section,) = planned("neural-manifolds", "swiss-roll-1", "epochs=200").sections
+    (section,) = planned("wang-algorithm-2", "swiss-roll-1", "epochs=200").sections
     (point,) = (each for each in section.sweep.points if each["method"] == method)
     last = section.sweep.trial(np.random.default_rng(0), **point)[-1]
     for claim in (x for x in section.claims if x.expected and x.series.where["method"] == method):

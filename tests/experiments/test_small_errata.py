@@ -2,18 +2,18 @@
 
 import numpy as np
 import pytest
+from judging import planned
 
-from experiments.errata import PRESETS, ball_volume, density, moment
 from manifolds.convergence._rates import mean_interval
 from manifolds.convergence._verdicts import allowed_range, verdict
 
 
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize("note", [ball_volume, moment, density])
+@pytest.mark.parametrize("note", ["errata-ball-volume", "errata-moment", "errata-density"])
 def test_the_printed_form_fails_and_the_correction_holds_with_room_to_spare(note, seed):
-    section, rng = note.readings(PRESETS["smoke"], [note.MANIFOLD]), np.random.default_rng(seed)
+    (section,), rng = planned(note).sections, np.random.default_rng(seed)
     (point,), (repeats,) = section.sweep.points, section.sweep.repeats
-    rows = [row for _ in range(repeats) for row in section.sweep.trial(rng, **point)]
+    rows = [section.sweep.trial(rng, **point) for _ in range(repeats)]
     assert [claim.expected for claim in section.claims] == ["fails", "holds"]
     for claim in section.claims:
         mean, low, high = mean_interval(np.array([row[claim.series.y] for row in rows]))

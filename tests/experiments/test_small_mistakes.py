@@ -1,6 +1,6 @@
 """Faults of a twentieth of a percent, put into the public estimator, fail a theorem's claims.
 
-`test_theorems` shows that the right estimator fails none of them.
+`test_claims` shows that the right estimator fails none of them.
 """
 
 import numpy as np
@@ -39,25 +39,25 @@ def longer_vectors(self, X, **weights):
 
 ONE, MANY, ALL = "one-view-estimator", "many-view-estimator", slice(None)
 FAULTS = {
-    "all high": ("eigenvalues", ONE, scaled(ALL, 1.0005)),
-    "the last low": ("eigenvalues", MANY, scaled(-1, 0.9995)),
-    "with α = 0": ("error-split", "unnormalised-estimator", scaled(1, 1.0005)),
-    "with weights only": ("eigenvalues", ONE, scaled(ALL, 1.0005, lambda _, weights: weights)),
-    "without weights only": ("eigenvalues", ONE, scaled(2, 0.9995, lambda _, weights: not weights)),
-    "by one solver": ("eigenvalues", MANY, scaled(ALL, 1.0005, lambda x, _: x.solver_ == "sparse")),
-    "α of 0.99": ("eigenvalues", ONE, with_settings(alpha=0.99)),
-    "no diagonal": ("eigenvalues", ONE, with_settings(self_loops=False)),
-    "a view lost": ("eigenvalues", MANY, ("fit", one_view_short)),
-    "norms 0.2% long": ("eigenvectors", f"{ONE}-vectors", ("fit", longer_vectors)),
-    "volume 0.2% high": ("heat-kernel", MANY, volume_times(1.002)),
-    "volume 0.2% low": ("heat-kernel", ONE, volume_times(0.998)),
+    "all high": ("dww-2", ONE, scaled(ALL, 1.0005)),
+    "the last low": ("wang-3", MANY, scaled(-1, 0.9995)),
+    "with α = 0": ("dww-4", ONE, scaled(1, 1.0005)),
+    "with weights only": ("dww-2", ONE, scaled(ALL, 1.0005, lambda _, weights: weights)),
+    "without weights only": ("dww-2", ONE, scaled(2, 0.9995, lambda _, weights: not weights)),
+    "by one solver": ("wang-3", MANY, scaled(ALL, 1.0005, lambda x, _: x.solver_ == "sparse")),
+    "α of 0.99": ("dww-2", ONE, with_settings(alpha=0.99)),
+    "no diagonal": ("dww-2", ONE, with_settings(self_loops=False)),
+    "a view lost": ("wang-3", MANY, ("fit", one_view_short)),
+    "norms 0.2% long": ("dww-2", ONE, ("fit", longer_vectors)),
+    "volume 0.2% high": ("dww-3", MANY, volume_times(1.002)),
+    "volume 0.2% low": ("dww-3", ONE, volume_times(0.998)),
 }
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_it_is_caught(tmp_path, monkeypatch, fault):
-    experiment, section, patch = FAULTS[fault]
-    record = planned(experiment, section=section)
+    result, section, patch = FAULTS[fault]
+    record = planned(result, section=section)
     monkeypatch.setattr(DiffusionMaps, *patch)
     (found,) = judged(tmp_path, [record])
     assert ("holds", "fails") in {(line["expected"], line["verdict"]) for line in found.lines}

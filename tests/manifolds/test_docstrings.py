@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import re
+from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -10,6 +11,7 @@ import pytest
 from terminal import ROOT
 
 PACKAGES = ["manifolds", "manifolds.convergence", "manifolds.learning", "manifolds.study"]
+PACKAGES += ["manifolds.experiments"]
 PACKAGES += ["manifolds.neural"] if find_spec("torch") else []
 
 
@@ -22,11 +24,12 @@ def public_things():
                 found = getattr(thing, member, None)
                 is_new = not any(hasattr(x, member) for x in thing.__mro__[1:] if x in BASES)
                 is_code = inspect.isroutine(found) or isinstance(found, property)
+                is_code &= not isinstance(found, cached_property)  # listed as an attribute
                 if is_code and is_new and not member.startswith(("_", "set_")):
                     yield f"{name}.{member}", found
 
 
-BASES = [import_module("manifolds").Manifold]
+BASES = [import_module("manifolds").Manifold, import_module("manifolds.study").Source]
 THINGS = dict(public_things())
 
 

@@ -1,4 +1,4 @@
-"""The real command with two cheap experiments, whose trials obey files in the folder $TOY."""
+"""The real command with two cheap results, whose trials obey files in the folder $TOY."""
 
 import os
 import signal
@@ -6,10 +6,11 @@ import sys
 import time
 from pathlib import Path
 
-from experiments import catalogue, command
-from manifolds.study import Claim, Curve, Experiment, Key, Panel, Section, Series, Sweep
+from manifolds.experiments import catalogue, command
+from manifolds.study import Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
 HOSTILE = "<b>50% a_b & c|d</b>"
+SPREAD = 0.02
 
 
 def trial(rng, manifold, m):
@@ -21,7 +22,7 @@ def trial(rng, manifold, m):
             time.sleep(0.01)
         if (orders / "raise").exists():
             raise RuntimeError("as ordered")
-    error = rng.lognormal(0, 0.02) * m**-0.5
+    error = rng.lognormal(0, SPREAD) * m**-0.5
     if m == 400 and (orders / "die").exists():
         with (orders / "die").open("a") as victims:
             victims.write(f"{error}\n")
@@ -49,13 +50,11 @@ SETTINGS = {"m": (100, 200, 400), "repeats": 6, "rate": 0.5}
 KEYS = {key: Key(key, 0, 1000) for key in SETTINGS}
 
 
-def scripts():
-    presets = {"smoke": SETTINGS, "quick": SETTINGS}
-    return [
-        Experiment(name, name, "", [plan], presets, KEYS, [HOSTILE]) for name in ("toy", "twin")
-    ]
+def results():
+    more = {"presets": {"smoke": SETTINGS, "quick": SETTINGS}, "keys": KEYS}
+    return {name: Result(name, "", [plan], manifolds=[HOSTILE], **more) for name in ("toy", "twin")}
 
 
 if __name__ == "__main__":
-    catalogue.scripts, catalogue.results = scripts, list
+    catalogue.results, catalogue.experiments = results, dict
     sys.exit(command.invoke(sys.argv[1:]))

@@ -1,9 +1,19 @@
 """Mistakes that an implementation of the papers could make, one a class."""
 
+import sys
+
 import numpy as np
 
 from manifolds.learning import DiffusionMaps
 from manifolds.learning._normalisation import ByDensity
+
+
+def put_in_place(estimator, monkeypatch):
+    """Of `DiffusionMaps`, in every trial."""
+    for name, module in list(sys.modules.items()):
+        is_ours = name.startswith(("manifolds.analysis.", "manifolds.experiments."))
+        if is_ours and hasattr(module, "DiffusionMaps"):
+            monkeypatch.setattr(module, "DiffusionMaps", estimator)
 
 
 class Scaled(DiffusionMaps):

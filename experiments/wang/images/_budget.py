@@ -1,13 +1,12 @@
 """What the data allows the methods on images, and the search for their settings within that."""
 
 from itertools import product
-from typing import NamedTuple
 
-from analysis.common import Names, Row, Settings
-from analysis.images.models import REFERENCES
-from analysis.trials.image_methods import ABLATION, OURS, search_trial, usable
-from experiments.wang.images._sizes import announce, at_most, within
-from manifolds.study import Section, Series, Sweep
+from manifolds.analysis.common import Cases, Row, Settings
+from manifolds.analysis.images.models import REFERENCES
+from manifolds.analysis.trials.image_methods import ABLATION, OURS, search_trial, usable
+from manifolds.experiments.wang.images._sizes import announce, at_most, within
+from manifolds.study import Key, Section, Series, Sweep
 
 LEARNING_RATES = (0.003, 0.01)
 GRIDS = {
@@ -17,34 +16,36 @@ GRIDS = {
     "Barlow Twins": ("orthogonality", (0.004, 0.02, 0.1, 0.5)),
     **dict.fromkeys(("SimCLR", "MoCo", "NNCLR"), ("temperature", (0.1, 0.25, 0.6, 1.5))),
 }
+KEYS = {
+    "unlabelled": Key("unlabelled images", 20, 2_000_000),
+    "repeats": Key("seeds", 2, 100),
+    "search": Key("instead, tune each method on validation with so many seeds", 0, 100),
+}
 
 
-class Allowed(NamedTuple):
-    """The `images` of every trial; those with its `budget` of training; the numbers of `labels`;
-    and how many images have one."""
-
-    images: Row
-    budget: Row
-    labels: list[int]
-    labelled: int
-
-    @classmethod
-    def by(cls, settings: Settings) -> "Allowed":
-        announce(data := settings["data"])
-        loaded = data.load()
-        labelled = usable(len(loaded.train), "validation" if settings["search"] else "test")
-        pool = labelled if loaded.unlabelled is loaded.train else len(loaded.unlabelled)
-        images = {"data": data, "unlabelled": at_most("unlabelled", settings["unlabelled"], pool)}
-        budget = images | {"epochs": settings["epochs"], "filters": settings["filters"]}
-        return cls(images, budget, within("labels", settings["labels"], labelled), labelled)
+def allowed_images(settings: Settings) -> tuple[Row, int]:
+    """Those of every trial, and how many have a label."""
+    announce(data := settings["data"])
+    loaded = data.load()
+    labelled = usable(len(loaded.train), "validation" if settings["search"] else "test")
+    pool = labelled if loaded.unlabelled is loaded.train else len(loaded.unlabelled)
+    unlabelled = at_most("unlabelled", settings["unlabelled"], pool)
+    return {"data": data, "unlabelled": unlabelled}, labelled
 
 
-def search(settings: Settings, manifolds: Names) -> list[Section]:
+def allowed_budget(settings: Settings) -> tuple[Row, list[int]]:
+    """What every method is trained with, and the numbers of labels."""
+    images, labelled = allowed_images(settings)
+    budget = images | {"epochs": settings["epochs"], "filters": settings["filters"]}
+    return budget, within("labels", settings["labels"], labelled)
+
+
+def search(settings: Settings, cases: Cases) -> list[Section]:
     """It runs only when asked for, and then in place of the results."""
     if not settings["search"]:
         return []
-    allowed = Allowed.by(settings)
-    budget = allowed.budget | {"labels": allowed.labels[0]}
+    budget, labels = allowed_budget(settings)
+    budget["labels"] = labels[0]
     points, table = [], []
     for method, (key, values) in GRIDS.items():
         for value, rate in product(values, LEARNING_RATES):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analysis.images.datasets import DataSet
+from manifolds.analysis.images.datasets import DataSet
 from manifolds.study import UsageError, notice
 
 

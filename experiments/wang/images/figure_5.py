@@ -1,17 +1,17 @@
 """Wang (arXiv 2211.00460), Figure 5: on images both algorithms err alike, and cost m² and m."""
 
-from analysis.common import Names, Row, Settings
-from analysis.images.models import REFERENCES
-from analysis.trials.image_recipe import ALGORITHM_1, ALGORITHM_2, cost_trial
-from experiments.wang.images._sizes import announce, smaller, within
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.analysis.common import Cases, Row, Settings
+from manifolds.analysis.images.models import REFERENCES
+from manifolds.analysis.trials.image_recipe import ALGORITHM_1, ALGORITHM_2, cost_trial
+from manifolds.experiments.wang.images._sizes import announce, smaller, within
+from manifolds.study import Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
 PAPER: Row = {"images": (250, 500, 1000, 2000, 4000), "stops": (25, 50, 100), "filters": 40}
 PRINTED_SLOPES = {3: 1.97, 5: 1.99, 25: 0.87, 50: 0.92, 100: 0.96}  # by the views, or the epochs
 _LINEAR = "At the smallest m the eigensolver and the copies of the views add to the kernel's m²."
 
 
-def error_and_time(settings: Settings, manifolds: Names) -> Section:
+def figure_5(settings: Settings, cases: Cases) -> Section:
     announce(data := settings["data"])
     title, stops = "Two formulations", settings["stops"]
     sizes = within("images", settings["images"], len(data.load().train), fewest=3)
@@ -73,5 +73,19 @@ def error_and_time(settings: Settings, manifolds: Names) -> Section:
 RESULT = Result(
     "Wang, Figure 5",
     "On m images, the time of Algorithm 1 grows like m², and that of Algorithm 2 like m.",
-    parts=[error_and_time],
+    parts=[figure_5],
+    why_fixed="it reads images",
+    takes="data",
+    extra="neural",
+    presets={
+        "smoke": {"images": (100, 150, 200), "stops": (1, 2, 3), "filters": 8, "repeats": 2},
+        "quick": {"images": (250, 500, 1000), "stops": (3, 6, 12), "filters": 16, "repeats": 3},
+        "full": PAPER | {"stops": (12, 25, 50), "filters": 16, "repeats": 3},
+    },
+    keys={
+        "images": Key("numbers of images", 100, 30_000),
+        "stops": Key("epochs of Algorithm 2", 1, 1000),
+        "filters": Key("filters of its encoder", 1, 512),
+        "repeats": Key("repeats", 2, 100),
+    },
 )

@@ -6,9 +6,9 @@ On STL-10 and ImageNet32 the same section draws Figures 7 and S3.
 from dataclasses import replace
 from itertools import product
 
-from analysis.common import Names, Row, Settings
-from analysis.images.models import PLAIN, REFERENCES
-from analysis.trials.image_methods import (
+from manifolds.analysis.common import Cases, Row, Settings
+from manifolds.analysis.images.models import PLAIN, REFERENCES
+from manifolds.analysis.trials.image_methods import (
     ABLATION,
     BASELINES,
     BATCH,
@@ -18,9 +18,9 @@ from analysis.trials.image_methods import (
     SIMCLR_ON_GRAPH,
     comparison_trial,
 )
-from experiments.wang.images._budget import Allowed
-from experiments.wang.images._sizes import smaller
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.experiments.wang.images._budget import KEYS, allowed_budget, search
+from manifolds.experiments.wang.images._sizes import smaller
+from manifolds.study import Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
 # The figure, and the paper's unlabelled images and labels.
 PAPER = {
@@ -28,12 +28,13 @@ PAPER = {
     "imagenet32": ("Figure S3", 1_281_167, (1000, 4000, 16_000, 64_000)),
     "mnist": ("Figure 6", 60_000, (200, 400, 800, 1600)),
 }
+_COMMON: Row = {"labels": (200, 400, 800, 1600), "filters": 16, "search": 0}
 
 
-def equal_budget(settings: Settings, manifolds: Names) -> list[Section]:
+def figure_6(settings: Settings, cases: Cases) -> list[Section]:
     if settings["search"]:
         return []
-    _, budget, labels, _ = Allowed.by(settings)
+    budget, labels = allowed_budget(settings)
     title, data, methods = "Methods at equal budget", budget["data"], (*METHODS, *REFERENCES)
     figure, unlabelled, their_labels = PAPER.get(data, PAPER["mnist"])
     common = budget | {"sizes": " ".join(map(str, labels))}
@@ -103,6 +104,28 @@ def equal_budget(settings: Settings, manifolds: Names) -> list[Section]:
 RESULT = Result(
     "Wang, Figure 6",
     "With few labels, Algorithm 2 is a match for SimCLR, Barlow Twins, MoCo and NNCLR.",
-    parts=[equal_budget],
+    parts=[figure_6, search],
     caveat="judged for our loss and pairs, not the printed ones",
+    why_fixed="it reads images",
+    takes="data",
+    extra="neural",
+    presets={
+        "smoke": _COMMON
+        | {
+            "unlabelled": 200,
+            "labels": (50, 100, 200),
+            "epochs": 1,
+            "tuning_steps": 1,
+            "repeats": 2,
+        },
+        "quick": _COMMON | {"unlabelled": 1200, "epochs": 6, "tuning_steps": 50, "repeats": 3},
+        "full": _COMMON | {"unlabelled": 10_000, "epochs": 6, "tuning_steps": 150, "repeats": 3},
+    },
+    keys={
+        **KEYS,
+        "labels": Key("numbers of labelled images", 10, 100_000),
+        "epochs": Key("epochs of each method", 1, 1000),
+        "tuning_steps": Key("steps of fine-tuning, rounded up to whole epochs", 1, 1_000_000),
+        "filters": Key("filters of the encoder, on grey images", 1, 512),
+    },
 )

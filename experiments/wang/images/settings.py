@@ -1,14 +1,17 @@
 """Wang (arXiv 2211.00460), Tables S1 to S3 and Figures S1, S2 and S4: Algorithm 2's settings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from statistics import mean
+from typing import Any
 
-from analysis.common import Names, Row, Settings
-from analysis.images.models import REFERENCES
-from analysis.theory import printed
-from analysis.trials.image_recipe import ALGORITHM_2, example_trial, tuning_trial
-from experiments.wang.images._sizes import announce, at_most, smaller, within
-from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.analysis.common import Row, Settings
+from manifolds.analysis.images.models import REFERENCES
+from manifolds.analysis.theory import printed
+from manifolds.analysis.trials.image_recipe import ALGORITHM_2, example_trial, tuning_trial
+from manifolds.experiments.wang.images._sizes import announce, at_most, smaller, within
+from manifolds.study import Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
 PAPER: Row = {
     "table_images": 10_000,
@@ -28,19 +31,20 @@ _ONE_SEED = (
 _LEAST_SIDE = 12  # after shrinking; with less a crop would shift by too large a share
 
 
-def tables_and_figures(settings: Settings, manifolds: Names) -> list[Section]:
+def _allowed(settings: Settings) -> "Tuning":
     announce(settings["data"])
     images = settings["data"].load()
     allowed: Row = {"images": within("images", settings["images"], len(images.train))}
-    allowed["shrink"] = at_most(
-        "shrink", settings["shrink"], min(images.shape[1:]) // _LEAST_SIDE or 1
-    )
+    most = min(images.shape[1:]) // _LEAST_SIDE or 1
+    allowed["shrink"] = at_most("shrink", settings["shrink"], most)
     for key in "table_images", "view_images":
         allowed[key] = at_most(key, settings[key], len(images.train))
-    each = Tuning({**settings, **allowed})
-    tables = [each.table_s1(), each.table_s2(), each.table_s3()]
-    figures = [each.figure_s1(), each.figure_s2(), each.figure_s4_left(), each.figure_s4_right()]
-    return tables + figures
+    return Tuning({**settings, **allowed})
+
+
+def _part(method: Callable[["Tuning"], Section | list[Section]]) -> Any:
+    """It keeps the method's name, by which its table or figure can be asked for alone."""
+    return wraps(method)(lambda settings, cases: method(_allowed(settings)))
 
 
 @dataclass(frozen=True)
@@ -115,11 +119,14 @@ class Tuning:
             "figure-s2", "Augmented views", "Wang Figure S2", statement, sweep, panels, columns=3
         )
 
-    def figure_s4_left(self) -> Section:
+    def figure_s4(self) -> list[Section]:
         runs = {"1 block": {"blocks": 1}, "2 blocks": {"blocks": 2}, "3 blocks": {"blocks": 3}}
-        return self._over_images("S4", "The depth of the encoder", runs, "-left")
+        return [
+            self._over_images("S4", "The depth of the encoder", runs, "-left"),
+            self._by_labels(),
+        ]
 
-    def figure_s4_right(self) -> Section:
+    def _by_labels(self) -> Section:
         title = "The augmentation"
         runs = {"crop": {"degrees": 0.0}, "turn and crop": {"degrees": 10.0}}
         curves = [Curve(k, Series(run, "labels", "error"), fit=False) for k, run in runs.items()]
@@ -194,5 +201,26 @@ class Tuning:
 RESULT = Result(
     "Wang, Tables S2 and S3",
     "Algorithm 2 errs less with small batches, and needs the penalty λ₂ to exceed λ₁.",
-    parts=[tables_and_figures],
+    parts=[_part(each) for name, each in vars(Tuning).items() if not name.startswith("_")],
+    why_fixed="it reads images",
+    takes="data",
+    extra="neural",
+    presets={
+        "smoke": {"table_images": 100, "images": (60, 80, 100), "view_images": 100}
+        | {"epochs": 1, "stops": (1, 2, 3), "shrink": 1, "filters": 8, "seeds": 1},
+        "quick": {"table_images": 1200, "images": (300, 600, 1200), "view_images": 1200}
+        | {"epochs": 25, "stops": (12, 25, 50), "shrink": 1, "filters": 16, "seeds": 1},
+        "full": {"table_images": 3000, "images": (750, 1500, 3000), "view_images": 5000}
+        | {"epochs": 25, "stops": (12, 25, 50), "shrink": 2, "filters": 40, "seeds": 1},
+    },
+    keys={
+        "table_images": Key("images in the tables", 60, 2_000_000),
+        "images": Key("numbers of images in Figures S1 and S4, left", 60, 2_000_000),
+        "view_images": Key("images in Figure S4, right", 60, 2_000_000),
+        "epochs": Key("epochs", 1, 1000),
+        "stops": Key("epochs in Table S2", 1, 1000),
+        "shrink": Key("a divisor of each side of an image", 1, 12),
+        "filters": Key("filters of the encoder", 1, 512),
+        "seeds": Key("trainings of each cell", 1, 100),
+    },
 )

@@ -5,10 +5,10 @@ From the author's recipe to ours, one part is changed at a time.
 
 from itertools import pairwise
 
-from analysis.common import Names, Row, Settings
-from analysis.images.models import PLAIN, REFERENCES
-from analysis.theory.printed import TABLE_S1
-from analysis.trials.image_methods import (
+from manifolds.analysis.common import Cases, Row, Settings
+from manifolds.analysis.images.models import PLAIN, REFERENCES
+from manifolds.analysis.theory.printed import TABLE_S1
+from manifolds.analysis.trials.image_methods import (
     ABLATION,
     AUTHOR,
     OURS,
@@ -17,9 +17,9 @@ from analysis.trials.image_methods import (
     STEPS,
     headline_trial,
 )
-from experiments.wang.images._budget import Allowed
-from experiments.wang.images._sizes import smaller
-from manifolds.study import Claim, Result, Section, Series, Sweep
+from manifolds.experiments.wang.images._budget import KEYS, allowed_images
+from manifolds.experiments.wang.images._sizes import smaller
+from manifolds.study import Claim, Key, Result, Section, Series, Sweep, notice
 
 PRINTED = TABLE_S1[40]
 # What each of the steps from the author's recipe to ours brings in.
@@ -35,14 +35,12 @@ _MIDPOINT = (
 TARGET, SECONDS = 0.035, 300.0  # ours
 
 
-def headline(settings: Settings, manifolds: Names) -> list[Section]:
-    """The author's encoder takes grey images only."""
-    allowed = Allowed.by(settings)
+def headline(settings: Settings, cases: Cases) -> list[Section]:
+    images, labelled = allowed_images(settings)
     if settings["search"] or settings["data"].load().shape[0] != 1:
+        notice("It is left out of a search, and takes grey images only.")
         return []
-    base: Row = allowed.images | {
-        "labels": min(2000, allowed.labelled, allowed.images["unlabelled"])
-    }
+    base: Row = images | {"labels": min(2000, labelled, images["unlabelled"])}
     title, data = "The paper's error, and ours", base["data"]
     epochs = dict.fromkeys(STEPS, settings["our_epochs"]) | {AUTHOR: settings["author_epochs"]}
     points = [base | {"method": x} for x in REFERENCES]
@@ -113,4 +111,35 @@ RESULT = Result(
     "Wang, Table S1",
     "On MNIST with 2,000 labels, k-NN on the outputs of Algorithm 2 has an error of 0.080.",
     parts=[headline],
+    why_fixed="it reads images",
+    takes="data",
+    extra="neural",
+    presets={
+        "smoke": {
+            "unlabelled": 200,
+            "author_epochs": 1,
+            "our_epochs": 1,
+            "repeats": 2,
+            "search": 0,
+        },
+        "quick": {
+            "unlabelled": 1200,
+            "author_epochs": 12,
+            "our_epochs": 12,
+            "repeats": 3,
+            "search": 0,
+        },
+        "full": {
+            "unlabelled": 10_000,
+            "author_epochs": 50,
+            "our_epochs": 12,
+            "repeats": 3,
+            "search": 0,
+        },
+    },
+    keys={
+        **KEYS,
+        "author_epochs": Key("epochs of the author's recipe", 1, 1000),
+        "our_epochs": Key("epochs of the other trained methods", 1, 1000),
+    },
 )

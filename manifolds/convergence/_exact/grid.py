@@ -1,4 +1,6 @@
-"""The walk P on a grid of fibre nodes by signal nodes, with all its eigenpairs.
+"""The walk on a grid of fibre nodes by signal nodes, with all its eigenpairs.
+
+An expansion in the sampling noise needs the modes that vary along a fibre too.
 
 A sample of n views is a mean of n points in the kernel's feature space. One point, drawn towards
 the fibre's mean by the factor 1 / √n, has the same mean and covariance there, so it stands for the
@@ -9,12 +11,12 @@ Where all points of a fibre are alike, it is also exact for every term of the se
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 
 from manifolds._common import Array
 from manifolds.convergence._exact.quadrature import TooManyNodes, gaussian, resolving_rule
+from manifolds.convergence._exact.walk import Walk
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._noisy import Noisy
@@ -22,20 +24,7 @@ from manifolds.geometry._product import WholeProduct
 from manifolds.geometry._torus import MAJOR, MINOR, WholeTorus
 
 MAX_FACTOR_NODES, MAX_GRID_NODES = 2500, 60_000
-# The change in a quadrature's last refinement. They leave errors of up to about 1e-6 and 5e-5 in an
-# eigenvalue.
-FINEST, FINE = 3e-7, 3e-5
 _Rule = Callable[[Manifold], tuple[Array, Array]]
-
-
-class _Axis(NamedTuple):
-    """A walk on one factor's nodes. `modes` has its eigenvectors as columns."""
-
-    q: Array
-    rate: Array
-    stationary: Array
-    values: Array
-    modes: Array
 
 
 @dataclass(frozen=True)
@@ -98,9 +87,7 @@ class Grid:
         return self.combined(self.coefficients(functions) * values)
 
 
-def grid_of(
-    manifold: Manifold, t: float, alpha: float, n_views: float, change: float = FINE
-) -> Grid:
+def grid_of(manifold: Manifold, t: float, alpha: float, n_views: float, change: float) -> Grid:
     """`n_views` may be infinite."""
     whole, rule = manifold.whole, partial(_rule, t=t, change=change)
     spread = n_views**-0.5 if manifold.signal_dim < manifold.dim else 1.0
@@ -127,7 +114,8 @@ def _of_product(
     embed = fibre.embed if fibre else partial(np.pad, pad_width=((0, 0), (0, 1)))
     x, y, drawn_in = signal.embed(nodes), embed(fibre_nodes), _drawn_in(fibre_mass, spread)
     fibre_kernel = drawn_in @ gaussian(y, y, t) @ drawn_in.T
-    along, across = _axis(gaussian(x, x, t), mass, alpha), _axis(fibre_kernel, fibre_mass, alpha)
+    along, across = Walk(gaussian(x, x, t), mass, alpha), Walk(fibre_kernel, fibre_mass, alpha)
+    (values, modes), (fibre_values, fibre_modes) = (x.all_modes(x.kernel) for x in (along, across))
 
     def kernel(samples: Array) -> Array:
         (m, n, _), split = samples.shape, nodes.shape[1]
@@ -146,9 +134,9 @@ def _of_product(
         own=np.repeat(fibre_kernel.diagonal(), len(x)),
         fibre_stationary=across.stationary,
         signal_stationary=along.stationary,
-        fibre_modes=across.modes,
-        signal_modes=along.modes[None],
-        values=_outer(across.values, along.values),
+        fibre_modes=fibre_modes,
+        signal_modes=modes[None],
+        values=_outer(fibre_values, values),
         kernel=kernel,
     )
 
@@ -163,8 +151,8 @@ def _of_torus(whole: WholeTorus, rule: _Rule, t: float, alpha: float, spread: fl
     from_meridian = gaussian(nodes, nodes[: len(phi)], t).reshape(size, len(phi), -1)
     by_order = np.tensordot(np.cos(psi * orders).T / size, from_meridian, 1)
     by_order[1:] *= spread**2
-    along = _axis(by_order[0], mass, alpha)
-    values, modes = _eigenpairs(by_order, mass * along.q**-alpha, along.rate, along.stationary)
+    along = Walk(by_order[0], mass, alpha)
+    values, modes = along.all_modes(by_order)
     between = by_order[0].diagonal() if spread < 1 else np.ones(len(phi))
 
     def kernel(samples: Array) -> Array:
@@ -207,17 +195,3 @@ def _paired(signal: Array, fibre: Array, t: float) -> Array:
 def _drawn_in(mass: Array, spread: float) -> Array:
     """The matrix that takes a function on the fibre towards its mean."""
     return spread * np.eye(len(mass)) + (1 - spread) * mass
-
-
-def _axis(kernel: Array, mass: Array, alpha: float) -> _Axis:
-    q = kernel @ mass
-    reach = mass * q**-alpha
-    rate = kernel @ reach
-    stationary = reach * rate / (reach @ rate)
-    return _Axis(q, rate, stationary, *_eigenpairs(kernel, reach, rate, stationary))
-
-
-def _eigenpairs(kernel: Array, reach: Array, rate: Array, stationary: Array) -> tuple[Array, Array]:
-    half = np.sqrt(reach / rate)
-    values, vectors = np.linalg.eigh(half[:, None] * kernel * half)
-    return values, vectors / np.sqrt(stationary)[:, None]

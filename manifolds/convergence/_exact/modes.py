@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manifolds._common import Array
+from manifolds._common import Array, OutOfReach
 from manifolds.convergence._exact.grid import Grid
 from manifolds.geometry._base import Sample
 
@@ -36,7 +36,7 @@ class Modes:
         self.grid, self.count = grid, count
         order = np.argsort(-grid.values, kind="stable")[: count + _SPARE + 1]
         if len(order) <= count or grid.values[order[count - 1]] < 1e-3:
-            raise ValueError(
+            raise OutOfReach(
                 f"at bandwidth={grid.t:g} one step of the walk wipes out some of the first {count} "
                 "modes; ask for fewer, or use a narrower bandwidth"
             )

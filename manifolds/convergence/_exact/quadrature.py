@@ -1,12 +1,9 @@
 """Nodes on a manifold that are fine enough for a Gaussian kernel."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from manifolds._common import Array
+from manifolds._common import Array, OutOfReach
 from manifolds.geometry._base import Manifold
 
 MAX_NODES = 6000
@@ -14,7 +11,7 @@ _PROBES = 32
 _CREASED = 1e-4  # the least change that is asked of a mesh's rule, whose error falls like a power
 
 
-class TooManyNodes(ValueError):
+class TooManyNodes(OutOfReach):
     def __init__(self, t: float, most: int) -> None:
         super().__init__(
             f"at t = {t:g} the exact operator needs over {most} nodes; use a wider bandwidth"
@@ -35,13 +32,11 @@ def resolving_rule(
     *,
     change: float = 1e-6,
     fewest: int = 48,
-    kernel: Callable[[Array, Array], Array] | None = None,
 ) -> tuple[Array, Array]:
     """Nodes and their masses, refined until the kernel's integrals differ by under `change`. The
     error falls like a Gaussian in the order, so that of the last rule is about its 3/2 power.
     On a curve it starts from `fewest` nodes, or from one in each √t of its length."""
-    kernel = kernel or partial(gaussian, t=t)
-    change = change if manifold._is_smooth else max(change, _CREASED)
+    change = change if manifold.is_smooth else max(change, _CREASED)
     dim, probes = manifold.signal_dim, manifold.embed(manifold.sample(_PROBES, rng=0).signal)
     order = max(int(manifold.volume ** (1 / dim) / np.sqrt(t)), fewest // dim**2, 6)
     coarse = np.zeros(())
@@ -50,7 +45,7 @@ def resolving_rule(
         if len(nodes) > most:
             break
         mass = volumes * manifold.density(nodes)
-        fine = kernel(probes, manifold.embed(nodes)) @ mass
+        fine = gaussian(probes, manifold.embed(nodes), t) @ mass
         if np.all(np.abs(coarse - fine) < change * fine):
             return nodes, mass
         order, coarse = order + max(2, order // 5), fine

@@ -4,23 +4,21 @@ All of it but the trial functions is stored with a run, so that a report needs n
 result's code.
 """
 
+from manifolds.study._plan.case import Case
 from manifolds.study._plan.claims import Claim, Series
 from manifolds.study._plan.errors import LeftOut, UsageError, notice
-from manifolds.study._plan.experiment import Experiment, Key, Part, Settings
 from manifolds.study._plan.panels import Curve, Panel
 from manifolds.study._plan.rate_claims import Rate
-from manifolds.study._plan.result import OUTSIDE, Listed, Result, natural_order
+from manifolds.study._plan.result import Key, Part, Result, Settings, natural_order
 from manifolds.study._plan.section import Section
 from manifolds.study._plan.sweep import Row, Sweep, agrees
 
 __all__ = [
-    "OUTSIDE",
+    "Case",
     "Claim",
     "Curve",
-    "Experiment",
     "Key",
     "LeftOut",
-    "Listed",
     "Panel",
     "Part",
     "Rate",

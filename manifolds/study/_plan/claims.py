@@ -1,6 +1,7 @@
 """What is predicted."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from manifolds._common import check_choice
@@ -66,6 +67,8 @@ class Claim:
         By default the one that the series names.
     source : str, optional
         Who claims it; by default as for its section.
+    outside : sequence of str, optional
+        How the hypotheses are broken where it is measured. Its result's `hypotheses` add to these.
 
     Examples
     --------
@@ -85,6 +88,7 @@ class Claim:
     expected: str = "holds"
     manifold: str = ""
     source: str = ""
+    outside: Sequence[str] = ()
 
     @classmethod
     def bound(

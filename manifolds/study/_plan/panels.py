@@ -8,7 +8,8 @@ from manifolds.study._plan.claims import Series
 from manifolds.study._plan.rate_claims import Rate, manifold_of
 
 MEANS, POINTS = ("log-log", "log-y", "linear"), ("picture", "scatter")  # the kinds of panel
-_AXES = {
+MAX_PANELS = 60  # that a report's figure shows
+AXES = {
     "m": "samples m",
     "m_over_log_m": "m / log m",
     "n": "views n",
@@ -133,7 +134,7 @@ class Panel:
             fit = rate.slope is not None
             curves.append(Curve(rate.label, rate.series, fit=fit, references=references))
         x = rates[0].series.x
-        return cls(title, manifold_of(rates[0]), _AXES.get(x, x), ylabel, curves)
+        return cls(title, manifold_of(rates[0]), AXES.get(x, x), ylabel, curves)
 
 
 def shows_means(panel: Panel) -> bool:

@@ -1,22 +1,51 @@
-"""A theorem, a lemma, a table or an erratum: the unit of which the report gives one answer."""
+"""A theorem, a lemma, a table or an erratum: the one unit that is run, stored and reported."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, get_args
 
-from manifolds.study._plan.experiment import Key, Part, Settings
+from manifolds._common import EXTRAS, check_choice
+from manifolds.study._plan.section import Section
 from manifolds.study._plan.sweep import Row
 
-OUTSIDE = "Outside the paper's hypotheses: "  # in a claim's note, before those that are broken
+Group = Literal["theorems", "errata", "beyond", "papers", "figures", "other"]
+Settings = Mapping[str, Any]
+Part = Callable[[Settings, Sequence[Any]], Section | Sequence[Section]]
+"""Plans a section, or several, from the settings of a preset and the cases."""
+
+
+@dataclass(frozen=True)
+class Key:
+    """A setting that `--set` may change.
+
+    Its type is that of its value in a preset: a number, or a tuple of them.
+
+    Parameters
+    ----------
+    meaning : str
+        As `manifold-lab list` shows it.
+    least, most : float
+        The range of each of its values.
+
+    Examples
+    --------
+    >>> from manifolds.study import Key
+    >>> Key("numbers of samples", least=100, most=30_000).most
+    30000
+    """
+
+    meaning: str
+    least: float
+    most: float
 
 
 @dataclass(frozen=True)
 class Result:
     """A statement, and the sections that test it. A file holds one, named `RESULT`.
 
-    `manifold-lab run --theorem FILE.py` runs it. One that makes no claim is an error.
+    `manifold-lab run --theorem FILE.py` runs it, and so does `run_results`. One that makes no claim
+    is an error.
 
     Parameters
     ----------
@@ -25,11 +54,11 @@ class Result:
     says : str
         The statement in one sentence.
     parts : sequence of callable
-        Each is called as `part(settings, manifolds)`, and returns a `Section` or a list of them.
-        The first that claims a slope gives the report its lead figure and its exponent.
+        Each is called as `part(settings, cases)`, and returns a `Section` or a list of them. The
+        first that claims a slope gives the report its lead figure and its exponent.
     hypotheses : sequence of callable, optional
         Each takes a point of a sweep, and returns words on how it breaks the hypothesis, or "".
-        Those words are added to the note of every claim that is measured there.
+        A claim that is measured there counts as `outside`.
     lead : dict, optional
         If the lead figure has several kinds of curve, picks those that give the exponent.
     caveat : str, optional
@@ -37,25 +66,37 @@ class Result:
     proves_rate : bool, default True
         False if the predicted exponent is not the statement's own, so that it cannot be loose.
     presets : dict, optional
-        The `settings` for each of "smoke", "quick" and "full". By default there are none.
+        The `settings` for each of "smoke", "quick" and "full". By default there are none. A preset
+        may have "manifolds" of its own.
     keys : dict of str to Key, optional
         The settings that `--set` may change.
-    manifolds : sequence of str, optional
-        The names that its parts get, unless `--manifold` gives others. A part that an `Experiment`
-        lists takes these last three from there.
+    manifolds : sequence of Case or str, optional
+        The `cases` that its parts get, unless `--manifold` gives others. A built-in manifold's
+        name stands for its `Case` with no settings.
+    why_fixed : str, optional
+        The reason why it takes no other manifold.
+    takes : {"estimators", "data"}, optional
+        Its parts read from `settings`, under this key, what `--estimator` or `--data` gives.
+    extra : str, optional
+        It runs only where this extra of the package is installed.
+    name : str, optional
+        Of its folder in a run. By default it comes from its file, or else from its title.
+    group : {"theorems", "errata", "beyond", "papers", "figures", "other"}, default "theorems"
+        Its place in the report. Only "figures" may do without a claim.
+    experiments : sequence of str, optional
+        The lists that it belongs to. The command fills in these last three for its own results.
 
     Examples
     --------
     >>> from manifolds.study import Rate, Result, Section, Series, Sweep
     >>> def trial(rng, m):
     ...     return {"error": abs(rng.normal(size=m).mean())}
-    >>> def noise(settings, manifolds):
+    >>> def noise(settings, cases):
     ...     sweep = Sweep("means", trial, [{"m": m} for m in (10, 100, 1000)], repeats=200)
     ...     rate = Rate("mean", Series({}, "m", "error"), -0.5, tolerance=0.1)
     ...     return Section.of_rates("noise", "Noise", "Laplace", "It falls.", sweep, [rate])
-    >>> RESULT = Result("Central limit theorem", "A mean errs by m^(-1/2).", [noise])
-    >>> RESULT.parts[0]({}, []).claims[0].predicted
-    -0.5
+    >>> Result("Central limit theorem", "A mean errs by m^(-1/2).", [noise]).name
+    'central-limit-theorem'
     """
 
     title: str
@@ -69,6 +110,12 @@ class Result:
     presets: Mapping[str, Settings] = field(default_factory=dict)
     keys: Mapping[str, Key] = field(default_factory=dict)
     manifolds: Sequence[str] = ()
+    why_fixed: str = ""
+    takes: str = ""
+    extra: str = ""
+    name: str = ""
+    group: Group = "theorems"
+    experiments: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if not (isinstance(self.parts, Sequence) and self.parts and all(map(callable, self.parts))):
@@ -79,17 +126,20 @@ class Result:
         for preset, settings in self.presets.items():
             if absent := self.keys.keys() - settings.keys():
                 raise ValueError(f"{self.title}: the preset {preset} lacks the key {min(absent)}")
+        check_choice("group", self.group, get_args(Group))
+        if self.extra:
+            check_choice("extra", self.extra, EXTRAS)
+        if self.takes:
+            check_choice("takes", self.takes, ("estimators", "data"))
+        # The class is frozen, so its fields cannot be assigned in the usual way.
+        vars(self)["presets"] = self.presets or {x: {} for x in ("smoke", "quick", "full")}
+        vars(self)["name"] = self.name or as_name(self.title.lower())
+        if re.search(r"^\.|[/\\]", self.name):
+            raise ValueError(f"a result cannot be named {self.name!r}, as that names its folder")
 
 
-class Listed(NamedTuple):
-    """A result as the command knows it: by the `name` and the `group` that its `file` gives it,
-    with the `experiments` that run its parts."""
-
-    name: str
-    group: str
-    result: Result
-    file: Path
-    experiments: tuple[str, ...] = ()
+def as_name(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text).strip("-") or "result"
 
 
 def natural_order(title: str) -> str:

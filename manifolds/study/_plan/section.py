@@ -64,7 +64,7 @@ class Section:
     claims: list[Claim] = field(default_factory=list)
     _: KW_ONLY
     columns: int = 2
-    table: list[dict[str, str | float | Series]] = field(default_factory=list)
+    table: list[dict[str, str | int | float | Series]] = field(default_factory=list)
     headline: bool = False
     one_legend: bool = False
     other_sweeps: list[Sweep] = field(default_factory=list)

@@ -1,8 +1,11 @@
 """What to run."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 Row = dict[str, Any]
 """Names with numbers or text: the settings of a trial, or a line of its results."""
@@ -18,10 +21,9 @@ class Sweep:
         The `sweep` column of its rows. Sections with one name here must have the same sweep.
     trial : callable
         `trial(rng, **point)` returns a dict of numbers and text, or a list of them. Each becomes a
-        row, together with the point and the number of the repeat. It is a function at the top
-        level of a file, and depends on nothing but its arguments.
+        row, together with the point and the number of the repeat. It draws only from `rng`.
     points : list of dict
-        The settings.
+        The settings, which are finite numbers, text or cases.
     repeats : int, or list of int
         How often to run each distinct point, or a number for each point. A repeat is the
         independent unit, however many rows it gives. Only a sweep that runs each trial once may
@@ -30,6 +32,8 @@ class Sweep:
         Points that differ only in these keys get the same `rng`.
     slow : bool, default False
         Start these trials first, or the other cores would wait for the last of them.
+    counted : bool, default False
+        Its samples are counted, so a large m in a point takes no more memory than a small one.
 
     Examples
     --------
@@ -46,6 +50,7 @@ class Sweep:
     repeats: list[int]
     same_sample: Sequence[str]
     slow: bool
+    counted: bool
 
     def __init__(
         self,
@@ -55,18 +60,35 @@ class Sweep:
         repeats: int | list[int],
         same_sample: Sequence[str] = (),
         slow: bool = False,
+        counted: bool = False,
     ) -> None:
-        if isinstance(repeats, int):
+        points = [plain_row(point, f"the sweep {name} has") for point in points]
+        if isinstance(repeats, int | np.integer):
             distinct: dict[frozenset, Row] = {}
             for point in points:
                 distinct.setdefault(frozenset(point.items()), point)
             points = list(distinct.values())
-            repeats = [repeats] * len(points)
-        if len(points) != len(repeats):
-            raise ValueError(f"the sweep {name} needs a number of repeats for each point")
+            repeats = [int(repeats)] * len(points)
         # The class is frozen, so its fields cannot be assigned in the usual way.
         vars(self).update(name=name, trial=trial, points=points, repeats=repeats)
-        vars(self).update(same_sample=same_sample, slow=slow)
+        vars(self).update(same_sample=same_sample, slow=slow, counted=counted)
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        if len(self.points) != len(self.repeats):
+            raise ValueError(f"the sweep {self.name} needs a number of repeats for each point")
+        for point in self.points:  # a stored sweep comes here without `__init__`
+            plain_row(point, f"the sweep {self.name} has")
+
+
+def plain_row(row: Row, subject: str) -> Row:
+    """With Python's numbers for NumPy's. It refuses what a file of rows cannot hold."""
+    plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in row.items()}
+    for name, value in plain.items():
+        is_number = isinstance(value, int | float) and math.isfinite(value)
+        if not (is_number or isinstance(value, str)):
+            raise ValueError(f"{subject} {name}={value!r:.60}, not text or a finite number")
+    return plain
 
 
 def is_repeated(sweep: Sweep) -> bool:

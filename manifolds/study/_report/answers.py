@@ -1,21 +1,22 @@
-"""One answer for each result, gathered from all the experiments that test it."""
+"""One answer for each result."""
 
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from manifolds.study._plan import Row, natural_order
-from manifolds.study._report.evidence import Evidence, broken_hypotheses, is_outside
+from manifolds.study._plan import Claim, Row, Section, natural_order
 from manifolds.study._report.exponents import Exponent, lead_exponent, lead_rates
 from manifolds.study._report.findings import Findings, tally
-from manifolds.study._store.record import StoredResult
+from manifolds.study._store.record import Record
 
 GROUPS = {
     "theorems": "Verdicts on the theorems",
     "errata": "Errata",
     "beyond": "Beyond the papers",
     "papers": "The papers' other results",
+    "figures": "Tables and figures",
+    "other": "Other verdicts",
 }
 _EXTENDS = {"fails": "no", "inconclusive": "undecided", "holds": "yes"}  # the gravest first
 
@@ -30,24 +31,32 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    """A result with its `evidence` in one run, the lead figure first."""
+    """What was `found` of one result. That is in several pieces only in a run of format 1."""
 
-    result: StoredResult
-    evidence: list[Evidence]
+    found: list[Findings]
 
     @property
-    def anchor(self) -> str:
-        return f"result-{self.result.name}"
+    def result(self) -> Record:
+        return self.found[0].record
+
+    @cached_property
+    def sections(self) -> list[tuple[Findings, Section]]:
+        """The lead figure's comes first."""
+        every = [(each, section) for each in self.found for section in each.record.sections]
+        lead = next((x for x in every if lead_rates(x[1], self.result.lead)), every[0])
+        return [lead, *(each for each in every if each is not lead)]
+
+    @cached_property
+    def judged(self) -> list[tuple[Claim, Row]]:
+        return [
+            pair
+            for each, section in self.sections
+            for pair in zip(section.claims, each.lines_of(section), strict=True)
+        ]
 
     @cached_property
     def lines(self) -> list[Row]:
-        return [line for each in self.evidence for line in each.lines]
-
-    @property
-    def not_run(self) -> list[str]:
-        """Those of its experiments that gave it nothing in this run."""
-        present = {each.findings.record.name for each in self.evidence}
-        return [name for name in self.result.experiments if name not in present]
+        return [line for _, line in self.judged]
 
     @cached_property
     def deciding(self) -> list[Row]:
@@ -55,12 +64,11 @@ class Answer:
         does it answer for a true exponent that is claimed beside its own bound."""
         if self.result.group != "theorems":
             return self.lines
-        claims = [claim for each in self.evidence for claim in each.section.claims]
-        bounded = [claim.series for claim in claims if claim.kind == "bound"]
+        bounded = [claim.series for claim, _ in self.judged if claim.kind == "bound"]
         return [
             line
-            for claim, line in zip(claims, self.lines, strict=True)
-            if not (is_outside(line) or (claim.kind == "sharp" and claim.series in bounded))
+            for claim, line in self.judged
+            if not (claim.outside or (claim.kind == "sharp" and claim.series in bounded))
         ]
 
     @property
@@ -90,8 +98,8 @@ class Answer:
         hypothesis. Its bounds decide, or else its slopes. A bound that is expected to fail there is
         no control, but a limit of the theorem."""
         by_word: dict[str, list[str]] = {}
-        outside = [line for line in self.lines if is_outside(line) and line["verdict"]]
-        for manifold in dict.fromkeys(line["manifold"] for line in self.evidence[0].lines):
+        outside = [line for claim, line in self.judged if claim.outside and line["verdict"]]
+        for manifold in dict.fromkeys(claim.manifold for claim in self.sections[0][1].claims):
             own = [line for line in outside if line["manifold"] == manifold]
             bounds = [line for line in own if line["kind"] == "bound"]
             slopes = [x for x in own if (x["kind"], x["expected"]) == ("sharp", "holds")]
@@ -106,11 +114,8 @@ class Answer:
 
     @cached_property
     def exponent(self) -> Exponent | None:
-        return lead_exponent(self.evidence[0], self.result)
-
-    @cached_property
-    def broken(self) -> dict[str, list[str]]:
-        return broken_hypotheses(self.evidence)
+        findings, section = self.sections[0]
+        return lead_exponent(section, findings.lines_of(section), self.result)
 
     @property
     def judged_on(self) -> str:
@@ -119,27 +124,22 @@ class Answer:
 
     @property
     def manifolds_by_breach(self) -> dict[str, list[str]]:
+        """Those on which no claim meets every hypothesis."""
+        inside = {claim.manifold for claim, _ in self.judged if not claim.outside}
         found: dict[str, list[str]] = {}
-        for manifold, words in self.broken.items():
-            for each in words:
-                found.setdefault(each, []).append(manifold)
+        for claim, _ in self.judged:
+            for words in () if claim.manifold in inside else claim.outside:
+                found[words] = list(dict.fromkeys([*found.get(words, []), claim.manifold]))
         return found
 
 
-def answers(found: list[Findings]) -> dict[str, list[Answer]]:
-    """By the title of their group, in the order of a report."""
-    results: dict[str, StoredResult] = {}
-    evidence: dict[str, list[tuple[int, Evidence]]] = {}
+def answers(found: list[Findings]) -> list[Answer]:
+    """In the order of a report."""
+    by_name: dict[str, list[Findings]] = {}
     for each in found:
-        for result in each.record.results:
-            results[result.name] = result
-            evidence.setdefault(result.name, []).extend(
-                (share.part, Evidence.of(each, result, share)) for share in result.shares
-            )
-    groups: dict[str, list[Answer]] = {title: [] for title in GROUPS.values()}
-    for result in sorted(results.values(), key=lambda each: natural_order(each.title)):
-        in_order = [each for _, each in sorted(evidence[result.name], key=lambda pair: pair[0])]
-        lead = next((each for each in in_order if lead_rates(each, result.lead)), in_order[0])
-        in_order = [lead, *(each for each in in_order if each is not lead)]
-        groups[GROUPS.get(result.group, GROUPS["papers"])].append(Answer(result, in_order))
-    return {title: each for title, each in groups.items() if each}
+        by_name.setdefault(each.record.name, []).append(each)
+    return sorted(map(Answer, by_name.values()), key=lambda each: report_order(each.result))
+
+
+def report_order(result: Record) -> tuple[int, str]:
+    return list(GROUPS).index(result.group), natural_order(result.title)

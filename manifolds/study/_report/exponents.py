@@ -6,8 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from manifolds.study._plan import Claim, Row, Section, agrees
-from manifolds.study._report.evidence import Evidence, is_outside
-from manifolds.study._store.record import StoredResult
+from manifolds.study._store.record import Record
 
 
 class Exponent(NamedTuple):
@@ -20,17 +19,18 @@ class Exponent(NamedTuple):
     sharpness: str
 
 
-def lead_exponent(evidence: Evidence, result: StoredResult) -> Exponent | None:
+def lead_exponent(section: Section, judged: list[Row], result: Record) -> Exponent | None:
     """Inside the hypotheses, if any curve is. A bound is the printed exponent, and a claim from
     both sides the true one; with no bound beside it, that is the printed one too."""
-    if not (rates := lead_rates(evidence, result.lead)):
+    if not (rates := lead_rates(section, result.lead)):
         return None
-    lines = [line for _, line in rates if not is_outside(line)] or [line for _, line in rates]
+    inside = {place: claim for place, claim in rates.items() if not claim.outside}
+    lines = [judged[place] for place in inside or rates]
     true = [line for line in lines if line["kind"] == "sharp"]
     printed = [line for line in lines if line["kind"] == "bound"] or true
     measured = [line["measured"] for line in lines if pd.notna(line["measured"])]
     return Exponent(
-        _curve_name(evidence.section, rates[0][0]),
+        _curve_name(section, rates[min(rates)]),
         printed=_span((x["predicted"] for x in printed), ".3f") if result.proves_rate else "none",
         true=_span((line["predicted"] for line in true), ".3f"),
         measured=_span(measured, ".3f"),
@@ -38,16 +38,16 @@ def lead_exponent(evidence: Evidence, result: StoredResult) -> Exponent | None:
     )
 
 
-def lead_rates(evidence: Evidence, lead: Row) -> list[tuple[Claim, Row]]:
-    """The slopes that are claimed for the first kind of curve that `lead` picks."""
-    rates = [
-        (claim, line)
-        for claim, line in zip(evidence.section.claims, evidence.lines, strict=True)
+def lead_rates(section: Section, lead: Row) -> dict[int, Claim]:
+    """By their places, the slopes claimed for the first kind of curve that `lead` picks."""
+    rates = {
+        place: claim
+        for place, claim in enumerate(section.claims)
         if claim.kind != "value" and claim.predicted and claim.expected == "holds"
         if agrees(claim.series.where, lead)
-    ]
-    axes = [(claim.series.x, claim.series.y) for claim, _ in rates]
-    return [rate for rate, each in zip(rates, axes, strict=True) if each == axes[0]]
+    }
+    axes = [(claim.series.x, claim.series.y) for claim in rates.values()]
+    return {place: x for place, x in rates.items() if (x.series.x, x.series.y) == axes[0]}
 
 
 def _sharpness(printed: list[Row], true: list[Row]) -> str:

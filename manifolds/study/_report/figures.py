@@ -1,5 +1,6 @@
 """A section's figure, at print width, with colour-blind-safe colours and no need for TeX."""
 
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -13,7 +14,7 @@ from matplotlib.lines import Line2D
 from PIL import Image
 
 from manifolds.study._plan import Panel, Section
-from manifolds.study._plan.panels import shows_means
+from manifolds.study._plan.panels import MAX_PANELS, shows_means
 from manifolds.study._report.lettering import text_width
 from manifolds.study._report.panels import draw_panel, has_rates
 
@@ -22,6 +23,8 @@ _CURVE_MARGIN = 0.6  # inches, for the ticks and the label of a y axis
 # Points for a curve's entry in a legend of two columns. It is empirical, and a little over half of
 # the room, since the other column's entries are mostly shorter.
 _HALF_LEGEND = 88
+_MOST_ENTRIES = 16  # in a legend
+_LEAST_HEIGHT = 1.2  # inches, of the axes of a curve
 _STYLE: Any = {
     "font.family": "DejaVu Serif",
     "font.size": 8,
@@ -47,6 +50,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
 
     Margins are set in inches, since an automatic layout would double the time of a report.
     """
+    section = replace(section, panels=section.panels[:MAX_PANELS])
     columns = min(section.columns, len(section.panels))
     lines = -(-len(section.panels) // columns)
     width = WIDTH / section.columns
@@ -55,7 +59,8 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
         left, right, bottom = _CURVE_MARGIN, 0.22 if with_strips else 0.16, 0.4
         top = 0.27 + 0.125 * max(_legend_lines(each, width) for each in section.panels)
         top = 0.75 if section.one_legend else top
-        height = min((2.5 if with_strips else 2.1) + top, 9.0 / lines)
+        height = min((2.5 if with_strips else 2.1) + top, 9.0 / lines)  # to fit a page, if it can
+        height = max(height, top + bottom + _LEAST_HEIGHT)
     else:
         left, right, bottom, top = 0.43, 0.64, 0.38, 0.27
         height = width - left - right + top + bottom + 0.08
@@ -71,6 +76,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
             ax.yaxis.set_label_coords((0.13 - margin) / (width - left - right), 0.5)
             handles = draw_panel(ax, panel, rows, section.panels[0] if section.one_legend else None)
+            handles = _abridged(handles)
             ax.grid(bool(handles))
             if not shows_means(panel):
                 ax.set_title(panel.title, fontsize=_title_size(panel, width + 0.2))
@@ -128,7 +134,14 @@ def _title_size(panel: Panel, width: float) -> float:
 
 def _legend_lines(panel: Panel, width: float) -> int:
     entries = sum(bool(curve.label) + len(curve.references) for curve in panel.curves)
-    return -(-entries // _legend_columns(panel, width))
+    return -(-min(entries, _MOST_ENTRIES) // _legend_columns(panel, width))
+
+
+def _abridged(handles: list[Line2D]) -> list[Line2D]:
+    if len(handles) <= _MOST_ENTRIES:
+        return handles
+    rest = Line2D([], [], linestyle="", label=f"and {len(handles) - _MOST_ENTRIES + 1} more")
+    return [*handles[: _MOST_ENTRIES - 1], rest]
 
 
 def _legend(ax: Axes, panel: Panel, handles: list[Line2D], width: float) -> None:

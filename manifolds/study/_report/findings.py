@@ -1,17 +1,14 @@
-"""Each experiment of a stored run, with its rows and its verdicts."""
+"""A result as judged from its rows."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from manifolds.study._plan import Claim, Curve, Row, Section, UsageError
-from manifolds.study._plan.section import sweeps_of
 from manifolds.study._report.verdicts import contradicts, judge
-from manifolds.study._store.folder import Folder, existing_folders
-from manifolds.study._store.matching import traced
-from manifolds.study._store.record import Record
+from manifolds.study._store.record import ROWS, Record
 from manifolds.study._store.rows import rows_of, select
 
 STANDINGS = ("hold", "fail as expected", "inconclusive", "contradicted", "measured", "not judged")
@@ -19,13 +16,28 @@ STANDINGS = ("hold", "fail as expected", "inconclusive", "contradicted", "measur
 
 @dataclass(frozen=True)
 class Findings:
-    """One experiment as judged: its lines of `claims.csv`, and how many trials it lacks."""
+    """A result's lines of `claims.csv`, and how many trials it lacks.
 
-    folder: Folder
+    By the name of each section, `warnings` has those of the rows that its figure and its claims
+    use, `figures` its PNG, and `html` its part of the report.
+    """
+
+    folder: Path
     record: Record
-    rows: pd.DataFrame
     lines: list[Row]
     missing: int
+    warnings: dict[str, list[str]]
+    figures: dict[str, bytes] = field(default_factory=dict)
+    html: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, folder: Path, record: Record, rows: pd.DataFrame) -> "Findings":
+        try:
+            lines, missing = judge(record, rows)
+        except UsageError as error:
+            raise UsageError(f"{folder / ROWS}: {error}") from error
+        warnings = {each.name: _warnings(each, rows) for each in record.sections}
+        return cls(folder, record, lines, missing, warnings)
 
     @property
     def unjudged(self) -> list[Row]:
@@ -38,23 +50,17 @@ class Findings:
         return not (self.missing or self.unjudged or any(map(contradicts, self.lines)))
 
     def lines_of(self, section: Section) -> list[Row]:
-        """One for each of its claims. It may be a result's share of a stored section."""
-        claims = [claim for each in self.record.sections for claim in each.claims]
-        by_claim = dict(zip(map(id, claims), self.lines, strict=True))
-        return [by_claim[id(claim)] for claim in section.claims]
+        """One for each of its claims."""
+        return [line for line in self.lines if line["section"] == section.name]
 
-    def rows_of(self, section: Section) -> pd.DataFrame:
-        return rows_of(self.rows, section)
 
-    def warnings_of(self, section: Section) -> pd.Series:
-        """Of the rows that its figure and its claims use."""
-        rows = self.rows_of(section)
-        if "warning" not in rows or not rows.warning.count():
-            return pd.Series()
-        parts: list[Claim | Curve] = [curve for panel in section.panels for curve in panel.curves]
-        parts += section.claims
-        used = {place for each in parts for place in select(rows, each.series.where).index}
-        return rows.warning[sorted(used)].dropna()
+def _warnings(section: Section, rows: pd.DataFrame) -> list[str]:
+    if "warning" not in rows or not (rows := rows_of(rows, section)).warning.count():
+        return []
+    parts: list[Claim | Curve] = [curve for panel in section.panels for curve in panel.curves]
+    parts += section.claims
+    used = {place for each in parts for place in select(rows, each.series.where).index}
+    return list(rows.warning[sorted(used)].dropna())
 
 
 def standing(line: Row) -> str:
@@ -69,15 +75,3 @@ def standing(line: Row) -> str:
 def tally(lines: list[Row]) -> dict[str, int]:
     counts = Counter(map(standing, lines))
     return {name: counts[name] for name in STANDINGS if counts[name]}
-
-
-def judge_run(run: Path) -> list[Findings]:
-    found = []
-    for folder in existing_folders(run):
-        rows = folder.read_rows(record := folder.read_record())
-        try:
-            rows = traced(rows, sweeps_of(*record.sections))
-            found.append(Findings(folder, record, rows, *judge(record, rows)))
-        except UsageError as error:
-            raise UsageError(f"{folder.path / 'trials.csv'}: {error}") from error
-    return sorted(found, key=lambda each: each.record.position)

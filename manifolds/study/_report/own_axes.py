@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from manifolds.convergence._rates import Errors, by_size, fit_rate
 from manifolds.study._plan import UsageError
-from manifolds.study._plan.section import sweeps_of
 from manifolds.study._report.panels import draw_panel, has_rates
 from manifolds.study._report.plots import (
     STRIP,
@@ -24,7 +23,6 @@ from manifolds.study._report.plots import (
     plain_log_ticks,
 )
 from manifolds.study._store.loading import find_section
-from manifolds.study._store.matching import traced
 from manifolds.study._store.rows import rows_of
 
 
@@ -115,7 +113,7 @@ def plot_section(
     folder : str or Path
         The run.
     experiment, section : str
-        As in the columns of `claims.csv`, and in the path of the section's figure.
+        The name of a result, or of a list that has it, and that of one of its sections.
     ax : Axes, or a list or an array of them, optional
         One for each panel. By default it makes a pyplot figure.
     manifold : str, optional
@@ -133,20 +131,19 @@ def plot_section(
     >>> from matplotlib.figure import Figure
     >>> from manifolds.study import plot_section
     >>> ax = Figure().subplots()
-    >>> _ = plot_section("results/full", "eigenvalues", "bias", manifold="torus", ax=ax)
+    >>> _ = plot_section("results/full", "beyond-bias-law", "bias", manifold="torus", ax=ax)
     >>> ax.get_title(), ax.get_xlabel()
     ('torus', 'bandwidth t')
     """
-    place, record, chosen = find_section(folder, experiment, section)
-    name = f"{record.name}/{chosen.name}"
+    stored, chosen = find_section(folder, experiment, section)
+    name = f"{stored.folder.name}/{chosen.name}"
     if not chosen.panels:
         raise UsageError(f"{name} has no figure; load_run gives its rows")
     panels = [each for each in chosen.panels if manifold in (None, each.manifold)]
     if not panels:
         known = ", ".join(dict.fromkeys(each.manifold or "''" for each in chosen.panels))
         raise UsageError(f"{name} has no panel of {manifold!r}; choose from {known}")
-    stored, sweeps = place.read_rows(record), sweeps_of(chosen)
-    rows = rows_of(traced(stored[stored["sweep"].isin([x.name for x in sweeps])], sweeps), chosen)
+    rows = rows_of(stored.rows(), chosen)
     axes = _new_axes(len(panels), chosen.columns) if ax is None else list(np.ravel(np.array(ax)))
     if len(axes) != len(panels):
         raise UsageError(

@@ -26,8 +26,9 @@ from manifolds.study._store.rows import as_errors, grouped, matches, numbers, ro
 
 COLUMNS = (
     *("experiment", "claim", "source", "manifold", "kind", "predicted", "measured", "low", "high"),
-    *("tolerance", "verdict", "expected", "note", "section"),
+    *("tolerance", "verdict", "expected", "note", "section", "result"),
 )
+_OUTSIDE = "Outside the paper's hypotheses: "
 _FALLING = 0.9  # an error that keeps more of itself than this has stalled, and tends to no rate
 _TOO_NOISY = "so few repeats and samples could not hold it more tightly"
 
@@ -49,7 +50,7 @@ def shortfall(rows: pd.DataFrame, sweep: Sweep) -> list[tuple[Row, int]]:
 
 
 def judge(record: Record, rows: pd.DataFrame) -> tuple[list[Row], int]:
-    """The lines of `claims.csv` for one experiment, and the number of trials that it lacks."""
+    """The lines of `claims.csv` for one result, and the number of trials that it lacks."""
     lacking = {
         sweep.name: shortfall(select(rows, {"sweep": sweep.name}), sweep)
         for sweep in sweeps_of(*record.sections)
@@ -88,10 +89,11 @@ def _judge_section(
         if is_due and predicted is not None and tolerance is not None:
             outcome, reason = _verdict(claim, predicted, tolerance, estimate, rows)
             remarks.insert(0, reason)
+        outside = f"{_OUTSIDE}{'; '.join(claim.outside)}." if claim.outside else ""
         values = (
-            *(record.name, claim.name, claim.source or section.source, claim.manifold, claim.kind),
-            *(predicted, *estimate, tolerance, outcome, claim.expected),
-            *(" ".join(filter(None, [claim.note, *remarks])), section.name),
+            *(record.experiment, claim.name, claim.source or section.source, claim.manifold),
+            *(claim.kind, predicted, *estimate, tolerance, outcome, claim.expected),
+            *(" ".join(filter(None, [claim.note, outside, *remarks])), section.name, record.name),
         )
         yield dict(zip(COLUMNS, values, strict=True))
 

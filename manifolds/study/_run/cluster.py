@@ -1,61 +1,63 @@
 """Trials on a Dask cluster, through joblib's backend."""
 
 import logging
+import pickle
+import sys
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import cloudpickle
 from distributed import Client, KilledWorker
 from joblib import Parallel, delayed
 from joblib._dask import DaskDistributedBackend
 
-from manifolds._user_files import Reference, UserFunction, local_imports
-from manifolds.geometry._names import MeshFile
+from manifolds._user_files import is_users
 from manifolds.study._plan import UsageError
-from manifolds.study._run.remote import Visit, installed_code
+from manifolds.study._run.remote import Visit
 from manifolds.study._run.trials import Outcome, Trial
-from manifolds.study._run.workers import surviving
+from manifolds.study._run.workers import pack, surviving
 
 _PATIENCE = 5  # seconds to wait for the scheduler
 
 
 @dataclass
 class Cluster:
-    """The workers get what `scripts` import, and what the files that trials refer to do."""
-
     client: Client
-    scripts: Sequence[Path] = field(default_factory=list)
 
     def __call__(self, trials: Sequence[Trial]) -> Generator[Outcome, None, None]:
         """One outcome for each trial, in any order."""
-        references = [x for each in trials for x in each.point.values() if isinstance(x, Reference)]
-        references = [x for x in references if not isinstance(x, MeshFile)]  # it imports nothing
-        references += [x.function.home for x in trials if isinstance(x.function, UserFunction)]
-        files = {
-            f"{place}/{helper.relative_to(path.parent).as_posix()}": helper.read_bytes()
-            for place, path in enumerate(sorted({*self.scripts, *(x.path for x in references)}))
-            for helper in local_imports(path)
-        }
-        visit = Visit(uuid4().hex, installed_code(), files)
+        pack(trials)
+        visit = Visit(uuid4().hex, _own_modules())
 
         def run(some: Iterator[Trial]) -> Iterator[Outcome]:
             if self.client.status != "running":
                 raise ConnectionError("the connection to the scheduler was lost")
             backend = _Backend(client=self.client)
             parallel = Parallel(-1, backend, batch_size=1, return_as="generator_unordered")
-            return parallel(delayed(visit.run)(x.key, cloudpickle.dumps(x)) for x in some)
+            return parallel(delayed(visit.run)(x.key, pickle.dumps(x)) for x in some)
 
         return surviving(run, trials)
 
 
+def _own_modules() -> dict[str, bytes]:
+    """The source of each module of the user's that is loaded, by its path on a worker."""
+    files = {}
+    for name, module in list(sys.modules.items()):
+        spec = getattr(module, "__spec__", None)
+        origin = spec.origin if spec and spec.name == name and spec.origin else ""
+        if origin.endswith(".py") and is_users(name, origin) and Path(origin).is_file():
+            ending = "/__init__.py" if hasattr(module, "__path__") else ".py"
+            files[name.replace(".", "/") + ending] = Path(origin).read_bytes()
+    return files
+
+
 @contextmanager
-def connected(address: str, scripts: Sequence[Path] = ()) -> Iterator[Cluster]:
+def connected(address: str) -> Iterator[Cluster]:
     """It checks that the scheduler answers, and that it and its workers have this package."""
     for name in ("distributed", "distributed.client"):  # each failure gets one line of ours
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
@@ -70,7 +72,7 @@ def connected(address: str, scripts: Sequence[Path] = ()) -> Iterator[Cluster]:
         except ImportError as error:
             message = f"install manifold-lab for the scheduler at {address} and for its workers"
             raise UsageError(message) from error
-        yield Cluster(client, scripts)
+        yield Cluster(client)
 
 
 class _Backend(DaskDistributedBackend):

@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
+from uuid import uuid4
 
 from joblib import cpu_count
 from rich.console import Console
@@ -15,15 +16,20 @@ from threadpoolctl import threadpool_limits
 from manifolds._common import require_extra
 from manifolds.study._plan import Row, UsageError
 from manifolds.study._report import tables
+from manifolds.study._report.answers import report_order
 from manifolds.study._report.findings import Findings, tally
-from manifolds.study._report.pages import write_report
+from manifolds.study._report.summary import Report
 from manifolds.study._report.verdicts import contradicts
-from manifolds.study._run.runner import run_sweeps
+from manifolds.study._run.planning import refuse_if_idle
+from manifolds.study._run.publishing import Publisher, check_folder, unfinished_in
+from manifolds.study._run.runner import finished_results
 from manifolds.study._run.workers import Runner, run_trials
-from manifolds.study._store.folder import existing_folders, locked
+from manifolds.study._store.locking import locked
+from manifolds.study._store.reading import existing_results
 from manifolds.study._store.record import Record
-from manifolds.study._store.sheets import REMEDY
 
+# In a notebook, Rich's own display would need widgets that may not be installed.
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, force_jupyter=False)
 _SHOWN = 10  # crashes, and warnings
 
 
@@ -50,57 +56,65 @@ def exit_status(program: str, action: Callable[[], int]) -> int:
     return status
 
 
+def runnable(records: Sequence[Record]) -> list[Record]:
+    """Those that have something to run. It says why the others have not."""
+    refuse_if_idle(", ".join(each.name for each in records), records)
+    idle: dict[str, list[str]] = {}
+    for each in (x for x in records if x.notices and not x.sections):
+        idle.setdefault(" ".join(each.notices), []).append(each.name)
+    for reason, names in idle.items():
+        console.print(f"{', '.join(names)} will not run. {reason}")
+    return [each for each in records if each.sections]
+
+
 def run_study(
     run: Path,
     records: Sequence[Record],
     command: str,
     jobs: int | None,
-    console: Console,
     scheduler: str | None = None,
-    scripts: Sequence[Path] = (),
-) -> int:
-    """The exit status speaks for these experiments alone; the report covers the whole folder.
-    The workers of a `scheduler` get the modules that `scripts` import."""
-    jobs, names = jobs or cpu_count(), {record.name for record in records}
-    with _runner(jobs, scheduler, scripts) as runner:
-        try:
-            run.mkdir(parents=True, exist_ok=True)
-        except (FileExistsError, NotADirectoryError, PermissionError) as error:
-            raise UsageError(f"cannot make the folder {run}: {error.strerror}") from error
-        with locked(run):
-            run_sweeps(run, records, command, runner, console)
-            found = write_report(run, jobs, redraw=names)
-    return _summarise(run, [each for each in found if each.record.name in names], console)
+) -> Report:
+    """What it returns speaks for these results alone; the pages cover the whole folder."""
+    jobs, workers = jobs or cpu_count(), uuid4().hex
+    records = sorted(records, key=report_order)
+    check_folder(run, records)
+    for record in records:
+        for notice in record.notices:
+            console.print(f"{record.name}: {notice}")
+    with _runner(jobs, workers, scheduler) as runner, locked(run):
+        publisher = Publisher(run, jobs, workers, console.print)
+        with closing(finished_results(run, records, runner, console)) as finished:
+            found = publisher.publish(records, finished, command)
+    _summarise(run, found)
+    return Report(run, found)
 
 
-def _runner(
-    jobs: int, scheduler: str | None, scripts: Sequence[Path]
-) -> AbstractContextManager[Runner]:
+def _runner(jobs: int, workers: str, scheduler: str | None) -> AbstractContextManager[Runner]:
     if scheduler is None:
-        return nullcontext(partial(run_trials, jobs=jobs))
+        return nullcontext(partial(run_trials, jobs=jobs, run=workers))
     require_extra("--scheduler", "cluster", UsageError)
     from manifolds.study._run.cluster import connected
 
-    return connected(scheduler, scripts)
+    return connected(scheduler)
 
 
-def report_study(run: Path, jobs: int | None, console: Console) -> int:
-    existing_folders(run)  # before the lock, which would leave a file in a mistyped folder
+def report_study(run: Path, jobs: int | None) -> int:
+    # Before the lock, which would leave a file in a mistyped folder.
+    existing_results(run)
+    check_folder(run, [])
     with locked(run):
-        found = write_report(run, jobs or cpu_count())
-    return _summarise(run, found, console)
+        found = Publisher(run, jobs or cpu_count(), uuid4().hex, console.print).redraw()
+    if unfinished := unfinished_in(run):
+        console.print(f"the run was stopped, and lacks {', '.join(unfinished)}")
+    _summarise(run, found)
+    return int(bool(unfinished) or not all(each.is_sound for each in found))
 
 
-def _summarise(run: Path, found: list[Findings], console: Console) -> int:
-    for each in found:
+def _summarise(run: Path, found: list[Findings]) -> None:
+    for each in sorted(found, key=lambda each: report_order(each.record)):
         counts = ", ".join(f"{count} {name}" for name, count in tally(each.lines).items())
         console.print(f"{each.record.name}: {counts or 'no claims'}")
-        if each.folder.has_edited_rows(each.record):
-            console.print(
-                f"  warning: {each.folder.path / 'trials.csv'} has changed since the run wrote it, "
-                f"and is judged as it stands; if a spreadsheet rounded it, {REMEDY}"
-            )
-        headlines = {section.name for section in each.record.sections if section.headline}
+        headlines = [section.name for section in each.record.sections if section.headline]
         for line in each.lines:
             if (
                 contradicts(line)
@@ -109,17 +123,14 @@ def _summarise(run: Path, found: list[Findings], console: Console) -> int:
                 or (line in each.unjudged and not each.missing)
             ):
                 console.print(f"  {_in_words(line)}")
-        for section in (x for x in each.record.sections if x.headline):
-            for warning in each.warnings_of(section).unique()[:_SHOWN]:
+        for name in headlines:
+            for warning in list(dict.fromkeys(each.warnings[name]))[:_SHOWN]:
                 console.print(f"  warning: {warning}")
         for trial, trace in list(each.record.crashes.items())[:_SHOWN]:
             console.print(f"  crashed: {trial}: {trace.splitlines()[0]}")
         if each.missing:
-            console.print(
-                f"  {each.missing} trials crashed or have not run; the report lists crashes"
-            )
+            console.print(f"  {each.missing} trials crashed or have not run")
     console.print(f"report: {run / 'report.html'}")
-    return int(not all(each.is_sound for each in found))
 
 
 def _in_words(line: Row) -> str:

@@ -9,8 +9,9 @@ from manifolds._common import MAX_SAMPLES
 from manifolds.study._run.trials import Trial
 
 _PROCESS = 3e8  # bytes of an interpreter with the libraries
-# A container's limit, under the versions 2 and 1 of Linux's control groups.
-GROUP_LIMITS = [Path("/sys/fs/cgroup", x) for x in ("memory.max", "memory/memory.limit_in_bytes")]
+GROUPS_OF_PROCESS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# Where a limit is, under the versions 2 and 1 of Linux's control groups, by their controller.
+_LIMITS = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 
 
 def at_once(trial: Trial, jobs: int) -> int:
@@ -19,12 +20,23 @@ def at_once(trial: Trial, jobs: int) -> int:
     is not known, so one trial at a time has it."""
     if trial.device not in ("", "cpu"):
         return 1
-    m, n = (x if isinstance(x := trial.point.get(key), int) else 1 for key in "mn")
+    sizes = {} if trial.counted else trial.point
+    m, n = (x if isinstance(x := sizes.get(key), int) else 1 for key in "mn")
     needed = _PROCESS + (16 * m**2 if m <= MAX_SAMPLES else 2e9 + 1500 * m * n)
     return max(1, min(jobs, int(0.8 * total_memory() / needed)))
 
 
 @cache
 def total_memory() -> float:
-    limits = [file.read_text("ascii").strip() for file in GROUP_LIMITS if file.exists()]
-    return min([psutil.virtual_memory().total, *(int(each) for each in limits if each != "max")])
+    """The least of the machine's, and of the limits on this process's groups and their parents. A
+    container has its limit at the root, and a job under Slurm further down."""
+    limits = [psutil.virtual_memory().total]
+    lines = GROUPS_OF_PROCESS.read_text("utf-8").splitlines() if GROUPS_OF_PROCESS.exists() else []
+    for line in lines:
+        _, controllers, path = line.split(":", 2)
+        group = Path(path.lstrip("/"))
+        for controller in _LIMITS.keys() & set(controllers.split(",")):
+            files = (GROUPS / controller / x / _LIMITS[controller] for x in (group, *group.parents))
+            texts = [file.read_text("ascii").strip() for file in files if file.exists()]
+            limits += [int(text) for text in texts if text != "max"]
+    return min(limits)

@@ -1,6 +1,5 @@
 """The manifolds, estimators and results that a request names in a user's own files."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,10 +7,10 @@ from typing import Any
 
 from manifolds import Manifold
 from manifolds._common import require_extra
-from manifolds._user_files import Reference, UserFunction, describe, hash_of
+from manifolds._user_files import Reference, describe
 from manifolds.geometry._names import MeshFile, is_mesh_file
-from manifolds.study._plan import Listed, Part, Result, Section, Settings, Sweep, UsageError
-from manifolds.study._run.planning import sections_of
+from manifolds.study._plan import Case, Result, UsageError
+from manifolds.study._plan.result import as_name
 
 
 @contextmanager
@@ -22,7 +21,8 @@ def blaming(references: Sequence[str]) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if not references or isinstance(error, UsageError):
             raise
-        raise UsageError(describe(error)) from error
+        words = [describe(error), *getattr(error, "__notes__", ())]
+        raise UsageError(". ".join(words)) from error
 
 
 def find(text: str, noun: str, suits: Callable[[Any], bool]) -> Reference:
@@ -41,17 +41,21 @@ def find(text: str, noun: str, suits: Callable[[Any], bool]) -> Reference:
     raise UsageError(f"{reference} {problem}{offer}")
 
 
-def own_manifold(text: str) -> Reference:
-    """Its digest takes in a sample too, which shows a change in a data file that it reads."""
+def is_file(text: str) -> bool:
+    """Whether an option's value is meant as a file, and not as a built-in name."""
+    return ":" in text or "." in text
+
+
+def own_case(text: str) -> Case:
     if is_mesh_file(text):
         require_extra(f"--manifold {text}", "mesh", UsageError)
         with blaming([text]):
-            return MeshFile.parse(text)
-    reference = find(text, "a manifold", _is_manifold)
+            reference: Reference = MeshFile.parse(text)
+    else:
+        reference = find(text, "a manifold", _is_manifold)
     with blaming([text]):
-        sample = reference.load().sample(16, rng=0).views.astype("float32")
-    reference.digest = hash_of(reference.digest.encode(), sample.tobytes())
-    return reference
+        (case := Case(str(reference), reference.load)).content()  # which draws a sample
+    return case
 
 
 def _is_manifold(found: Any) -> bool:
@@ -62,34 +66,22 @@ def own_estimator(text: str) -> Reference:
     return find(text, "an estimator", lambda found: callable(getattr(found, "fit", None)))
 
 
-def own_result(text: str) -> tuple[Listed, Reference]:
-    """From FILE.py, which names it `RESULT`, or from FILE.py:NAME.
-
-    Its trial functions are tied to the file, so that workers can find them.
-    """
+def own_result(text: str) -> Result:
+    """From FILE.py, which names it `RESULT`, or from FILE.py:NAME."""
     named = f"{text}:RESULT" if text.lower().endswith(".py") else text
     home = find(named, "a Result", lambda found: isinstance(found, Result))
+    words = home.path.stem if home.name == "RESULT" else f"{home.path.stem}-{home.name}"
+    return placed(home.load(), as_name(words))
 
-    def at_home(sweep: Sweep) -> Sweep:
-        assert sweep.trial
-        return replace(sweep, trial=UserFunction(home, sweep.trial))
 
-    def tied(part: Part) -> Part:
-        def plan(settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-            return [
-                replace(x, sweep=at_home(x.sweep), other_sweeps=[*map(at_home, x.other_sweeps)])
-                for x in sections_of(part, settings, manifolds)
-            ]
-
-        return plan
-
-    result = replace(home.load(), parts=[tied(part) for part in home.load().parts])
-    words = [home.path.stem] if home.name == "RESULT" else [home.path.stem, home.name]
-    return Listed(re.sub(r"[\W_]+", "-", "-".join(words)), "theorems", result, home.path), home
+def placed(result: Result, name: str, **more: Any) -> Result:
+    """With the name that its file gives it, unless it has one of its own."""
+    has_own = result.name != as_name(result.title.lower())
+    return replace(result, name=result.name if has_own else name, **more)
 
 
 def distinct(names: list[Any]) -> list[Any]:
     for name in names:
         if names.count(name) > 1:
-            raise UsageError(f"two files give the name {name}; rename one")
+            raise UsageError(f"two things have the name {name}; rename one")
     return names

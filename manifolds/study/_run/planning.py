@@ -1,75 +1,158 @@
-"""From the parts of an experiment to its sections, and to whose they are."""
+"""From what a user asks for to the plans of a run. Every mistake is found before any trial."""
 
-import inspect
-from collections.abc import Sequence
-from dataclasses import replace
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from manifolds import manifold_names
+from manifolds._common import require_extra
+from manifolds._user_files import Source
 from manifolds.study._plan import (
-    OUTSIDE,
+    Case,
     Claim,
-    Experiment,
-    Listed,
+    LeftOut,
     Part,
     Result,
+    Row,
     Section,
     Settings,
     UsageError,
     agrees,
+    notice,
 )
 from manifolds.study._plan.claims import series_of
+from manifolds.study._plan.panels import MAX_PANELS
 from manifolds.study._plan.section import sweeps_of
-from manifolds.study._store.record import Share, StoredResult
+from manifolds.study._run.assignments import parse_value
+from manifolds.study._run.own_objects import distinct
+from manifolds.study._store.provenance import environment
+from manifolds.study._store.record import Record
+
+_KEPT = ("name", "title", "says", "group", "caveat", "lead", "proves_rate")  # in its record
 
 
-def plan_sections(
-    experiment: Experiment,
-    results: Sequence[Listed],
-    settings: Settings,
-    manifolds: Sequence[str],
-    only_those: bool,
-) -> tuple[list[Section], list[StoredResult]]:
-    """The sections that have trials, and those of the `results` that have a share in them.
+@dataclass(frozen=True)
+class Request:
+    """`manifolds` has names, and cases of the user's. `changes` has the text for each `--set`."""
 
-    A part may hold a manifold fixed. With `only_those`, it is left out unless that is asked for.
-    """
-    owners = {part: each for each in results for part in each.result.parts}
-    sections: dict[str, Section] = {}
-    shares: dict[str, list[Share]] = {}
-    for part in experiment.parts:
-        for section in sections_of(part, settings, manifolds):
-            if not section.sweep.points or (only_those and _is_elsewhere(section, manifolds)):
-                continue
-            before = sections.get(section.name)
-            if owner := owners.get(part):
-                section = _under_hypotheses(section, owner.result)
-                share = _share(section, list(owner.result.parts).index(part), before)
-                shares.setdefault(owner.name, []).append(share)
-            sections[section.name] = _joined(before, section) if before else section
-    _check_sweeps(list(sections.values()))
-    stored = [_stored(each, shares[each.name]) for each in results if each.name in shares]
-    return list(sections.values()), stored
+    preset: str = "quick"
+    seed: int = 0
+    manifolds: Sequence[str] = ()
+    changes: Mapping[str, str] = field(default_factory=dict)
+    estimators: Sequence[Source] = ()
+    data: Source | None = None
 
 
-def sections_of(part: Part, settings: Settings, manifolds: Sequence[str]) -> list[Section]:
-    planned = part(settings, manifolds)
+def plan_records(results: Sequence[Result], request: Request) -> list[Record]:
+    """One for each result. If that cannot serve the request it has no section, and its notices say
+    why."""
+    distinct([each.name for each in results])
+    distinct([*request.manifolds, *request.estimators])
+    names = (name for each in results for name in (*_defaults(each), *manifold_names()))
+    _check("manifold", (x for x in request.manifolds if not isinstance(x, Case)), names)
+    _check("preset", [request.preset], (name for each in results for name in each.presets))
+    _check("--set key", request.changes, (key for each in results for key in each.keys))
+    for each in (x for x in results if x.extra):
+        require_extra(each.name, each.extra, UsageError)
+    settings = [_settings(each, request) for each in results]
+    environments = {x: environment(x) for x in {each.extra == "neural" for each in results}}
+    records = []
+    for result, own in zip(results, settings, strict=True):
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            sections = _sections(result, own, request)
+        notices = [str(each.message) for each in caught if each.category is LeftOut]
+        records.append(
+            Record(
+                **{key: getattr(result, key) for key in _KEPT},
+                experiments=list(result.experiments),
+                has_hypotheses=bool(result.hypotheses),
+                preset=request.preset,
+                judged=request.preset != "smoke",
+                seed=request.seed,
+                environment=environments[result.extra == "neural"],
+                sections=sections,
+                notices=list(dict.fromkeys(notices)),
+            )
+        )
+    return records
+
+
+def refuse_if_idle(name: str, records: Sequence[Record]) -> None:
+    """For what was asked for by this name."""
+    if not any(each.sections for each in records):
+        reasons = dict.fromkeys(text for each in records for text in each.notices)
+        raise UsageError(f"{name} cannot run. {' '.join(reasons)}".strip())
+
+
+def _settings(result: Result, request: Request) -> Row:
+    _check(f"preset of {result.name}", [request.preset], result.presets)
+    settings = dict(result.presets[request.preset])
+    for key in request.changes.keys() & result.keys.keys():
+        settings[key] = parse_value(key, request.changes[key], settings[key], result.keys[key])
+    return settings | ({result.takes: getattr(request, result.takes)} if result.takes else {})
+
+
+def _defaults(result: Result) -> list[str]:
+    """Its manifolds under any preset."""
+    of_presets = (x for each in result.presets.values() for x in each.get("manifolds", ()))
+    return [*result.manifolds, *of_presets]
+
+
+def _cases(result: Result, settings: Settings, asked: Sequence[str]) -> list[str]:
+    """A name stands for the result's own case of that name, with its settings."""
+    own, cases = {str(each): each for each in reversed(_defaults(result))}, []
+    for each in asked or settings.get("manifolds", result.manifolds):
+        if each in own and not isinstance(each, Case):
+            each = own[each]
+        elif asked and result.why_fixed:
+            offer = f"; its manifolds are {', '.join(reversed(own))}" if own else ""
+            notice(f"It does not take {each}, as {result.why_fixed}{offer}.")
+            continue
+        elif not isinstance(each, Case) and each not in manifold_names():
+            notice(f"It does not take {each}.")  # which is another result's name for a manifold
+            continue
+        cases.append(Case(each) if type(each) is str and each in manifold_names() else each)
+    return cases
+
+
+def _sections(result: Result, settings: Settings, request: Request) -> list[Section]:
+    """Those that have trials. A part may hold a manifold fixed, and is left out if others were
+    asked for."""
+    asked = request.manifolds
+    if not (cases := _cases(result, settings, asked)) and asked:
+        return []
+    if result.takes and not settings[result.takes]:
+        notice(f"It needs {result.takes}, and was given none.")
+        return []
+    sections = [
+        _under_hypotheses(section, result)
+        for part in result.parts
+        for section in _planned(part, settings, cases)
+        if section.sweep.points and not (asked and _is_elsewhere(section, cases))
+    ]
+    _check_names(sections)
+    if asked and not sections:
+        notice(f"It has nothing to test on {', '.join(cases)}.")
+    is_narrowed = asked or request.changes or request.data or result.group == "figures"
+    if not (is_narrowed or any(section.claims for section in sections)):
+        raise UsageError(f"{result.name} makes no claim; give a section a Claim or a Rate")
+    return sections
+
+
+def _planned(part: Part, settings: Settings, cases: Sequence[str]) -> list[Section]:
+    planned = part(settings, cases)
     sections = list(planned) if isinstance(planned, Sequence) else [planned]
     for section in sections:
         if not isinstance(section, Section):
             raise UsageError(f"a part must return a Section or a list of them, not {planned!r:.60}")
-        _check_trials(section)
+        _check_section(section)
     return sections
 
 
-def _check_trials(section: Section) -> None:
+def _check_section(section: Section) -> None:
     for sweep in sweeps_of(section):
-        trial = sweep.trial and inspect.unwrap(sweep.trial)
-        # A stored trial is known by its function's name and its point. What a lambda or an inner
-        # function captures is in neither, so its rows would be reused after a change.
-        if not inspect.isfunction(trial) or "<" in trial.__qualname__:
-            raise UsageError(
-                f"the trial of the sweep {sweep.name} must be a function at the top level "
-                "of a file; pass it all that it needs in the points"
-            )
+        if not callable(sweep.trial):
+            raise UsageError(f"the trial of the sweep {sweep.name} must be a function")
     read = [curve.series for panel in section.panels for curve in panel.curves]
     read += [series for claim in section.claims for series in series_of(claim)]
     names = [sweep.name for sweep in sweeps_of(section)]
@@ -78,86 +161,48 @@ def _check_trials(section: Section) -> None:
             f"the section {section.name} has several sweeps, so each series needs a 'sweep' in its "
             f"`where`; choose from {', '.join(names)}"
         )
+    if len(section.panels) > MAX_PANELS:
+        notice(
+            f"The figure of “{section.title}” shows the first {MAX_PANELS} of its "
+            f"{len(section.panels)} panels. `plot_section` draws them all."
+        )
 
 
-def _is_elsewhere(section: Section, manifolds: Sequence[str]) -> bool:
+def _is_elsewhere(section: Section, cases: Sequence[str]) -> bool:
     named = {point["manifold"] for point in section.sweep.points if "manifold" in point}
-    return bool(named) and named.isdisjoint(manifolds)
+    return bool(named) and named.isdisjoint(cases)
 
 
 def _under_hypotheses(section: Section, result: Result) -> Section:
-    """Each claim's note ends with the hypotheses that its first point breaks."""
+    """Each claim is outside the hypotheses that its first point breaks."""
 
-    def noted(claim: Claim) -> Claim:
+    def placed(claim: Claim) -> Claim:
         where = claim.series.where | {"manifold": claim.manifold}
         points = (point for sweep in sweeps_of(section) for point in sweep.points)
-        point = next((each for each in points if agrees(each, where)), None)
-        if point is None:
+        if (point := next((each for each in points if agrees(each, where)), None)) is None:
             raise UsageError(f"{claim.name}: its sweep has no point with {claim.series.where}")
         broken = [words for hypothesis in result.hypotheses if (words := hypothesis(point))]
-        note = f"{claim.note} {OUTSIDE}{'; '.join(broken)}.".strip()
-        return replace(claim, note=note) if broken else claim
+        return replace(claim, outside=[*claim.outside, *broken])
 
-    return (
-        replace(section, claims=list(map(noted, section.claims))) if result.hypotheses else section
-    )
+    claims = list(map(placed, section.claims)) if result.hypotheses else section.claims
+    return replace(section, claims=claims)
 
 
-def _share(section: Section, part: int, before: Section | None) -> Share:
-    panels, claims = (len(before.panels), len(before.claims)) if before else (0, 0)
-    return Share(
-        section.name,
-        part,
-        section.source,
-        section.statement,
-        panels=list(range(panels, panels + len(section.panels))),
-        claims=list(range(claims, claims + len(section.claims))),
-    )
-
-
-def _joined(first: Section, second: Section) -> Section:
-    """Two results may each give some points of one sweep to one section."""
-    ours, theirs = first.sweep, second.sweep
-    same_sweep = (ours.name, ours.trial, ours.same_sample) == (
-        theirs.name,
-        theirs.trial,
-        theirs.same_sample,
-    )
-    if not same_sweep or any(point in ours.points for point in theirs.points):
-        raise UsageError(f"two sections are named {first.name}; rename one")
-    points, repeats = ours.points + theirs.points, ours.repeats + theirs.repeats
-    return replace(
-        first,
-        source=f"{first.source}; {second.source}",
-        statement=f"{first.statement} {second.statement}",
-        sweep=replace(ours, points=points, repeats=repeats),
-        panels=first.panels + second.panels,
-        claims=first.claims + second.claims,
-        other_sweeps=first.other_sweeps + second.other_sweeps,
-    )
-
-
-def _check_sweeps(sections: list[Section]) -> None:
-    """Rows are found by the name of their sweep, so one name must mean one thing."""
+def _check_names(sections: list[Section]) -> None:
+    """Files are named after their section and rows after their sweep, so a name means one thing."""
+    names = [section.name.lower() for section in sections]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise UsageError(f"two sections are named {twice[0]}; rename one")
     seen: dict[str, object] = {}
     for sweep in (x for section in sections for x in (section.sweep, *section.other_sweeps)):
-        assert sweep.trial
-        trials = inspect.unwrap(sweep.trial), sweep.points, sweep.repeats, list(sweep.same_sample)
+        trials = sweep.trial, sweep.points, sweep.repeats, list(sweep.same_sample)
         if seen.setdefault(sweep.name, trials) != trials:
             raise UsageError(f"two different sweeps are named {sweep.name}; rename one")
 
 
-def _stored(listed: Listed, shares: list[Share]) -> StoredResult:
-    result = listed.result
-    return StoredResult(
-        listed.name,
-        listed.group,
-        result.title,
-        result.says,
-        result.caveat,
-        result.lead,
-        result.proves_rate,
-        has_hypotheses=bool(result.hypotheses),
-        experiments=list(listed.experiments),
-        shares=shares,
-    )
+def _check(what: str, given: Iterable[str], valid: Iterable[str]) -> None:
+    choices = list(dict.fromkeys(valid))
+    for value in given:
+        if value not in choices:
+            offer = f"choose from {', '.join(choices)}" if choices else "there are none"
+            raise UsageError(f"unknown {what} {value!r}; {offer}")

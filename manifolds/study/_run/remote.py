@@ -11,19 +11,14 @@ import pickle
 import threading
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
-from functools import cache
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from joblib.externals.loky import ProcessPoolExecutor
 
-from manifolds._layout import as_installed, built_in_folders
 from manifolds._user_files import search_last
-from manifolds.study._plan import UsageError
 from manifolds.study._processes import serve
 from manifolds.study._run.trials import Outcome, execute
-from manifolds.study._store.provenance import fingerprint
 
 _IDLE = 60  # seconds, after which a child exits
 _thread = threading.local()
@@ -31,10 +26,9 @@ _thread = threading.local()
 
 @dataclass(frozen=True)
 class Visit:
-    """A run: its `name`, the `code` that it expects, and users' modules by their relative paths."""
+    """A run: its `name`, and users' modules by their relative paths."""
 
     name: str
-    code: str
     files: dict[str, bytes]
 
     def run(self, key: str, trial: bytes) -> Outcome:
@@ -42,7 +36,7 @@ class Visit:
             if getattr(_thread, "name", None) != self.name:
                 self._start()
             try:
-                return _thread.child.submit(_execute, self.code, trial).result()
+                return _thread.child.submit(_execute, trial).result()
             except BrokenExecutor:
                 _thread.name = None
         return Outcome(
@@ -63,27 +57,10 @@ class Visit:
         _thread.child = ProcessPoolExecutor(1, timeout=_IDLE, **start)
 
 
-@cache
-def installed_code() -> str:
-    return fingerprint(built_in_folders())
-
-
 def _prepare(parent: int, folder: str) -> None:
-    serve(parent)
-    search_last(sorted(map(str, Path(folder).iterdir())))
+    serve(parent, folder)
+    search_last([folder])
 
 
-def _execute(code: str, trial: bytes) -> Outcome:
-    if code != installed_code():
-        raise UsageError(
-            "a worker has another version of manifold-lab, NumPy, SciPy, Numba or scikit-learn; "
-            "install the same on every machine"
-        )
-    return execute(_AcrossLayouts(BytesIO(trial)).load())
-
-
-class _AcrossLayouts(pickle.Unpickler):
-    """So that a run from a clone can use workers that have the wheel, and the reverse."""
-
-    def find_class(self, module: str, name: str) -> object:
-        return super().find_class(as_installed(module), name)
+def _execute(trial: bytes) -> Outcome:
+    return execute(pickle.loads(trial))

@@ -1,6 +1,5 @@
-"""A user's own experiment in one file: a grid, a trial function and its claims."""
+"""A user's own experiment in one file or one cell: a grid, a trial function and its claims."""
 
-import ast
 import inspect
 import shlex
 import sys
@@ -9,20 +8,31 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
-from rich.console import Console
 
 from manifolds._common import check_choice, check_count
-from manifolds._user_files import hash_of, local_imports
-from manifolds.study._plan import Claim, Curve, Panel, Row, Section, Series, Sweep, UsageError
+from manifolds.study._plan import (
+    Claim,
+    Curve,
+    Panel,
+    Result,
+    Row,
+    Section,
+    Series,
+    Sweep,
+    UsageError,
+)
+from manifolds.study._plan.result import as_name
+from manifolds.study._report.summary import Report
+from manifolds.study._run.calls import run_results
 from manifolds.study._run.commands import exit_status, run_study
-from manifolds.study._store.provenance import environment, fingerprint
-from manifolds.study._store.record import Record
+from manifolds.study._run.parcels import name_of
+from manifolds.study._run.planning import Request, plan_records
 
 MAX_TRIALS = 1_000_000
-_LAST = 1000  # its place in a report that it shares with the built-in experiments
+_CURVES = 8  # in a panel, as many as have a marker of their own
 _RESERVED = ("rng", "sweep", "repeat", "warning")
 
 
@@ -91,10 +101,15 @@ def run_experiment(
     repeats: int,
     claims: Sequence[Slope | Value],
     same_sample: Sequence[str] = (),
-) -> NoReturn:
-    """Be the script's command: sweep in parallel, resume, judge, write the report and exit.
+    out: str | Path | None = None,
+    jobs: int | None = None,
+    seed: int = 0,
+    scheduler: str | None = None,
+) -> Report:
+    """Sweep a grid in parallel, or finish it, judge the claims and write the report.
 
-    The script takes --out, --jobs, --seed and --scheduler.
+    In a notebook or at Python's prompt it returns. In a script it is the command: it takes --out,
+    --jobs, --seed and --scheduler, and exits, with status 0 if no claim is contradicted.
 
     Parameters
     ----------
@@ -108,11 +123,15 @@ def run_experiment(
         What gets a verdict.
     same_sample : sequence of str, optional
         Points that differ only in these keys get the same `rng`.
+    out : str or Path, optional
+        By default `results/NAME`, for the name of the script or else of the trial.
+    jobs, seed, scheduler
+        As in `run_results`. In a script, these four are the defaults of its options.
 
     Returns
     -------
-    NoReturn
-        It exits, with status 0 if no claim is contradicted.
+    Report
+        Its verdicts and figures.
 
     Examples
     --------
@@ -131,49 +150,51 @@ def run_experiment(
     >>> done.returncode, "means: 1 hold" in done.stdout
     (0, True)
     """
-    if not inspect.isfunction(trial):
+    if not callable(trial):
         raise TypeError(f"trial must be a function, got {trial!r}")
-    script = Path(sys.argv[0]).absolute()
-    options = _options(script)
 
-    def action() -> int:
+    def study(name: str) -> Result:
         try:
             section = _section(trial, _checked_grid(grid), repeats, claims, same_sample)
         except (TypeError, ValueError) as error:
             raise UsageError(str(error)) from error
-        origin = options.seed, _code(script), environment()
-        record = Record(script.stem, script.stem, _LAST, "own", True, *origin, [section])
-        console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        return Result(name, "", [lambda *_: section], presets={"own": {}}, name=name, group="other")
+
+    if not (script := _running_script()):
+        result = study(as_name(name_of(trial)))
+        folder = out or Path("results", result.name)
+        given: Row = {"jobs": jobs, "seed": seed, "scheduler": scheduler}
+        return run_results(result, preset="own", out=folder, **given)
+    options = _options(Path(out or Path("results", script.stem)), jobs, seed, scheduler)
+
+    def action() -> int:
+        records = plan_records([study(script.stem)], Request("own", options.seed))
         command = shlex.join(["python", script.name, *sys.argv[1:]])
-        cluster = options.scheduler, [script]
-        return run_study(options.out, [record], command, options.jobs, console, *cluster)
+        report = run_study(options.out, records, command, options.jobs, options.scheduler)
+        return int(not report.is_sound)
 
     sys.exit(exit_status(script.name, action))
 
 
-def _options(script: Path) -> Namespace:
+def _running_script() -> Path | None:
+    """A notebook's kernel is a script too, but not the one that is running a cell."""
+    if not (script := Path(sys.argv[0])).is_file():
+        return None
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    running = getattr(sys.modules["__main__"], "__file__", "")
+    return None if shell and Path(running).name != script.name else script
+
+
+def _options(out: Path, jobs: int | None, seed: int, scheduler: str | None) -> Namespace:
     parser = ArgumentParser(description="Run this experiment, or finish it, and write its report.")
-    parser.add_argument("--out", type=Path, default=Path("results", script.stem))
-    parser.add_argument("--jobs", type=int, help="worker processes; by default, all cores")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    parser.add_argument("--out", type=Path, default=out)
+    parser.add_argument("--jobs", type=int, default=jobs, help="worker processes, or all cores")
+    parser.add_argument("--seed", type=int, default=seed)
+    parser.add_argument("--scheduler", metavar="ADDRESS", default=scheduler, help="a Dask cluster")
     options = parser.parse_args()
     if options.seed < 0 or (options.jobs is not None and options.jobs < 1):
         parser.error("--seed must be at least 0, and --jobs at least 1")
-    if not script.is_file():
-        parser.error("run_experiment must be called from a script, as in: python my_study.py")
     return options
-
-
-def _code(script: Path) -> str:
-    """Of the library, the script and what it imports. A grid or claims that stand in the call
-    cannot change what a trial returns, so editing them keeps the stored trials."""
-    tree = ast.parse(script.read_bytes())
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("run_experiment"):
-            node.keywords = [x for x in node.keywords if x.arg not in ("grid", "repeats", "claims")]
-    others = map(Path.read_bytes, local_imports(script))
-    return hash_of(fingerprint().encode(), ast.dump(tree).encode(), *others)
 
 
 def _checked_grid(grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
@@ -210,22 +231,24 @@ def _section(
     except TypeError as error:
         raise TypeError(f"the trial must take (rng, {', '.join(axes)}): {error}") from error
     claims: list[Claim] = []
-    panels: dict[tuple[str, ...], Panel] = {}
+    panels: dict[tuple[str, ...], list[Panel]] = {}
     for each in wanted:
         for label, claim in _claims(each, axes):
             claims.append(claim)
             if isinstance(each, Slope):
                 x, y = each.against, each.column
-                panel = panels.setdefault(
-                    (x, y, claim.manifold), Panel(claim.manifold, claim.manifold, x, y, [])
-                )
+                alike = panels.setdefault((x, y, claim.manifold), [])
+                if not alike or len(alike[-1].curves) == _CURVES:
+                    alike.append(Panel(claim.manifold, claim.manifold, x, y, []))
+                panel = alike[-1]
                 drawn = [slope for curve in panel.curves for slope in curve.references.values()]
                 references = {} if each.predicted in drawn else {"predicted": each.predicted}
                 panel.curves.append(Curve(label or y, claim.series, references=references))
     points = _points(axes)
     sweep = Sweep("trials", trial, points, [repeats] * len(points), tuple(same_sample))
-    about = "claims", "Claims", trial.__name__, inspect.getdoc(trial) or ""
-    return Section(*about, sweep, list(panels.values()), claims, headline=True)
+    about = "claims", "Claims", name_of(trial), inspect.getdoc(trial) or ""
+    figure = [panel for alike in panels.values() for panel in alike]
+    return Section(*about, sweep, figure, claims, headline=True)
 
 
 def _claims(wanted: Slope | Value, axes: dict[str, list[Any]]) -> Iterator[tuple[str, Claim]]:

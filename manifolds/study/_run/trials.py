@@ -2,25 +2,24 @@
 
 import atexit
 import gc
-import inspect
 import math
 import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from multiprocessing import parent_process
-from pathlib import Path
-
-import numpy as np
 
 from manifolds._common import thread_pools
-from manifolds._layout import as_in_clone
 from manifolds._user_files import Source, describe
 from manifolds.convergence._seeds import digest, named_rng
-from manifolds.study._plan import Row, Sweep
+from manifolds.study._plan import Case, Row, Sweep, UsageError
+from manifolds.study._plan.case import in_seed, without_settings
+from manifolds.study._plan.sweep import plain_row
+from manifolds.study._run.fingerprint import Inspector
+from manifolds.study._run.parcels import Parcel, name_of
 from manifolds.study._store.provenance import device_name
 
 LONG = 60.0  # seconds, after which a trial is named
@@ -28,19 +27,25 @@ LONG = 60.0  # seconds, after which a trial is named
 
 @dataclass(frozen=True)
 class Trial:
-    """`key` names what is computed, not who asked for it, so experiments share equal trials."""
+    """`key` names what is computed, not who asked for it, so results share equal trials.
+
+    `point` has each `Source` as its text alone, and `sources` has the thing itself.
+    """
 
     key: str
-    function: Callable[..., Row | list[Row]]
+    name: str
+    function: Parcel
     point: Row
+    sources: dict[str, Parcel]
     repeat: int
     stream: tuple[object, ...]
     slow: bool = False
+    counted: bool = False
     device: str = ""  # that of the machine which plans it, if it uses one
 
     def __str__(self) -> str:
         arguments = ", ".join(f"{name}={value}" for name, value in self.point.items())
-        return f"{inspect.unwrap(self.function).__name__}({arguments}), repeat {self.repeat}"
+        return f"{self.name}({arguments}), repeat {self.repeat}"
 
 
 @dataclass(frozen=True)
@@ -52,31 +57,45 @@ class Outcome:
     crash: str = ""
 
 
-def trials_of(sweep: Sweep, seed: int, device: str = "") -> Iterator[Trial]:
-    assert sweep.trial is not None, "a stored sweep cannot be run"
-    name = _full_name(inspect.unwrap(sweep.trial))
-    for point, repeats in zip(sweep.points, sweep.repeats, strict=True):
-        # A user's name stays out of the seed, so that a shape in other units sees the same draws.
-        own = {key: value.digest for key, value in point.items() if isinstance(value, Source)}
-        sample = {
-            k: "own" if k in own else v for k, v in point.items() if k not in sweep.same_sample
-        }
-        for repeat in range(repeats):
-            stream = (seed, sample, repeat)
-            key = digest(name, point, own, stream).hex()[:20]
-            yield Trial(key, sweep.trial, point, repeat, stream, sweep.slow, device)
+class TrialMaker:
+    """It serves one run, as it reads each function and each `Source` once."""
 
+    def __init__(self) -> None:
+        self._inspector = Inspector()
+        self._parcels: dict[int, tuple[object, Parcel]] = {}
+        self._streams = self._inspector.fingerprint(named_rng).digest
 
-def _full_name(function: Callable[..., object]) -> tuple[str, str]:
-    """With its package, since two folders may have files of one name."""
-    if function.__module__ == "__main__":  # a script that runs by itself
-        return Path(inspect.getfile(function)).stem, function.__qualname__
-    return as_in_clone(function.__module__), function.__qualname__
+    def trials_of(self, sweep: Sweep, seed: int, device: str = "") -> Iterator[Trial]:
+        function, name = self._parcel(sweep.trial), name_of(sweep.trial)
+        for point, repeats in zip(sweep.points, sweep.repeats, strict=True):
+            sources = {k: self._parcel(v) for k, v in point.items() if isinstance(v, Source)}
+            plain = {k: str(v) if k in sources else v for k, v in point.items()}
+            sample = {k: in_seed(v) for k, v in point.items() if k not in sweep.same_sample}
+            sample = {k: str(v) if k in sources else v for k, v in sample.items()}
+            code = function.digest, self._streams, {k: v.digest for k, v in sources.items()}
+            for repeat in range(repeats):
+                stream = (seed, sample, repeat)
+                key = digest(code, plain, stream, device).hex()[:20]
+                how = sweep.slow, sweep.counted, device
+                yield Trial(key, name, function, plain, sources, repeat, stream, *how)
+
+    def _parcel(self, thing: object) -> Parcel:
+        if id(thing) not in self._parcels:  # the thing is kept, or another could get its id
+            sent = without_settings(thing) if isinstance(thing, Case) else thing
+            self._parcels[id(thing)] = thing, Parcel(sent, self._inspector)
+        return self._parcels[id(thing)][1]
 
 
 def execute(trial: Trial) -> Outcome:
     """Run on one thread, which makes rounding the same for any number of jobs. A warning
     becomes a column of the rows, as does the device."""
+    try:
+        function = trial.function.open()
+        point = trial.point | {key: each.open() for key, each in trial.sources.items()}
+    except UsageError:
+        raise
+    except Exception as error:
+        return _crashed(trial, error)
     _freeze_imports()
     notice = threading.Timer(LONG, _name_aloud, [trial])
     notice.daemon = True
@@ -85,7 +104,7 @@ def execute(trial: Trial) -> Outcome:
         with thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             warnings.simplefilter("always", RuntimeWarning)
-            rows = trial.function(named_rng(*trial.stream), **trial.point)
+            rows = function(named_rng(*trial.stream), **point)
         rows = [rows] if isinstance(rows, Mapping) else rows
         if not (isinstance(rows, list) and rows and all(isinstance(x, Mapping) for x in rows)):
             raise ValueError(f"the trial must return a dict or a list of them, not {rows!r:.60}")
@@ -96,10 +115,13 @@ def execute(trial: Trial) -> Outcome:
             _check_settings(row, trial)
         return Outcome(trial.key, [row if "warning" in row else row | warning for row in scalars])
     except (Exception, SystemExit) as error:
-        line = describe(error, inspect.getfile(inspect.unwrap(trial.function)))
-        return Outcome(trial.key, crash=f"{line}\n{traceback.format_exc().strip()}")
+        return _crashed(trial, error)
     finally:
         notice.cancel()
+
+
+def _crashed(trial: Trial, error: BaseException) -> Outcome:
+    return Outcome(trial.key, crash=f"{describe(error)}\n{traceback.format_exc().strip()}")
 
 
 def _name_aloud(trial: Trial) -> None:
@@ -116,13 +138,8 @@ def _freeze_imports() -> None:
 
 
 def _scalars(row: Row) -> Row:
-    plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in row.items()}
-    for name, value in plain.items():
-        if not (
-            isinstance(value, str) or (isinstance(value, int | float) and math.isfinite(value))
-        ):
-            raise ValueError(f"the trial returned {name}={value!r}, not text or a finite number")
-    return plain
+    plain = plain_row(row, "the trial returned")
+    return {str(name): str(x) if isinstance(x, str) else x for name, x in plain.items()}
 
 
 def _check_settings(row: Row, trial: Trial) -> None:

@@ -17,13 +17,22 @@ _DIED = "its worker process died, also with no other trial running (out of memor
 Runner = Callable[[Sequence[Trial]], Generator[Outcome, None, None]]
 
 
-def run_trials(trials: Sequence[Trial], jobs: int) -> Generator[Outcome, None, None]:
+def run_trials(trials: Sequence[Trial], jobs: int, run: str) -> Generator[Outcome, None, None]:
     """On this machine: the small trials on all `jobs`, and then the large ones a few at a time."""
+    if jobs > 1:
+        pack(trials)
     groups: dict[int, list[Trial]] = {}
     for trial in trials:
         groups.setdefault(at_once(trial, jobs), []).append(trial)
     for most in sorted(groups, reverse=True):
-        yield from surviving(partial(_run_here, jobs, most), groups[most])
+        yield from surviving(partial(_run_here, jobs, run, most), groups[most])
+
+
+def pack(trials: Iterable[Trial]) -> None:
+    """Before any is sent, so that what cannot be is refused at once."""
+    for trial in trials:
+        for parcel in trial.function, *trial.sources.values():
+            _ = parcel.packed
 
 
 def surviving(
@@ -49,8 +58,8 @@ def surviving(
                 yield outcome
 
 
-def _run_here(jobs: int, most: int, trials: Iterator[Trial]) -> Iterable[Outcome]:
-    return pool(jobs, most)(map(delayed(execute), trials))
+def _run_here(jobs: int, run: str, most: int, trials: Iterator[Trial]) -> Iterable[Outcome]:
+    return pool(jobs, run, most)(map(delayed(execute), trials))
 
 
 def _noted(trials: list[Trial], started: list[Trial]) -> Iterator[Trial]:

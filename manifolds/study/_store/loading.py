@@ -5,8 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from manifolds.study._plan import Section, UsageError
-from manifolds.study._store.folder import Folder, existing_folders
-from manifolds.study._store.record import Record
+from manifolds.study._store.reading import Stored, existing_results
 from manifolds.study._store.rows import select
 
 
@@ -18,56 +17,65 @@ def load_run(
     Parameters
     ----------
     folder : str or Path
-        One that `manifold-lab run` or `run_experiment` wrote.
+        One that `manifold-lab run`, `run_results` or `run_experiment` wrote.
     experiment : str, optional
-        By default all.
+        The name of a result, or of a list of them. By default all.
     section : str, optional
         Keep the rows of this section's main sweep, and the columns that they fill. It needs the
-        `experiment` only if several have a section of that name. Any predictions for it are
-        among the experiment's rows, in a sweep whose name ends in "-theory".
+        `experiment` only if several results have a section of that name. Any predictions for it
+        are among the result's rows, in a sweep whose name ends in "-theory".
 
     Returns
     -------
     DataFrame
-        Each row has its `experiment`, its `sweep`, its settings, its `repeat` and its results.
+        Each row has its `experiment`, its `sweep`, its settings, its `repeat`, what it measured
+        and the `result` whose folder it is from.
 
     Examples
     --------
     >>> from manifolds.study import load_run
-    >>> rows = load_run("results/full", "eigenvalues", section="bias")
+    >>> rows = load_run("results/full", "beyond-bias-law", section="bias")
     >>> rows.groupby("manifold").size().to_dict()
     {'sphere-circle': 4, 'swiss-roll-1': 4, 'swiss-roll-2': 4, 'torus': 4}
     """
     if section is None:
-        found = {record.name: x.read_rows(record) for x, record in _experiments(folder, experiment)}
+        by_folder = {each.folder: each for each in _named(folder, experiment)}
+        found = [(each, each.rows()) for each in by_folder.values()]
     else:
-        place, record, chosen = find_section(folder, experiment, section)
-        rows = select(place.read_rows(record), {"sweep": chosen.sweep.name})
-        found = {record.name: rows.dropna(axis="columns", how="all")}
-    # The copy joins the many columns into few blocks, or pandas warns as it adds one.
-    table = pd.concat(found, names=["experiment"]).copy()
-    return table.reset_index("experiment").reset_index(drop=True)
+        stored, chosen = find_section(folder, experiment, section)
+        rows = select(stored.rows(), {"sweep": chosen.sweep.name})
+        found = [(stored, rows.dropna(axis="columns", how="all"))]
+    tables = []
+    for stored, rows in found:
+        is_listed = experiment in stored.record.experiments
+        added = {"experiment": experiment if is_listed else stored.record.experiment}
+        added["result"] = stored.folder.name
+        # A trial's own column of either name comes first.
+        labels = pd.DataFrame({k: v for k, v in added.items() if k not in rows}, rows.index)
+        tables.append(
+            pd.concat([labels.filter(["experiment"]), rows, labels.filter(["result"])], axis=1)
+        )
+    return pd.concat(tables, ignore_index=True)
 
 
-def find_section(
-    folder: str | Path, experiment: str | None, name: str
-) -> tuple[Folder, Record, Section]:
+def find_section(folder: str | Path, experiment: str | None, name: str) -> tuple[Stored, Section]:
     known = {
-        f"{record.name}/{section.name}": (place, record, section)
-        for place, record in _experiments(folder, experiment)
-        for section in record.drawn_sections()
+        f"{stored.folder.name}/{section.name}": (stored, section)
+        for stored in _named(folder, experiment)
+        for section in stored.record.sections
     }
-    matching = [key for key, (_, _, section) in known.items() if name in (section.name, key)]
+    matching = [key for key, (_, section) in known.items() if name in (section.name, key)]
     if not matching:
         raise UsageError(f"{folder} has no section {name!r}; choose from {', '.join(known)}")
     if len(matching) > 1:
-        raise UsageError(f"{folder} has {' and '.join(matching)}; name the experiment")
+        raise UsageError(f"{folder} has {' and '.join(matching)}; name the result")
     return known[matching[0]]
 
 
-def _experiments(folder: str | Path, name: str | None) -> list[tuple[Folder, Record]]:
-    found = [(each, each.read_record()) for each in existing_folders(Path(folder))]
-    if chosen := [(place, record) for place, record in found if name in (None, record.name)]:
+def _named(folder: str | Path, name: str | None) -> list[Stored]:
+    found = existing_results(Path(folder))
+    names = [(each.record.name, *each.record.experiments) for each in found]
+    if chosen := [each for each, own in zip(found, names, strict=True) if name in (None, *own)]:
         return chosen
-    names = ", ".join(record.name for _, record in found)
-    raise UsageError(f"{folder} has no {name!r}; choose from {names}")
+    known = ", ".join(sorted({each for own in names for each in own}))
+    raise UsageError(f"{folder} has no {name!r}; choose from {known}")

@@ -8,7 +8,7 @@ from manifolds.study._plan import Row, Section, Series, Sweep, UsageError
 from manifolds.study._plan.section import sweeps_of
 from manifolds.study._plan.sweep import is_repeated
 
-ROUNDING = 5e-6  # what a spreadsheet may do to a number, of which it keeps six digits or more
+_ROUNDING = 5e-6  # by which a number in a series' `where` may miss a setting, as if to six digits
 
 
 def select(rows: pd.DataFrame, where: Row) -> pd.DataFrame:
@@ -25,7 +25,7 @@ def matches(rows: pd.DataFrame, where: Row, exact: bool = False) -> np.ndarray:
         if isinstance(value, str):  # a file does not tell an empty text from none
             keep &= (rows[name] == value if value else rows[name].isna()).to_numpy()
         else:
-            slack = 0.0 if exact else abs(value) * (1e-10 if value == round(value) else ROUNDING)
+            slack = 0.0 if exact else abs(value) * (1e-10 if value == round(value) else _ROUNDING)
             gaps = np.abs(numbers(rows, name) - value)
             keep &= gaps <= np.nanmin(gaps[keep], initial=slack)
     return keep
@@ -71,7 +71,7 @@ def grouped(rows: pd.DataFrame, series: Series) -> tuple[Array, list[Array]]:
     means = np.bincount(unit_of_row.ravel(), y) / np.bincount(unit_of_row.ravel())
     sizes, starts = np.unique(units[:, 0], return_index=True)
     first = (
-        0 if series.start is None else int(np.searchsorted(sizes, series.start * (1 - ROUNDING)))
+        0 if series.start is None else int(np.searchsorted(sizes, series.start * (1 - _ROUNDING)))
     )
     return sizes[first:], np.split(means, starts[1:])[first:]
 

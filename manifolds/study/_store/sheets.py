@@ -1,9 +1,12 @@
-"""CSV that is safe to open in a spreadsheet, and that can be read back after one has saved it."""
+"""CSV that is safe to open in a spreadsheet, and reads back as it was written or not at all."""
 
+import json
 import re
+from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
-from typing import TypedDict
 
 import pandas as pd
 
@@ -14,13 +17,15 @@ _FORMULA = r"('*[=+\-@\t\r])"
 REMEDY = "restore the file, or repeat the run's command to write it again"
 
 
-class Outline(TypedDict, total=False):
-    """Of a file as it was written: its number of rows, the columns that hold text, and its hash."""
+@dataclass(frozen=True)
+class Outline:
+    """Of a file of rows, as it was written. The `digest` is of the cells in its `columns`, so it
+    stays the same if the rows are sorted or a column is added."""
 
-    rows: int
-    text_columns: list[str]
-    sha256: str
-    texts: dict[str, list[str]]  # by its keys, `text_columns` as the first release stored them
+    rows: int | None = None
+    columns: list[str] = field(default_factory=list)
+    text_columns: list[str] = field(default_factory=list)
+    digest: str = ""
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -35,59 +40,72 @@ def to_csv(table: pd.DataFrame) -> str:
     return safe.to_csv(index=False, lineterminator="\r\n" if has_return else "\n")
 
 
-def outline(file: Path, rows: list[Row]) -> Outline:
-    """Of a file to which these rows have just been written."""
+def write_rows(rows: list[Row]) -> tuple[bytes, Outline]:
+    table = pd.DataFrame(rows, dtype=object) if rows else pd.DataFrame(columns=["sweep", "repeat"])
     texts = {name for row in rows for name, cell in row.items() if isinstance(cell, str)}
-    return {"rows": len(rows), "text_columns": sorted(texts), "sha256": _hash(file)}
+    content = to_csv(table).encode()
+    outline = Outline(len(rows), list(map(str, table.columns)), sorted(texts))
+    return content, replace(outline, digest=_digest(_parsed(content, outline)[outline.columns]))
 
 
-def is_edited(file: Path, written: Outline) -> bool:
-    """Whether it has changed since the run wrote it. Without a stored hash that is not known."""
-    return "sha256" in written and file.exists() and _hash(file) != written["sha256"]
-
-
-def _hash(file: Path) -> str:
-    """Of its text, since Git may change the endings of lines."""
-    return sha256(file.read_text(encoding="utf-8").encode()).hexdigest()
-
-
-def read_csv(file: Path, written: Outline) -> pd.DataFrame:
-    """Text stays text, be it "NA" or "007". Rows are numbered as in a spreadsheet, from 2."""
-    texts = {*written.get("text_columns", ()), *written.get("texts", ())}
+def read_rows(file: Path, content: bytes, written: Outline) -> pd.DataFrame:
+    """The rows that the run wrote in this `content` of a `file`, or else a refusal."""
     try:
-        table = pd.read_csv(
-            file,
-            dtype=dict.fromkeys([*texts, *(f"'{name}" for name in texts)], str),
-            keep_default_na=False,
-            na_values=[""],
-            low_memory=False,
-        )
+        table = _parsed(content, written)
     except UnicodeDecodeError as error:
-        raise UsageError(f"{file} is not UTF-8; save it as CSV UTF-8") from error
+        raise UsageError(f"{file} is not UTF-8; save it as CSV UTF-8, or {REMEDY}") from error
     except ValueError as error:
         raise UsageError(f"{file} cannot be read; columns are split at commas: {error}") from error
-    table.columns = _unguarded(table.columns)
-    for name in ("sweep", "repeat") if len(table) else ("sweep",):
-        if name not in table:
-            raise UsageError(
-                f"{file}: the column {name!r} is missing; the first line must name the columns in "
-                f"small letters, split at commas and with no spaces; it has {[*table]!r:.80}"
-            )
-    table = table.set_axis(range(2, len(table) + 2)).dropna(how="all")
-    for name in texts & set(table.columns):
-        table[name] = _unguarded(table[name])
-    if len(table) != (count := written.get("rows", len(table))):
-        raise UsageError(f"{file}: {_other_rows(table, count)}; {REMEDY}")
+    if change := _change(table, written):
+        raise UsageError(f"{file} has changed since the run wrote it: {change}; {REMEDY}")
     return table
 
 
-def _other_rows(table: pd.DataFrame, count: int) -> str:
-    words = f"it has {len(table)} rows of data, and the run wrote {count}"
-    if len(table) < count:
-        return words
-    if (copies := table.duplicated()).any():
-        return f"{words}; row {copies.idxmax()} is a copy of an earlier one"
-    return f"{words}; the first that is too many is row {table.index[count]}"
+def _parsed(content: bytes, written: Outline) -> pd.DataFrame:
+    """Text stays text, be it "NA" or "007". Rows are numbered as in a spreadsheet, from 2."""
+    texts = written.text_columns
+    read = partial(pd.read_csv, keep_default_na=False, na_values=[""], low_memory=False)
+    table = read(BytesIO(content), dtype=dict.fromkeys([*texts, *(f"'{x}" for x in texts)], str))
+    # Some versions of pandas misread a number's last bit, which would change the digest.
+    floats = table.select_dtypes(float).columns
+    table[floats] = read(BytesIO(content), dtype=str)[floats].astype(float)
+    table.columns = _unguarded(table.columns)
+    table = table.set_axis(range(2, len(table) + 2)).dropna(how="all")
+    for name in set(texts) & set(table.columns):
+        table[name] = _unguarded(table[name])
+    return table
+
+
+def _change(table: pd.DataFrame, written: Outline) -> str:
+    """In words, or nothing."""
+    for name in written.columns:
+        if name not in table:
+            return (
+                f"the column {name!r} is missing (names keep their case, and are split at commas "
+                f"with no spaces; it has {[*table]!r:.80})"
+            )
+    if written.rows not in (None, len(table)):
+        return f"it has {len(table)} rows of data, and the run wrote {written.rows}"
+    if not written.digest or written.digest == _digest(table[written.columns]):
+        return ""
+    for name in written.columns:
+        if name not in written.text_columns and (cell := first_text(table[name])):
+            return f"the column {name!r} must hold numbers, and has {cell!r}"
+    return "a value differs, as after an edit or a spreadsheet's rounding"
+
+
+def first_text(cells: pd.Series) -> str:
+    """That is no number, or nothing."""
+    texts = cells[cells.map(lambda cell: isinstance(cell, str)).astype(bool)]
+    return next(iter(texts[pd.to_numeric(texts, errors="coerce").isna()]), "")
+
+
+def _digest(table: pd.DataFrame) -> str:
+    lines = (
+        json.dumps([cell if isinstance(cell, str) else float(cell) + 0.0 for cell in line])
+        for line in table.to_numpy(object)
+    )
+    return sha256("".join(sorted(lines)).encode()).hexdigest()[:32]
 
 
 def _unguarded(texts: pd.Series) -> pd.Series:

@@ -5,9 +5,8 @@ import pytest
 import shapes
 from scipy.special import ive
 
-from analysis.theory.mean_walk import MeanWalk
 from manifolds import Circle, Interval, Mesh, Noisy, Parametric, Product, Sphere, get_manifold
-from manifolds.convergence import assert_rate, measure_errors
+from manifolds.convergence import ExactOperator, assert_rate, measure_errors
 from manifolds.learning import DiffusionMaps
 
 TURN = (0, 2 * np.pi)
@@ -77,7 +76,7 @@ def test_even_views_stand_for_unlimited_ones_on_a_shape_that_is_no_product(
 ):
     space = Parametric(warped, [TURN, fibre], [True, fibre == TURN], density, nuisance=1)
     assert eigenvalues(space, 0.2) == pytest.approx(
-        MeanWalk(space, 0.2, 5).eigenvalues, rel=accuracy
+        ExactOperator(space, 0.2, 5).eigenvalues, rel=accuracy
     )
 
 

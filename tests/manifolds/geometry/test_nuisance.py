@@ -7,10 +7,9 @@ from numpy import cos, pi, sin
 from scipy.special import i0, i1
 from shapes import TURN, surface
 
-from analysis.theory.broken import broken
-from analysis.theory.outside import bias_in_views
 from manifolds import Circle, Sphere, check_manifold, get_manifold
-from manifolds.convergence import Influence
+from manifolds.convergence import ExactOperator, Influence
+from manifolds.experiments.beyond._shapes import by_longitude
 
 
 def general(a, b):
@@ -94,6 +93,10 @@ def test_the_contract_holds_with_a_twist_and_a_dependence():
     check_manifold(shapes.moebius(nuisance=1, density=lambda u: 2 + u[:, 1] * sin(u[:, 0] / 2)))
 
 
+def bias_in_views(n):
+    return ExactOperator(by_longitude(), 0.1, 3, n_views=n).view_shift[1:]
+
+
 def test_the_limit_for_two_views_by_a_sum_over_both():
     """On a ring every signal is alike, so λ₁ is the mean of 1 / ρ² under the walk's weight."""
     rho = 2 + cos(psi := np.linspace(*TURN, 200, endpoint=False))
@@ -101,11 +104,11 @@ def test_the_limit_for_two_views_by_a_sum_over_both():
     p = chance / rho
     two, unlimited = chance * p * ((1 / np.add.outer(p, p)) @ chance) ** 2, chance * p
     ratio = np.average(rho**-2.0, weights=two) / np.average(rho**-2.0, weights=unlimited)
-    assert bias_in_views(broken("longitude", 0.0).space, 2, 3) == pytest.approx(ratio - 1)
+    assert bias_in_views(2) == pytest.approx(ratio - 1)
 
 
 def test_the_bias_falls_like_one_over_n():
-    many, more = (bias_in_views(broken("longitude", 0.0).space, n, 3) for n in (200, 400))
+    many, more = bias_in_views(200), bias_in_views(400)
     assert many / more == pytest.approx(2, rel=0.01)
 
 

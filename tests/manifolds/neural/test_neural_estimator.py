@@ -5,10 +5,10 @@ from sklearn.exceptions import NotFittedError
 
 torch = pytest.importorskip("torch")
 
-from analysis.images.datasets import open_images
-from analysis.images.downstream import knn_error
-from experiments.wang.algorithm_2 import subspace_error
 from manifolds import ManifoldWarning, get_manifold
+from manifolds.analysis.images.datasets import open_images
+from manifolds.analysis.images.downstream import knn_error
+from manifolds.experiments.wang.algorithm_2 import subspace_error
 from manifolds.neural import NeuralEigenmaps, RandomCrop
 from manifolds.neural._settings import DEFAULTS
 

@@ -13,9 +13,10 @@ import pytest
 import toy_study
 from test_runner import TRIALS, stored, until
 
-from experiments import command
-from manifolds.study._report.findings import judge_run
-from manifolds.study._run import cluster, commands
+import manifolds.analysis.theory.predicted
+from manifolds._user_files import run_file
+from manifolds.experiments import command
+from manifolds.study._run import cluster
 
 # A worker's view of the disk: the folder that the test's files lie in is not there.
 NO_SHARED_DISK = """import sys
@@ -109,20 +110,22 @@ def test_a_users_files_reach_the_workers_as_they_are_now(dask, tmp_path, monkeyp
     dask.add_worker()
     (home := tmp_path / "only-here").mkdir()
     monkeypatch.chdir(home)
-    monkeypatch.setattr(sys, "meta_path", sys.meta_path.copy())
-    monkeypatch.setattr(commands, "write_report", lambda folder, *_, **__: judge_run(folder))
     Path("shapes.py").write_text("import manifolds, radii\nring = manifolds.Circle(radii.RING)\n")
-    words = "run nystrom --preset smoke --manifold shapes.py:ring --jobs 1".split()  # noqa: SIM905
+    words = "run beyond-diagonal --preset smoke --manifold shapes.py:ring --jobs 1".split()  # noqa: SIM905
     Path("radii.py").write_text("RING = 2.0\n")
     assert command.invoke([*words, "--out", "local"]) == 0
-    rows = Path("local/nystrom/trials.csv").read_bytes()
+    rows = Path("local/beyond-diagonal/trials.csv").read_bytes()
     for radius, same in (("2.0", True), ("3.0", False)):
-        Path("radii.py").write_text(f"RING = {radius}\n")
+        Path("radii.py").write_text(f"RING = {radius} {'#' * same}\n")
+        del sys.modules["radii"]  # as in a new process
+        run_file.cache_clear()
         assert command.invoke([*words, "--out", "far", "--scheduler", dask.address]) == 0
-        assert (Path("far/nystrom/trials.csv").read_bytes() == rows) == same
-    monkeypatch.setattr(cluster, "installed_code", lambda: "another")
+        assert (Path("far/beyond-diagonal/trials.csv").read_bytes() == rows) == same
+    monkeypatch.setattr(manifolds.analysis.theory.predicted, "_SMOKE", 3)
     assert command.invoke([*words, "--out", "other", "--scheduler", dask.address]) == 2
-    assert "another version" in capsys.readouterr().err
+    assert (
+        "another version of manifolds.analysis.theory.predicted._SMOKE" in capsys.readouterr().err
+    )
 
 
 def test_a_scheduler_that_is_not_there_is_named(toy, capsys, monkeypatch):

@@ -1,14 +1,17 @@
 """What differs on other people's machines, as far as it can be simulated on this one."""
 
+import errno
+import fcntl
 import json
 import os
 import shutil
 import subprocess
 import sys
+import warnings
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-import filelock
 import pandas as pd
 import psutil
 import pytest
@@ -18,10 +21,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from manifolds.study import Sweep, load_run
 from manifolds.study._report.formats import render
-from manifolds.study._run import memory, request, trials
+from manifolds.study._run import memory, trials
 from manifolds.study._run.commands import exit_status
-from manifolds.study._run.runner import run_sweeps
-from manifolds.study._store import folder
+from manifolds.study._run.planning import Request, plan_records
+from manifolds.study._run.runner import finished_results
+from manifolds.study._run.workers import run_trials
+from manifolds.study._store.locking import locked
 
 SIGNS = "θ π ρ ∞ √ ≈ → ∑ ∫ ∂ ∇ Ω ⁴ ₖ é ß – … ° ℝ Ж 漢 🙂"
 
@@ -36,20 +41,30 @@ def test_memory_is_known_without_sysconf(monkeypatch):
     assert 0 < memory.total_memory.__wrapped__() <= psutil.virtual_memory().total
 
 
-@pytest.mark.parametrize("place", range(len(memory.GROUP_LIMITS)))
-def test_a_containers_limit_is_seen_under_either_version_of_cgroups(monkeypatch, tmp_path, place):
-    files = [tmp_path / each.name for each in memory.GROUP_LIMITS]
-    monkeypatch.setattr(memory, "GROUP_LIMITS", files)
-    files[place].write_text("123456789\n")
+@pytest.mark.parametrize(
+    ("line", "file", "no_limit"),
+    [
+        ("0::/", "memory.max", "max"),
+        ("0::/slurm/job_7/step_0", "slurm/job_7/memory.max", "max"),
+        ("4:cpu,memory:/slurm/job_7", "memory/slurm/job_7/memory.limit_in_bytes", str(2**63)),
+        ("4:memory:/docker/unseen", "memory/memory.limit_in_bytes", str(2**63)),
+    ],
+)
+def test_a_limit_on_a_job_or_a_container_is_seen(monkeypatch, tmp_path, line, file, no_limit):
+    monkeypatch.setattr(memory, "GROUPS", tmp_path)
+    monkeypatch.setattr(memory, "GROUPS_OF_PROCESS", tmp_path / "cgroup")
+    (tmp_path / "cgroup").write_text(f"7:pids:/other\n{line}\n")
+    (limit := tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    limit.write_text("123456789\n")
     assert memory.total_memory.__wrapped__() == 123456789
-    files[place].write_text(["max\n", "9223372036854771712\n"][place])  # no limit
+    limit.write_text(f"{no_limit}\n")
     assert memory.total_memory.__wrapped__() == psutil.virtual_memory().total
 
 
 def test_output_in_a_narrow_encoding():
     done = python(
         "-c",
-        "from experiments.command import main; main()",
+        "from manifolds.experiments.command import main; main()",
         "list",
         "--theorems",
         PYTHONIOENCODING="cp1252",
@@ -57,12 +72,16 @@ def test_output_in_a_narrow_encoding():
     assert done.returncode == 0 and rb"\u03" in done.stdout
 
 
-def test_a_stale_lock_on_a_file_system_without_flock_is_named(toy, monkeypatch, capsys):
-    monkeypatch.setattr(folder, "FileLock", filelock.SoftFileLock)
-    Path("run").mkdir()
-    Path("run/.lock").touch()
-    assert toy("run toy --out run") == 2
-    assert f"delete {Path('run/.lock')}" in capsys.readouterr().err
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOTSUP, errno.ENOSYS])
+def test_it_runs_on_a_file_system_with_no_locks(toy, monkeypatch, code):
+    def flock(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(fcntl, "flock", flock)
+    with warnings.catch_warnings(action="ignore"):  # filelock's, of its own fallback
+        assert toy("run toy --out run") == toy("report run") == 0
+        with locked(Path("run")):
+            assert toy("run toy --out run") == 2
 
 
 def test_a_fit_runs_without_the_compiler():
@@ -106,18 +125,17 @@ def test_a_run_records_its_processor(toy):
 def test_rows_from_two_devices_never_mix_and_an_accelerator_is_not_shared(monkeypatch, tmp_path):
     """As on a cluster, where the workers' devices need not be this machine's, nor alike."""
     monkeypatch.setenv("TOY", str(tmp_path))
-    (record,) = request.plan_records(request.Selection({0: toy_study.scripts()[0]}), "quick", 0)
-    record = replace(record, environment=record.environment | {"device": "cpu"})
+    (record,) = plan_records([toy_study.results()["toy"]], Request())
+    record = replace(record, environment=replace(record.environment, device="cpu"))
     devices = iter(["cuda: A"] * 5 + ["cuda: B"] * 100)
     monkeypatch.setattr(trials, "device_name", lambda: next(devices))
-    run_sweeps(
-        tmp_path, [record], "", lambda x: (trials.execute(each) for each in x), Console(quiet=True)
-    )
-    stored = folder.Folder(tmp_path / "toy")
-    assert list(stored.read_rows(stored.read_record()).device) == ["cuda: A"] * 5
-    assert all("cuda: B" in each for each in stored.read_record().crashes.values())
+    with locked(tmp_path):
+        runner = partial(run_trials, jobs=1, run="")
+        ((done, rows),) = finished_results(tmp_path, [record], runner, Console(quiet=True))
+    assert [row["device"] for row in rows] == ["cuda: A"] * 5
+    assert len(done.crashes) == 13 and all("cuda: B" in x for x in done.crashes.values())
 
-    trial = next(trials.trials_of(Sweep("s", python, [{"m": 100}], 1), 0))
+    trial = next(trials.TrialMaker().trials_of(Sweep("s", python, [{"m": 100}], 1), 0))
     assert [memory.at_once(replace(trial, device=x), 2) for x in ("cpu", "cuda: A")] == [2, 1]
 
 

@@ -47,7 +47,7 @@ def test_a_section_of_a_run_in_format_1_is_redrawn():
 @pytest.mark.parametrize(
     ("section", "options", "message"),
     [
-        ("bais", {}, "choose from .*eigenvalues/bias"),
+        ("bais", {}, "choose from .*beyond-bias-law/bias"),
         ("bias", {"manifold": "tours"}, "choose from torus"),
         ("bias", {"ax": Figure().subplots()}, "needs 4 axes"),
     ],
@@ -58,11 +58,11 @@ def test_a_wrong_request_names_the_choices(section, options, message):
 
 
 def test_a_sections_rows_are_its_sweeps_less_the_empty_columns():
-    rows, every = load_run(FULL, "eigenvalues", "sampling"), load_run(FULL, "eigenvalues")
+    rows, every = load_run(FULL, "eigenvalues", "sampling"), load_run(FULL, "beyond-sampling-law")
     assert list(rows["values"]) == list(every.query("sweep == 'sampling'")["values"])
     assert rows.notna().any().all() and set(rows) < set(every)
-    with pytest.raises(UsageError, match="name the experiment"):
-        load_run(FULL, section="sampling")
+    with pytest.raises(UsageError, match="name the result"):
+        load_run(FULL, section="eigenvalues")
 
 
 def test_local_slopes_show_the_drift_that_one_slope_hides():

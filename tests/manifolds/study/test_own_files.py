@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from judging import stored_lines
 
-from experiments import command
 from manifolds import _user_files
+from manifolds.experiments import command
 from manifolds.study import load_run
-from manifolds.study._report.findings import judge_run
-from manifolds.study._run import commands
 
 SHAPES = "from manifolds import Circle, Product  # φ, ψ\n\nring = Circle(2.0)\n"
 ESTIMATORS = """from manifolds.learning import DiffusionMaps
@@ -44,10 +43,9 @@ class Brittle(DiffusionMaps):
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """The command at its smallest, in a folder with both files, and with nothing drawn."""
+    """The command at its smallest, in a folder with both files."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "meta_path", sys.meta_path.copy())
-    monkeypatch.setattr(commands, "write_report", lambda folder, *_, **__: judge_run(folder))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # which goes by the second
     Path("shapes.py").write_text(SHAPES, "utf-8")
     Path("mine.py").write_text(ESTIMATORS)
     options = ["--preset", "smoke", "--jobs", "1", "--out", "out"]
@@ -55,38 +53,36 @@ def run(tmp_path, monkeypatch):
 
 
 def test_a_file_saved_on_windows_in_a_path_with_spaces_gives_the_same_rows(run):
-    assert run("nystrom --manifold shapes.py:ring") == 0
-    rows = Path("out/nystrom/trials.csv").read_bytes()
+    assert run("beyond-diagonal --manifold shapes.py:ring") == 0
+    rows = Path("out/beyond-diagonal/trials.csv").read_bytes()
     Path("my: files").mkdir()
     Path("my: files/shapes.py").write_text(SHAPES, "utf-8-sig", newline="\r\n")
-    assert run("nystrom --manifold", "my: files/shapes.py:ring") == 0
-    assert Path("out/nystrom/trials.csv").read_bytes() == rows
+    assert run("beyond-diagonal --manifold", "my: files/shapes.py:ring") == 0
+    assert Path("out/beyond-diagonal/trials.csv").read_bytes() == rows
 
 
 def test_a_file_may_add_to_the_path_without_hiding_the_package_from_workers(run):
     Path("more").mkdir()
     Path("more/late_radius.py").write_text("radius = 2.0")
     Path("shapes.py").write_text(f"import sys\nsys.path.insert(0, 'more')\n{SHAPES}", "utf-8")
-    assert run("nystrom --manifold shapes.py:ring") == 0
+    assert run("beyond-diagonal --manifold shapes.py:ring") == 0
     assert "more" not in sys.path and importlib.import_module("late_radius").radius == 2
 
 
 @pytest.mark.parametrize("edited", ["shapes.py", "sizes_of_shapes.py", "radius.txt"])
-def test_an_edit_supersedes_the_stored_trials(run, capsys, edited):
+def test_a_shape_that_has_changed_is_sampled_again_and_its_old_rows_are_kept(run, capsys, edited):
     Path("sizes_of_shapes.py").write_text("unit = 2")
     Path("radius.txt").write_text("2")
-    reading = (
-        "import sizes_of_shapes, pathlib\nsize = int(pathlib.Path('radius.txt').read_text())\n"
-    )
-    Path("shapes.py").write_text(reading + SHAPES.replace("2.0", "size"), "utf-8")
-    for reused in (0, 9):
-        assert run("nystrom --manifold shapes.py:ring") == 0
+    reading = "from sizes_of_shapes import unit\nsize = int(open('radius.txt').read())\n"
+    Path("shapes.py").write_text(reading + SHAPES.replace("2.0", "size * unit * 2"), "utf-8")
+    for change, reused in ("2", 0), ("2 ", 9), ("3", 0):
+        start, _, end = Path(edited).read_text("utf-8").rpartition("2")
+        Path(edited).write_text(start + change + end, "utf-8")
+        sys.modules.pop("sizes_of_shapes", None)  # as in a new process
+        _user_files.run_file.cache_clear()
+        assert run("beyond-diagonal --manifold shapes.py:ring") == 0
         assert f"{reused} reused" in capsys.readouterr().out
-    Path(edited).write_text(Path(edited).read_text("utf-8") + "3" * (edited != "shapes.py") + "\n")
-    _user_files._module.cache_clear()  # as in a new process
-    assert run("nystrom --manifold shapes.py:ring") == 0
-    assert "an earlier shapes.py:ring" in (said := capsys.readouterr().out) and "0 reused" in said
-    assert Path("out/superseded/nystrom-1/trials.csv").exists()
+    assert Path("out/superseded/beyond-diagonal-1/trials.csv").exists()
 
 
 @pytest.mark.parametrize(
@@ -142,7 +138,7 @@ def test_a_mistake_in_a_mesh_gets_one_line(run, capsys, name, message):
         ("eigenvalues --estimator mine.py:Short", "the constant first"),
         ("eigenvalues --estimator mine.py:Misnamed", "param_grid must map parameters"),
         ("eigenvalues --estimator shapes.py:ring", "is not an estimator"),
-        ("knn-risk --estimator mine.py:Same", "Only eigenvalues"),
+        ("knn-risk --estimator mine.py:Same", "none of wang-2 takes --estimator"),
     ],
 )
 def test_a_mistake_in_an_estimator_gets_one_line(run, capsys, words, message):
@@ -152,10 +148,8 @@ def test_a_mistake_in_an_estimator_gets_one_line(run, capsys, words, message):
 
 
 def test_methods_share_samples_and_an_edge_is_flagged(run, capsys):
-    assert (
-        run("eigenvalues --manifold torus --estimator mine.py:Same --estimator mine.py:Scaled") == 0
-    )
-    lines = pd.DataFrame(judge_run(Path("out"))[0].lines).query("section == 'comparison'")
+    assert run("--manifold torus --estimator mine.py:Same --estimator mine.py:Scaled") == 0
+    lines = pd.DataFrame(stored_lines(Path("out"))).query("claim.str.contains('eigenvalues')")
     rates, lines = lines[lines.kind == "bound"], lines[lines.kind != "bound"]
     assert [x.split(": ")[1].split(",")[0] for x in rates.claim][2::2] == [
         "mine.py:Same",
@@ -169,6 +163,6 @@ def test_methods_share_samples_and_an_edge_is_flagged(run, capsys):
 
 
 def test_an_estimator_that_crashes_later_is_named_and_not_compared(run, capsys):
-    assert run("eigenvalues --manifold torus --estimator mine.py:Brittle --set views=1") == 1
+    assert run("--manifold torus --estimator mine.py:Brittle --set views=1") == 1
     said = capsys.readouterr().out
     assert "mine.py, line 24: AssertionError" in said and "Not judged: 1 trials are missing" in said

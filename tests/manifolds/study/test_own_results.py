@@ -1,7 +1,6 @@
 """--theorem FILE.py, and the one answer that the report gives for a result."""
 
 import re
-import sys
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 from terminal import shell
 
-from experiments import command
+from manifolds.experiments import command
 from manifolds.study import load_run, plot_section
 
 FILE = """
@@ -51,7 +50,6 @@ RESULT = Result(
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "meta_path", sys.meta_path.copy())
 
     def run(words="", text=FILE):
         Path("mine.py").write_text(text, "utf-8")
@@ -69,6 +67,14 @@ def answer():
     row = re.search(r'<tr><th scope="row">.*?</tr>', page(), re.DOTALL)[0]
     cells = re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", row, re.DOTALL)
     return [" ".join(re.sub(r"<.*?>", " ", cell).split()) for cell in cells]
+
+
+def test_a_plan_may_hold_numpys_numbers_but_no_infinite_setting(run, capsys):
+    text = "import numpy as np" + FILE.replace("(10, 20, 40)", "np.array([10, 20, 40])")
+    assert run(text=text.replace('"m": 40}', '"m": np.int32(40)}')) == 0
+    assert set(load_run("out").m) == {10, 20, 40} and answer()[2] == "holds on circle"
+    assert run(text=text.replace("20, 40]", "20, np.inf]")) == 2
+    assert "the sweep s has m=inf, not text or a finite number" in capsys.readouterr().err
 
 
 def test_its_row_gives_the_verdict_the_exponents_and_whether_it_extends(run):
@@ -171,10 +177,10 @@ def test_workers_find_its_trials_and_an_edit_sets_them_aside(run):
         (
             "[size, bound]",
             "[lambda _, x: Section('a', 'A', '', '', sweep(x))]",
-            "the result mine makes no claim",
+            "mine makes no claim",
         ),
         ("[size, bound]", "[lambda *_: None]", "must return a Section"),
-        ('"s", trial', '"s", lambda rng, **point: trial(rng, **point)', "at the top level"),
+        ('"s", trial', '"s", 3', "must be a function"),
         ('Section("size"', 'Section("bound"', "two sections are named bound"),
         ('Section("size"', 'Section("../size"', "a section cannot be named"),
         ("sweep(manifolds), claims", 'sweep(["circle"]), claims', "two different sweeps"),

@@ -13,19 +13,19 @@ from matplotlib.figure import Figure
 
 from manifolds import manifold_names
 from manifolds.convergence import fit_rate
-from manifolds.study import Claim, Section, Series, Sweep, load_run, plot_rate
+from manifolds.study import Claim, Curve, Panel, Section, Series, Sweep, load_run, plot_rate
 from manifolds.study._report.colours import HUES, shades
+from manifolds.study._report.figures import draw_section
 from manifolds.study._report.formats import render
 from manifolds.study._report.plots import plain_x
 from manifolds.study._report.tables import own_table, why_undecided
 from manifolds.study._report.verdicts import judge
-from manifolds.study._store.record import section_data, section_from
 
 
 def test_report_redraws_from_the_rows_and_the_plan_alone(toy):
     assert toy("run toy --out run") == 0
     Path("copy/toy").mkdir(parents=True)
-    for name in ("trials.csv", "experiment.json"):
+    for name in ("trials.csv", "result.json"):
         shutil.copy(Path("run/toy", name), "copy/toy")
     Path("calls").unlink()
     assert toy("report copy") == 0 and not Path("calls").exists()
@@ -70,9 +70,9 @@ def test_the_verdict_sets_the_exit_status(toy, options, status, verdict):
         ("trials.csv", ",", ";", "'sweep' is missing"),
         ("trials.csv", "error", "mistake", "'error' is missing"),
         ("trials.csv", ",0.0", ",about 0.0", "must hold numbers"),
-        ("experiment.json", '"format":1', '"format":2', "has format 2"),
-        ("../manifest.json", '"format": 1', '"format": 2', "has format 2"),
-        ("experiment.json", "}", "", "damaged"),
+        ("result.json", '"format":2', '"format":3', "has format 3"),
+        ("../manifest.json", '"format": 2', '"format": 3', "has format 3"),
+        ("result.json", "}", "", "damaged"),
         ("../manifest.json", "}", "", "restore or delete it"),
     ],
 )
@@ -110,8 +110,9 @@ def test_a_measurement_has_no_verdict_and_a_table_shows_standard_errors():
         [{"printed": 0.2, "ours": series}],
     )
     section = Section("s", "", "", "", Sweep("s", None, [{"m": 100}], 2), [], claims, table=table)
-    assert section_from(json.loads(json.dumps(section_data(section)))).table == table
-    ((line,), _) = judge(SimpleNamespace(name="toy", judged=True, sections=[section]), rows)
+    ((line,), _) = judge(
+        SimpleNamespace(name="toy", experiment="", judged=True, sections=[section]), rows
+    )
     assert (line["measured"], line["verdict"], line["expected"]) == (0.2, "", "")
     assert own_table(section, rows)[1].to_dict("records") == [
         {"printed": "0.200", "ours": "0.200 ± 0.100"}
@@ -149,3 +150,10 @@ def test_labels_of_ticks_do_not_touch(sizes, log):
     ax.tick_params(labelsize=7)
     boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
     assert len(boxes) >= 3 and all(a.x1 < b.x0 for a, b in pairwise(boxes))
+
+
+def test_a_figure_holds_any_number_of_curves():
+    rows = pd.DataFrame([{"repeat": 0, "m": m, "error": 1 / m} for m in (1, 2, 4)])
+    curves = [Curve(f"curve {k}", Series({}, "m", "error")) for k in range(200)]
+    section = Section("s", "", "", "", Sweep("s", None, [], 1), [Panel("", "", "m", "y", curves)])
+    assert draw_section(section, rows)["png"].startswith(b"\x89PNG")

@@ -15,13 +15,14 @@ import pytest
 import toy_study
 from rich.console import Console
 
-from manifolds.study import Sweep, load_run
-from manifolds.study._run import memory, request
-from manifolds.study._run.runner import run_sweeps
-from manifolds.study._run.trials import execute, trials_of
+from manifolds.experiments import command
+from manifolds.study import Claim, Result, Section, Series, Sweep, load_run, run_results
+from manifolds.study._run import memory
+from manifolds.study._run.planning import Request, plan_records
+from manifolds.study._run.runner import finished_results
+from manifolds.study._run.trials import TrialMaker, execute
 from manifolds.study._run.workers import run_trials
-from manifolds.study._store import provenance
-from manifolds.study._store.folder import Folder
+from manifolds.study._store.journal import Journal
 
 TRIALS = 18
 
@@ -35,13 +36,21 @@ def calls():
 
 
 def stored():
-    return len(Folder(Path("run/toy")).read_journal())
+    return len(Journal(Path("run")).finished)
+
+
+def trials_of(sweep, seed):
+    return TrialMaker().trials_of(sweep, seed)
 
 
 def start(jobs=2, **options):
     words = [sys.executable, toy_study.__file__, "run", "toy", "--out", "run", "--jobs", str(jobs)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     return subprocess.Popen(words, start_new_session=True, **pipes, **options)
+
+
+def visible_files():
+    return {x: x.read_bytes() for x in Path("run").rglob("*.*") if ".manifold-lab" not in x.parts}
 
 
 def until(condition):
@@ -70,7 +79,7 @@ def assert_finishes_the_rest(toy):
 )
 def test_a_stopped_run_is_finished_by_the_same_command(toy, capsys, send, number, status):
     assert toy("run toy --out run --set m=100,150,200 --set repeats=2") in (0, 1)
-    calls()
+    before, _ = visible_files(), calls()
     Path("wait").touch()
     process = start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler))
     until(lambda: Path("calls").exists() and len(set(Path("calls").read_text().split())) == 2)
@@ -79,8 +88,7 @@ def test_a_stopped_run_is_finished_by_the_same_command(toy, capsys, send, number
     send(process.pid, number)
     output, _ = process.communicate(timeout=30)  # which waits for the workers too
     assert process.returncode == status and "Traceback" not in output
-    assert toy("report run") == 1
-    assert "lacks" in Path("run/report.html").read_text()
+    assert visible_files() == before
     Path("wait").unlink()
     done, _ = stored() - 2, calls()  # two are for m = 150
     assert toy("run toy --out run") == 0
@@ -116,7 +124,7 @@ def test_a_refused_write_loses_only_the_trial_in_hand(toy):
     output, _ = process.communicate(timeout=90)
     assert process.returncode == 1 and "Traceback" not in output
     assert "the same command finishes the rest" in output
-    assert Path("run/toy/journal.jsonl").stat().st_size == 3000
+    assert Path("run/.manifold-lab/journal.jsonl").stat().st_size == 3000
     assert_finishes_the_rest(toy)
 
 
@@ -124,7 +132,7 @@ def test_a_crash_is_named_not_stored_and_not_judged_around(toy, capsys):
     Path("raise").touch()
     assert toy("run toy --out run") == 1
     assert (
-        "m=400), repeat 5: toy_study.py, line 23: RuntimeError: as ordered"
+        "m=400), repeat 5: toy_study.py, line 24: RuntimeError: as ordered"
         in capsys.readouterr().out
     )
     assert "as ordered" in Path("run/report.html").read_text()
@@ -133,7 +141,7 @@ def test_a_crash_is_named_not_stored_and_not_judged_around(toy, capsys):
     assert_finishes_the_rest(toy)
 
 
-def test_trials_are_reused_by_a_longer_grid_and_by_other_experiments(toy):
+def test_trials_are_reused_by_a_longer_grid_and_by_other_results(toy):
     assert toy("run toy --out run") == 0 and calls() == TRIALS
     before = {file: file.stat().st_mtime_ns for file in Path("run/toy").iterdir()}
     assert toy("run twin --out run --set m=100,200,400,800") == 0 and calls() == 6
@@ -148,30 +156,21 @@ def test_rows_from_another_seed_or_code_are_kept_but_not_reused(toy, monkeypatch
     toy("run --out run")
     old, _ = Path("run/toy/trials.csv").read_bytes(), calls()
     if change == "code":
-        monkeypatch.setattr(request, "fingerprint", lambda sources: "edited")
+        monkeypatch.setattr(toy_study, "SPREAD", 0.01)
     assert toy(f"run toy --out run --seed {int(change == 'seed')}") == 0 and calls() == TRIALS
     assert "moved to run/superseded/toy-1" in capsys.readouterr().out
     assert Path("run/superseded/toy-1/trials.csv").read_bytes() == old
-    assert (Path("run/toy/trials.csv").read_bytes() == old) == (change == "code")
-    assert json.loads(Path("run/twin/experiment.json").read_text())["seed"] == 0
+    assert Path("run/toy/trials.csv").read_bytes() != old
+    assert json.loads(Path("run/twin/result.json").read_text())["seed"] == 0
 
 
 def test_rows_whose_journal_is_gone_are_kept(toy, capsys):
     toy("run toy --out run")
     old = Path("run/toy/trials.csv").read_bytes()
-    Path("run/toy/journal.jsonl").unlink()
+    Path("run/.manifold-lab/journal.jsonl").unlink()
     assert toy("run toy --out run --set repeats=3") == 0
-    assert "a run with no journal; moved to run/superseded/toy-1" in capsys.readouterr().out
+    assert "moved to run/superseded/toy-1" in capsys.readouterr().out
     assert Path("run/superseded/toy-1/trials.csv").read_bytes() == old
-
-
-def test_the_fingerprint_sees_an_edit_to_any_source_file(tmp_path):
-    (tmp_path / "deep").mkdir()
-    seen = set()
-    for text in ("x = 1", "x = 2"):
-        (tmp_path / "deep/callee.py").write_text(text)
-        seen.add(provenance.fingerprint([tmp_path]))
-    assert len(seen) == 2
 
 
 def draw(rng, m, t):
@@ -200,16 +199,18 @@ def test_large_trials_take_turns(monkeypatch, tmp_path):
     most = {}
     for m in (1000, 15_000):
         sweep = Sweep("s", overlapping, [{"m": m, "folder": str(tmp_path)}], 8)
-        outcomes = run_trials(list(trials_of(sweep, 0)), jobs=2)
+        outcomes = run_trials(list(trials_of(sweep, 0)), jobs=2, run="")
         most[m] = max(each.rows[0]["running"] for each in outcomes)
     assert most[15_000] == 1 <= most[1000] <= 2
     assert [memory.at_once(next(trials_of(sweep, 0)), jobs) for jobs in (1, 64)] == [1, 1]
+    counted = Sweep("s", overlapping, [{"m": 10**18}], 1, counted=True)
+    assert memory.at_once(next(trials_of(counted, 0)), 8) == 8
     small = Sweep("s", overlapping, [{"m": 1000}], 1)
     assert memory.at_once(next(trials_of(small, 0)), 8) == 8
 
 
 def test_a_slow_sweep_starts_first(tmp_path):
-    (record,) = request.plan_records(request.Selection({0: toy_study.scripts()[0]}), "quick", 0)
+    (record,) = plan_records([toy_study.results()["toy"]], Request())
     sweep = Sweep("slow", toy_study.trial, [{"manifold": "a", "m": 7}], 3, slow=True)
     record.sections.append(replace(record.sections[0], name="slow", sweep=sweep))
     order = []
@@ -218,7 +219,7 @@ def test_a_slow_sweep_starts_first(tmp_path):
         order.extend(each.point["m"] for each in trials)
         yield from ()
 
-    run_sweeps(tmp_path, [record], "", runner, Console(quiet=True))
+    assert not list(finished_results(tmp_path, [record], runner, Console(quiet=True)))
     assert order[:3] == [7] * 3 and len(order) == TRIALS + 3
 
 
@@ -232,3 +233,29 @@ def test_a_trial_that_runs_long_is_named_while_it_runs(monkeypatch, capsys):
     for trial in trials_of(Sweep("naps", dozing, [{"seconds": 0}, {"seconds": 0.6}], 1), seed=0):
         assert not execute(trial).crash
     assert capsys.readouterr().err == "still running after 0.2 s: dozing(seconds=0.6), repeat 0\n"
+
+
+def test_in_an_empty_folder_a_theorem_is_on_disk_while_others_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TOY", str(tmp_path))
+
+    def interrupted(rng):
+        assert "holds" in Path("run/toy/law.md").read_text() and Path("run/toy/law.png").exists()
+        raise KeyboardInterrupt
+
+    claims = [Claim("Late", Series({}, "repeat", "x"), 0, 1)]
+    section = Section("s", "", "", "", Sweep("s", interrupted, [{}], 2), claims=claims)
+    late = Result("very late", "", [lambda *_: section])
+    with pytest.raises(KeyboardInterrupt):
+        run_results([late, toy_study.results()["toy"]], out="run", jobs=1)
+    assert command.invoke(["report", "run", "--jobs", "1"]) == 1
+    assert "is not finished, and lacks very-late" in Path("run/report.html").read_text()
+
+
+def test_a_run_with_a_crash_replaces_no_whole_result(toy, capsys):
+    toy("run toy --out run")
+    before = Path("run/toy/trials.csv").read_bytes()
+    Path("raise").touch()
+    assert toy("run toy --out run --seed 1") == 1
+    assert "is left as it was" in (said := capsys.readouterr().out) and "as ordered" in said
+    assert Path("run/toy/trials.csv").read_bytes() == before

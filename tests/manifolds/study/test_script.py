@@ -69,3 +69,9 @@ def test_a_mistyped_column_is_named_and_loses_no_trial(study, capsys):
 def test_a_trial_that_returns_a_bare_number_is_told_so(study, capsys):
     assert study(lambda rng, m, power: 1.0) == 1
     assert "must return a dict" in capsys.readouterr().out
+
+
+def test_two_hundred_curves_get_a_report(study):
+    assert study(grid={"m": [10, 100, 1000], "power": np.linspace(0.45, 0.55, 200)}, repeats=2) == 0
+    assert len(pd.read_csv("results/study/claims.csv")) == 200
+    assert Path("results/study/study/claims.png").stat().st_size > 10_000

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from judging import stored_lines
 from matplotlib.figure import Figure
 
-from analysis.trials.comparison import Contender
 from manifolds import get_manifold
+from manifolds.analysis.trials.comparison import Contender
 from manifolds.convergence import assert_rate, compare_rates, fit_rate
 from manifolds.study import Slope, UsageError, Value, load_run, plot_rate, run_experiment
-from manifolds.study._report.findings import judge_run
 
 SIZES = np.array([128, 256, 512, 1024, 2048])
 GRID, RATE = {"m": SIZES[:3]}, Slope("error", "m", -0.5, 0.1)
@@ -223,46 +223,43 @@ def rounded(line):
 def test_a_header_that_is_spelt_otherwise_is_refused_and_shown(study, change):
     study(law, [RATE])
     edited(change)
-    with pytest.raises(UsageError, match=r"(?i)small letters.*no spaces; it has \['sweep"):
-        judge_run(Path("results/study"))
+    with pytest.raises(UsageError, match=r"(?i)keep their case.*no spaces; it has \['sweep"):
+        stored_lines(Path("results/study"))
 
 
 def test_a_column_of_the_users_own_changes_no_claim(study):
     study(law, [RATE])
-    before = judge_run(Path("results/study"))[0].lines
+    before = stored_lines(Path("results/study"))
     edited(lambda header, lines: [f"{header},mine", *(f"{x},1" for x in lines)])
-    assert judge_run(Path("results/study"))[0].lines == before
+    assert stored_lines(Path("results/study")) == before
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda lines: lines * 2, "24 rows of data, and the run wrote 12; row 14 is a copy"),
-        (lambda lines: [*map(rounded, lines), "average,,,0.0650771"], "too many is row 14"),
-        (lambda lines: [*lines, "trials,128,0,0.06507"], "too many is row 14"),
+        (lambda lines: lines * 2, "24 rows of data, and the run wrote 12"),
+        (lambda lines: [*lines, "average,,,0.0650771"], "13 rows of data"),
         (lambda lines: lines[1:], "11 rows of data, and the run wrote 12"),
-        (lambda lines: [lines[0].replace(",128,", ",,"), *lines[1:]], "row 2 .* its 'm' is empty"),
-        (lambda lines: [*lines[:-1], "trials,298.7,1.5,0.06"], "row 13 .* no trial has m = 298.7"),
-        (lambda lines: [*lines[:-1], "trials,512,,0.06"], "row 13 .* its 'repeat' is empty"),
-        (lambda lines: [*lines[:-1], ",512,3,0.06"], "row 13 .* its 'sweep' is empty"),
-        (lambda lines: [*lines[:-1], "trials,512,3,"], "row 13 has no finite number"),
+        (lambda lines: map(rounded, lines), "a value differs"),
+        (lambda lines: [lines[0].replace(",128,", ",,"), *lines[1:]], "a value differs"),
+        (lambda lines: [*lines[:-1], lines[0]], "a value differs"),
+        (lambda lines: [x.replace(",512,", ',"5,12",') for x in lines], "'m' must hold numbers"),
     ],
 )
-def test_a_row_that_the_run_did_not_write_is_named(study, change, cause):
+def test_rows_that_the_run_did_not_write_get_one_refusal_from_both(study, change, cause):
     study(law, [RATE])
     edited(lambda header, lines: [header, *change(lines)])
-    with pytest.raises(UsageError, match=cause):
-        judge_run(Path("results/study"))
+    for read in stored_lines, load_run:
+        with pytest.raises(UsageError, match=f"has changed since the run wrote it: .*{cause}"):
+            read(Path("results/study"))
 
 
 @pytest.mark.parametrize("line", ["7", "null", "[1]", '{"key": 3}', '{"key": [{"error": null}]}'])
-def test_a_journal_line_that_is_no_trial_gets_one_line(study, capsys, line):
+def test_a_journal_line_that_is_no_trial_is_passed_over(study, capsys, line):
     study(law, [RATE])
-    with ROWS.with_name("journal.jsonl").open("a") as journal:
+    with Path("results/study/.manifold-lab/journal.jsonl").open("a") as journal:
         journal.write(f"\n{line}")
-    assert study(law, [RATE]) == 2
-    (error,) = capsys.readouterr().err.splitlines()
-    assert "journal.jsonl is damaged" in error and "line 14" in error
+    assert study(law, [RATE]) == 0 and "12 reused" in capsys.readouterr().out
 
 
 def places(data):
@@ -275,15 +272,15 @@ def places(data):
 
 def test_a_null_anywhere_in_the_plan_is_damage_unless_it_may_be_null(study):
     study(law, [RATE])
-    file = ROWS.with_name("experiment.json")
+    file = ROWS.with_name("result.json")
     data, accepted = json.loads(file.read_bytes()), set()
     for holder, key in list(places(data)):
         holder[key], value = None, holder[key]
         file.write_text(json.dumps(data))
         holder[key] = value
         try:
-            judge_run(Path("results/study"))
+            stored_lines(Path("results/study"))
             accepted.add(key)
         except UsageError as error:
             assert "is damaged" in str(error) or "has format" in str(error)
-    assert accepted == {"commit", "baseline", "start"}
+    assert accepted <= {"commit", "baseline", "start", "trial", "rows"}

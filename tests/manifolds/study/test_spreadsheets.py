@@ -27,12 +27,12 @@ def fractions(style):
     "how",
     [
         {"encoding": "utf-8-sig", "quoting": csv.QUOTE_ALL},
-        {"cell": fractions(".5E")},
+        {"cell": fractions(".17E")},
         {"order": lambda lines: sorted(lines, key=lambda line: line[4])},
         {"order": lambda lines: [*lines, [""] * 6]},
         {"cell": lambda text: text.removeprefix("'")},
     ],
-    ids=["mark and quotes", "six digits", "sorted", "empty row", "apostrophe dropped"],
+    ids=["mark and quotes", "exponents", "sorted", "empty row", "apostrophe dropped"],
 )
 def test_the_tables_stay_the_same(toy, monkeypatch, how):
     monkeypatch.setattr(toy_study, "HOSTILE", "=Θ")
@@ -49,14 +49,15 @@ def test_the_tables_stay_the_same(toy, monkeypatch, how):
     ("name", "how", "message"),
     [
         ("a", {"delimiter": ";", "cell": lambda x: x.replace(".", ",")}, "split at commas"),
+        ("a", {"cell": fractions(".3f")}, "a value differs"),
         ("a", {"encoding": "utf-16"}, "save it as CSV UTF-8"),
         ("é", {"encoding": "cp1252"}, "save it as CSV UTF-8"),
-        ("Θ", {"encoding": "cp1252"}, "no trial has manifold = ?"),
-        ("1-2", {"cell": lambda x: x.replace("1-2", "02-Jan")}, "no trial has manifold = 02-Jan"),
+        ("Θ", {"encoding": "cp1252"}, "a value differs"),
+        ("1-2", {"cell": lambda x: x.replace("1-2", "02-Jan")}, "a value differs"),
         (
             "ab",
             {"order": lambda x: [["toy", "Ab", *x[0][2:]], *x[1:]]},
-            "no trial has manifold = Ab",
+            "a value differs",
         ),
     ],
 )
@@ -65,20 +66,10 @@ def test_a_loss_is_named_and_the_run_mends_it(toy, monkeypatch, capsys, name, ho
     toy("run toy --out run")
     before = FILE.read_bytes()
     saved_again(**how)
+    saved = FILE.read_bytes()
     assert toy("report run") == 2 and message in capsys.readouterr().err
     assert toy("run toy --out run") == 0 and FILE.read_bytes() == before
-
-
-def test_a_changed_file_is_judged_with_a_warning_and_the_run_writes_it_again(toy, capsys):
-    toy("run toy --out run")
-    before = FILE.read_bytes()
-    FILE.write_bytes(before.replace(b"\n", b"\r\n"))  # as Git checks it out on Windows
-    assert toy("report run") == 0 and "has changed" not in capsys.readouterr().out
-    saved_again(cell=fractions(".3f"))
-    toy("report run")
-    assert "trials.csv has changed since the run wrote it" in capsys.readouterr().out
-    assert toy("run toy --out run") == 0 and FILE.read_bytes() == before
-    assert "has changed" not in capsys.readouterr().out
+    assert Path("run/superseded/toy-1/trials.csv").read_bytes() == saved
 
 
 @pytest.mark.parametrize("name", ["=1+1", "@a<b&c_d", "'=x", "NA", "007", "[1]"])

@@ -1,7 +1,8 @@
 """Runs that are kept in the repository open whole, and give the claims that were kept with them.
 
 `tests/stored` is never written again: it stands for what users have on their disks. Commit 748a5c4,
-which is release 0.1.0, wrote `format-1-own-script`, and an earlier one `format-1`.
+which is release 0.1.0, wrote `format-1-own-script`, an earlier one `format-1`, and 3c58dad the
+rest.
 """
 
 import json
@@ -12,27 +13,67 @@ from io import StringIO
 
 import pandas as pd
 import pytest
+from judging import stored_lines
 from terminal import ROOT
 
-from experiments import catalogue, command
-from manifolds.study import load_run
-from manifolds.study._report.findings import judge_run
+from manifolds.experiments import command, get_results
+from manifolds.study import UsageError, load_run, plot_section
 from manifolds.study._report.verdicts import contradicts
-from manifolds.study._store.folder import folders
+from manifolds.study._store.reading import existing_results
 from manifolds.study._store.sheets import to_csv
 
-FULL = ROOT / "results/full"
+FULL, NEURAL, STORED = ROOT / "results/full", ROOT / "results/neural", ROOT / "tests/stored"
+_ORDER = ["experiment", "claim", "manifold", "source"]
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-own-script"])
+def in_order(claims):
+    return claims.sort_values(_ORDER).reset_index(drop=True)
+
+
+@pytest.fixture
+def of_3c58dad(tmp_path):
+    return shutil.copytree(STORED / "format-1-results", tmp_path / "run")
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-own-script", "format-1-results"])
 def test_format_1_opens_whole_and_is_redrawn(tmp_path, name):
-    kept, run = f"tests/stored/{name}", tmp_path / "run"
-    shutil.copytree(ROOT / kept, run, ignore=shutil.ignore_patterns("claims.csv", "*.png"))
+    run = shutil.copytree(STORED / name, tmp_path / "run")
     assert command.invoke(["report", str(run), "--jobs", "1"]) == 0
-    before, after = (pd.read_csv(folder / "claims.csv") for folder in (ROOT / kept, run))
+    before, after = (in_order(pd.read_csv(each / "claims.csv")) for each in (STORED / name, run))
+    # A section that two results shared is now two, each under the name of its own files.
+    assert all(map(str.startswith, after.section, before.pop("section")))
     pd.testing.assert_frame_equal(after[before.columns], before, rtol=1e-9)
     assert len(load_run(run)) == sum(len(pd.read_csv(x)) for x in run.glob("*/trials.csv"))
     assert list(run.glob("*/*.png"))
+    for file in (STORED / name).glob("*/*"):
+        assert file.read_bytes() == (run / file.relative_to(STORED / name)).read_bytes()
+
+
+def test_a_result_of_format_1_gets_one_answer_from_all_its_experiments(of_3c58dad):
+    command.invoke(["report", str(of_3c58dad), "--jobs", "1"])
+    page = (of_3c58dad / "report.html").read_text("utf-8")
+    names = re.findall(r'<th scope="row"><a href="#result-(.*?)"', page)
+    assert names.count("wang-3") == names.count("wang-1") == 1
+    assert 'id="views-bound"' in page and 'id="eigenvalues-wang-bound"' in page
+    assert "Outside its hypotheses" in page
+    for section in "bounds", "bounds-wang-1":
+        assert plot_section(of_3c58dad, "pointwise", section, ax=None)[0].has_data()
+
+
+def test_rows_of_format_1_that_have_changed_are_refused(of_3c58dad):
+    file = of_3c58dad / "views/trials.csv"
+    file.write_text(file.read_text("utf-8").replace(",0.0", ",0.1"), "utf-8")
+    with pytest.raises(UsageError, match="has changed since the run wrote it"):
+        load_run(of_3c58dad)
+
+
+def test_a_new_run_takes_the_place_of_format_1_and_keeps_it(tmp_path):
+    run = shutil.copytree(STORED / "format-1", tmp_path / "run")
+    old = (run / "paper-tables/trials.csv").read_bytes()
+    words = f"run paper-tables --preset smoke --jobs 1 --out {run}"
+    assert command.invoke(words.split()) == 0
+    assert old in [file.read_bytes() for file in run.glob("**/paper-tables*/trials.csv")]
+    assert set(pd.read_csv(run / "claims.csv").result) >= {"wang-tables", "nystrom"}
 
 
 def test_the_text_in_a_run_of_the_first_release_stays_text():
@@ -40,23 +81,24 @@ def test_the_text_in_a_run_of_the_first_release_stays_text():
     assert set(rows.name) == {"007", "=1+1", "NA"} and set(rows.code) == {"010"}
 
 
-def test_the_published_claims_follow_from_the_published_rows():
-    lines = [line for each in judge_run(FULL) for line in each.lines]
-    again = pd.read_csv(StringIO(to_csv(pd.DataFrame(lines))))
-    pd.testing.assert_frame_equal(again, pd.read_csv(FULL / "claims.csv"), rtol=1e-9)
+@pytest.mark.parametrize("run", [FULL, NEURAL], ids=["full", "neural"])
+def test_the_published_claims_follow_from_the_published_rows(run):
+    again = pd.read_csv(StringIO(to_csv(pd.DataFrame(lines := stored_lines(run)))))
+    published = in_order(pd.read_csv(run / "claims.csv"))
+    pd.testing.assert_frame_equal(in_order(again), published, rtol=1e-9)
     assert not any(map(contradicts, lines)) and again.measured.notna().all()
 
 
-def test_the_published_run_is_whole_small_and_from_clean_commits():
-    manifest = json.loads((FULL / "manifest.json").read_text("utf-8"))
-    records = [folder.read_record() for folder in folders(FULL)]
-    assert {record.name for record in records} == {
-        each.name for each in catalogue.everything().experiments.values()
-    }
-    assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
-    assert all(re.fullmatch("[0-9a-f]{40}", x.environment["commit"]) for x in records)
-    assert not any(folder.has_edited_rows(folder.read_record()) for folder in folders(FULL))
-    kept = [*FULL.glob("*.*"), *(x for x in FULL.glob("*/*.*") if x.suffix != ".jsonl")]
+def test_the_published_runs_are_whole_small_and_from_clean_commits():
+    for run, names in (FULL, ()), (NEURAL, ("neural",)):
+        manifest = json.loads((run / "manifest.json").read_text("utf-8"))
+        records = [each.record for each in existing_results(run)]
+        assert {x.name for x in records if x.group != "other"} == {
+            x.name for x in get_results(*names)
+        }
+        assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
+        assert all(re.fullmatch("[0-9a-f]{40}", x.environment.commit) for x in records)
+    kept = [x for run in (FULL, NEURAL) for x in (*run.glob("*.*"), *run.glob("[!.]*/*.*"))]
     assert sum(file.stat().st_size for file in kept) < 20e6
 
 
@@ -71,7 +113,9 @@ def test_the_published_claims_can_fail_and_none_repeats_another():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_published_tables_compile_and_fit_the_page(tmp_path):
-    tables = "\\par\n".join(file.read_text("utf-8") for file in sorted(FULL.glob("*/*.tex")))
+    tables = "\\par\n".join(
+        file.read_text("utf-8") for file in sorted(ROOT.glob("results/[fn]*/*/*.tex"))
+    )
     (tmp_path / "all.tex").write_text(
         r"\documentclass{article}\usepackage{array,booktabs,longtable}\textwidth=6.5in\parindent=0pt"
         rf"\begin{{document}}{tables}\end{{document}}"
