@@ -124,7 +124,7 @@ def _nodes(space: Manifold, t: float) -> float:
 RESULT = Result(
     _TITLE,
     "Under noise, on a mesh or with no product, the error is the bias that the exact operator "
-    "predicts, be that small or not.",
+    "predicts, give or take a ceiling on the sampling error.",
     parts=[against_the_reference, limit],
     proves_rate=False,
     manifolds=[Case("noisy-circle", Noisy(Circle(), sigma=0.05, ambient=100))],

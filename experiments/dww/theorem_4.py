@@ -16,6 +16,7 @@ from manifolds.analysis.cases import EXAMPLES, suited
 from manifolds.analysis.common import FIT_KEYS, Cases, Settings
 from manifolds.analysis.estimator_checks import estimator_checks
 from manifolds.analysis.hypotheses import (
+    bias_order,
     is_uniform,
     no_boundary,
     simple_eigenvalues,
@@ -53,7 +54,9 @@ def eigenvectors(settings: Settings, cases: Cases) -> Section:
 
 def against_alpha_one(settings: Settings, cases: Cases) -> Section:
     title, sizes, points, claims, panels = "α = 0 against α = 1", settings["counted_m"], [], [], []
-    uniform = [x for x in cases if x.manifold.dim <= 2 and is_uniform(x.manifold.whole)]
+    # As for the true exponent: elsewhere the next order of the bias still bends both slopes.
+    settled = [x for x in cases if x.manifold.dim <= bias_order(x.manifold.whole)]
+    uniform = [x for x in settled if is_uniform(x.manifold.whole)]
     for each in suited(title, uniform, FOR_EIGENVALUES.end):
         along = [FOR_EIGENVALUES.point(each, m) for m in sizes]
         points += [point | {"alpha": alpha} for alpha in (0.0, 1.0) for point in along]

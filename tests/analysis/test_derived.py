@@ -28,7 +28,7 @@ small, large = tube(1), tube(100)
 """
 SAMPLING = "sampling_m=250,500,1000 sampling_repeats=4"
 SMALLER = {
-    **dict.fromkeys(("dww-3", "wang-3", "beyond-bias-law", "wang-spectra", "wang-lemma-4"), ""),
+    **dict.fromkeys(("dww-3", "wang-3", "beyond-bias-law", "wang-lemma-4"), ""),
     **dict.fromkeys(("beyond-sampling-law", "dww-proposition-4"), SAMPLING),
     "wang-2": "s=200,600,1800",
     "wang-s1": "repeats=8",
@@ -105,6 +105,6 @@ def test_one_view_of_a_thin_loop_needs_a_bandwidth_that_resolves_it():
 
 
 def test_what_cannot_be_decided_is_left_out_with_its_reason():
-    record = planned("wang-spectra", "flat-torus-5-1 sphere")
+    record = planned("flat-torus-5-1 sphere")
     assert any("up to 4 dimensions" in notice for notice in record.notices)
     assert any("sphere: it has no nuisance factor" in notice for notice in record.notices)

@@ -14,6 +14,7 @@ from terminal import ROOT, shell
 from manifolds import ManifoldWarning, Sphere
 from manifolds.convergence import heat_kernel_error
 from manifolds.experiments import catalogue
+from manifolds.study import load_run, plot_section
 from manifolds.study._store.reading import existing_results
 
 RUNS = [ROOT / "results/full", ROOT / "results/neural"]
@@ -92,6 +93,12 @@ def test_a_figure_from_a_stored_run(monkeypatch):
     names = run_examples("docs/results-format.md")
     assert list(names["right"].lines[0].get_xdata()) == [250, 500, 1000, 2000, 4000]
     assert names["left"].get_title() == "torus" and names["left"].has_data()
+
+
+def test_an_experiments_name_stands_for_the_result_that_has_the_section():
+    rows = load_run(RUNS[0], "eigenvalues", section="sampling")
+    assert set(rows.result) == {"beyond-sampling-law"} and set(rows.experiment) == {"eigenvalues"}
+    assert plot_section(RUNS[0], "eigenvalues", "bias", manifold="torus")[0].has_data()
 
 
 def test_the_readmes_figure_is_drawn_from_the_published_rows():

@@ -26,7 +26,7 @@ def followed(tmp_path_factory):
 
 
 def test_the_manifold_gets_verdicts(followed):
-    claims = pd.read_csv(followed[0] / "results/tube/claims.csv")
+    claims = pd.read_csv(followed[0] / "results/tube/claims.csv").dropna(subset="expected")
     assert set(claims.manifold) == {"my_shapes.py:tube"}
     assert set(claims.experiment) == {"eigenvalues"} and "dww-2" in set(claims.result)
     assert len(claims) >= 14 and (claims.verdict == claims.expected).mean() >= 0.9

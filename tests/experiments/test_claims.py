@@ -79,7 +79,7 @@ def test_nine_theorems_hold_inside_their_hypotheses_at_their_true_rates(found):
 
 @pytest.mark.parametrize("case", WRONG)
 def test_a_wrong_statement_fails(folder, found, monkeypatch, case):
-    inside = found[name := case.split()[0]].judged_on.split(", ")[-1]
+    inside = found[name := case.split()[0]].judged_on.replace(",", "")
     monkeypatch.setattr(*WRONG[case])
     assert Answer(judged(folder, [planned(name, inside)])).verdict.word == "fails"
 

@@ -35,7 +35,7 @@ def assess(
     for section in record.sections:
         own, figure = rows_of(rows, section), folder / f"{section.name}.png"
         if redraw or (section.panels and not figure.is_file()):
-            made = _section_files(section, own, findings.lines_of(section))
+            made = _section_files(section, own, _listed(record, findings.lines_of(section)))
             files |= {folder / f"{section.name}.{suffix}": made[suffix] for suffix in made}
         png = (files.get(figure) or figure.read_bytes()) if section.panels else b""
         findings.figures[section.name] = png
@@ -47,7 +47,7 @@ def pages(run: Path, found: list[Findings], unfinished: Sequence[str]) -> Files:
     """`claims.csv`, `report.html` and `README.md`."""
     in_order = answers(found)
     found = [each for answer in in_order for each in answer.found]
-    lines = [line for each in found for line in each.lines]
+    lines = [line for each in found for line in _listed(each.record, each.lines)]
     groups: dict[str, list[Answer]] = {}
     for answer in in_order:
         groups.setdefault(GROUPS[answer.result.group], []).append(answer)
@@ -65,6 +65,10 @@ def pages(run: Path, found: list[Findings], unfinished: Sequence[str]) -> Files:
 
 def page(name: str, **shown: object) -> str:
     return _templates(name.rpartition(".")[2]).get_template(f"{name}.jinja").render(shown)
+
+
+def _listed(record: Record, lines: list[Row]) -> list[Row]:
+    return [x | {"section": record.listed_as.get(x["section"], x["section"])} for x in lines]
 
 
 def _section_files(section: Section, rows: pd.DataFrame, lines: list[Row]) -> dict[str, bytes]:

@@ -62,7 +62,8 @@ def _pieces(experiment: Row) -> list[tuple[int, Row]]:
             else:  # the figure that two results shared keeps its name, and they keep the claims
                 left[whole["name"]] = whole | {"claims": []}
         about = {key: result[key] for key in _OF_A_RESULT}
-        pieces.append((shares[0]["part"], about | {"sections": own}))
+        names = {new["name"]: share["section"] for new, share in zip(own, shares, strict=True)}
+        pieces.append((shares[0]["part"], about | {"sections": own, "listed_as": names}))
     if left:
         about = {"name": experiment["name"], "title": experiment["title"]}
         pieces.append((0, about | {"sections": list(left.values())}))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from manifolds.study._plan import Row, Section, UsageError
 from manifolds.study._plan.result import Group
@@ -39,6 +40,8 @@ class Record:
     notices: list[str] = field(default_factory=list)
     crashes: dict[str, str] = field(default_factory=dict)
     outline: Outline = field(default_factory=Outline)
+    # The name in `claims.csv` of a section whose files have another, as in a run of format 1.
+    listed_as: Annotated[dict[str, str], Field(exclude=True)] = field(default_factory=dict)
 
     @property
     def experiment(self) -> str:

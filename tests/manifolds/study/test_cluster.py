@@ -121,7 +121,7 @@ def test_a_users_files_reach_the_workers_as_they_are_now(dask, tmp_path, monkeyp
         run_file.cache_clear()
         assert command.invoke([*words, "--out", "far", "--scheduler", dask.address]) == 0
         assert (Path("far/beyond-diagonal/trials.csv").read_bytes() == rows) == same
-    monkeypatch.setattr(manifolds.analysis.theory.predicted, "_SMOKE", 3)
+    monkeypatch.setattr(manifolds.analysis.theory.predicted, "FEWEST_DRAWN", 4)
     assert command.invoke([*words, "--out", "other", "--scheduler", dask.address]) == 2
     assert (
         "another version of manifolds.analysis.theory.predicted._SMOKE" in capsys.readouterr().err

@@ -40,8 +40,6 @@ def test_format_1_opens_whole_and_is_redrawn(tmp_path, name):
     run = shutil.copytree(STORED / name, tmp_path / "run")
     assert command.invoke(["report", str(run), "--jobs", "1"]) == 0
     before, after = (in_order(pd.read_csv(each / "claims.csv")) for each in (STORED / name, run))
-    # A section that two results shared is now two, each under the name of its own files.
-    assert all(map(str.startswith, after.section, before.pop("section")))
     pd.testing.assert_frame_equal(after[before.columns], before, rtol=1e-9)
     assert len(load_run(run)) == sum(len(pd.read_csv(x)) for x in run.glob("*/trials.csv"))
     assert list(run.glob("*/*.png"))
