@@ -15,7 +15,7 @@ def overview(run: Path) -> Figure:
     figure = Figure(figsize=(10, 2.75), dpi=180, layout="constrained")
     views, heat, spectrum, risk = figure.subplots(1, 4, width_ratios=(1.15, 1.1, 1, 1))
 
-    dots = load_run(run, "embeddings").query("sweep == 'neighbours'")
+    dots = load_run(run, "wang-figures").query("sweep == 'neighbours'")
     layers = ("surface", "0.8", 3, ""), ("X", GREY, 9, "raw"), ("Θ", TORUS, 12, "learned")
     for layer, colour, size, label in layers:
         some = dots[dots.layer == layer]
@@ -24,13 +24,13 @@ def overview(run: Path) -> Figure:
     views.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, markerscale=2)
     views.set_axis_off()
 
-    pixels = load_run(run, "heat-kernel").query("sweep == 'picture' and manifold == 'torus'")
+    pixels = load_run(run, "dww-section-2", "picture").query("manifold == 'torus'")
     levels = heat.tricontourf(pixels.x, pixels.y, pixels.estimate, 60, cmap="mako").levels
     heat.tricontour(pixels.x, pixels.y, pixels.true, levels[10:-8:11], colors="w", linewidths=0.6)
     heat.set(title="The heat kernel, from 8 views", xlabel="colour: estimate; lines: truth")
     heat.set(aspect="equal", xticks=[], yticks=[])
 
-    rows = load_run(run, "eigenvalues").query("sweep == 'dww-bound' and manifold == 'ellipsoid'")
+    rows = load_run(run, "dww-2", "eigenvalues").query("manifold == 'ellipsoid'")
     errors = rows.groupby("m_over_log_m")["values"].mean()
     sizes = errors.index.to_numpy()
     spectrum.loglog(sizes, errors, "o", color=ELLIPSOID, markersize=4, label="measured")
@@ -40,7 +40,7 @@ def overview(run: Path) -> Figure:
     spectrum.set(title="An ellipsoid's eigenvalues", yticks=[0.005, 0.01, 0.02, 0.05, 0.1])
     spectrum.set(xlabel="m / log m, on DWW's schedule", ylabel="relative error")
 
-    rows = load_run(run, "knn-risk").query("manifold == 'torus'")
+    rows = load_run(run, "wang-2", "risk").query("manifold == 'torus'")
     for points, label, colour in ("raw", "raw, d = 2", GREY), ("Θ₁", "signal, d = 1", TORUS):
         some = rows[rows.representation == points]
         plot_rate("s", "risk", data=some, label=label, ax=risk, color=colour)
