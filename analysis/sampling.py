@@ -32,7 +32,7 @@ from manifolds.study import Case, Key, Rate, Sweep
 PRESETS: dict[str, Row] = {
     "smoke": {"sampling_m": (250, 350, 500), "sampling_repeats": 2, "sampling_draws": 1}
     | {"manifolds": [TORUS]},
-    "quick": {"sampling_m": (200, 400, 800, 1600), "sampling_repeats": 20, "sampling_draws": 8}
+    "quick": {"sampling_m": (200, 400, 800, 1600), "sampling_repeats": 12, "sampling_draws": 8}
     | {"manifolds": [ROLL_2]},
     "full": {
         "sampling_m": (250, 500, 1000, 2000, 4000),

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -113,8 +114,10 @@ def run(
     from manifolds.study._run.assignments import split_assignments
     from manifolds.study._run.commands import console, exit_status, run_study, runnable
     from manifolds.study._run.planning import Request, plan_records, refuse_if_idle
+    from manifolds.study._run.warm_up import warming_up
+    from manifolds.study._store.record import Record
 
-    def action() -> int:
+    def planned() -> tuple[list[Record], Path]:
         files = {x: own.own_result(x) for x in theorem or [] if own.is_file(x)}
         built_in = [*(names or []), *(x for x in theorem or [] if x not in files)]
         if built_in or files:
@@ -146,7 +149,11 @@ def run(
         for name in [*built_in, *(each.name for each in files.values())]:
             refuse_if_idle(name, [x for x in records if name in (x.name, *x.experiments)])
         alone = (files[x].name if x in files else x for x in theorem or [])
-        folder = out or Path("results", "-".join([preset, *alone]))
+        return records, out or Path("results", "-".join([preset, *alone]))
+
+    def action() -> int:
+        with nullcontext() if jobs == 1 or scheduler else warming_up():
+            records, folder = planned()
         command = shlex.join([PROGRAM, *context.obj])
         return int(not run_study(folder, runnable(records), command, jobs, scheduler).is_sound)
 

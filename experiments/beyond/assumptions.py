@@ -63,17 +63,18 @@ def limit(settings: Settings, cases: Cases) -> Section:
 
 def violations(settings: Settings, cases: Cases) -> Section:
     title, m, panels = "Broken assumptions", settings["samples"], []
+    chosen = {shape: _VIOLATIONS[shape] for shape in settings.get("shapes", _VIOLATIONS)}
     points = [
         FIT.point(
             shapes.deformed(shape, size), m, violation=shape.__name__, size=size, as_product=1.0
         )
-        for shape, (*_, sizes) in _VIOLATIONS.items()
+        for shape, (*_, sizes) in chosen.items()
         for size in sizes
     ]
     sweep = Sweep("violations", outside_trial, points, settings["repeats"], ["violation", "size"])
     both = Compared.of(sweep, predicted_errors)
     claims: list[Claim] = []
-    for shape, (heading, meaning, sizes) in _VIOLATIONS.items():
+    for shape, (heading, meaning, sizes) in chosen.items():
         where = {"manifold": "flat-torus", "violation": shape.__name__}
         name = f"{title}: {shape.__name__},"
         # With a size of 0 all are the flat torus, which is judged once.
@@ -119,7 +120,7 @@ RESULT = Result(
     manifolds=["flat-torus"],
     why_fixed="it builds shapes of its own",
     presets={
-        "smoke": {"samples": 300, "repeats": 2},
+        "smoke": {"samples": 300, "repeats": 2, "shapes": [shapes.warp, shapes.noise]},
         "quick": {"samples": 1000, "repeats": 4},
         "full": {"samples": 2000, "repeats": 16},
     },

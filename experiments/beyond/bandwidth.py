@@ -150,7 +150,7 @@ RESULT = Result(
     manifolds=CASES,
     presets={
         "smoke": {"scale": 0.3, "repeats": 2, "draws": 2, "manifolds": CASES[3:4]},
-        "quick": {"scale": 0.7, "repeats": 5, "draws": 4, "manifolds": CASES[1:6:4]},
+        "quick": {"scale": 0.7, "repeats": 5, "draws": 4, "manifolds": CASES[3:6:2]},
         "full": {"scale": 2.0, "repeats": 8, "draws": 10},
     },
     keys={"scale": SCALE, "repeats": REPEATS, "draws": Key("repeats with 4,000 points", 2, 1000)},

@@ -122,7 +122,7 @@ RESULT = Result(
     why_fixed="it builds shapes of its own",
     presets={
         "smoke": {"samples": 300, "repeats": 2, "walk_t": 0.12},
-        "quick": {"samples": 1000, "repeats": 4, "walk_t": 0.05},
+        "quick": {"samples": 1000, "repeats": 4, "walk_t": 0.06},
         "full": {"samples": 2000, "repeats": 16, "walk_t": FIT.t},
     },
     keys={"samples": SAMPLES, "repeats": REPEATS},

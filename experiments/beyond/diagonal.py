@@ -69,7 +69,7 @@ RESULT = Result(
     manifolds=CASES,
     presets={
         "smoke": {"m": (250, 350, 500), "repeats": 2, "manifolds": CASES[:1]},
-        "quick": {"m": (250, 500, 1000), "repeats": 4},
+        "quick": {"m": (250, 500, 1000), "repeats": 4, "manifolds": CASES[:2]},
         "full": {"m": (250, 500, 1000), "repeats": 16},
     },
     keys={"m": SIZES, "repeats": REPEATS},

@@ -67,7 +67,7 @@ RESULT = Result(
     manifolds=CASES,
     presets={
         "smoke": {"scale": 0.3, "repeats": 2, "fits": 1, "manifolds": CASES[3:4]},
-        "quick": {"scale": 0.7, "repeats": 6, "fits": 4, "manifolds": CASES[1:6:4]},
+        "quick": {"scale": 0.7, "repeats": 6, "fits": 4, "manifolds": CASES[3:6:2]},
         "full": {"scale": 2.0, "repeats": 10, "fits": 6},
     },
     keys={"scale": SCALE, "repeats": REPEATS, "fits": Key("fits in one repeat", 1, 1000)},

@@ -130,7 +130,7 @@ RESULT = Result(
     manifolds=[Case("noisy-circle", Noisy(Circle(), sigma=0.05, ambient=100))],
     presets={
         "smoke": {"m": (250, 350, 500), "repeats": 2},
-        "quick": {"m": (500, 1000, 2000), "repeats": 12},
+        "quick": {"m": (500, 1000, 2000), "repeats": 6},
         "full": {"m": (1000, 2000, 4000), "repeats": 16},
     },
     keys={"m": SIZES, "repeats": REPEATS},

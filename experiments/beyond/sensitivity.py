@@ -12,12 +12,14 @@ from manifolds.experiments.dww import theorem_2 as dww_2
 from manifolds.experiments.wang import theorem_3 as wang_3
 from manifolds.study import Case, Result, Section, Sweep
 
-ONE_VIEW, MANY_VIEWS = Case("nonuniform-ellipsoid"), Case("nonuniform-ellipsoid-circle")
+_CASES = {"one": Case("nonuniform-ellipsoid"), "many": Case("nonuniform-ellipsoid-circle")}  # views
+_CHEAP = {"one": Case("nonuniform-circle"), "many": Case("nonuniform-signal")}
 _RAISED = 2.2  # a power of ε, 10% above the true one
 
 
 def wrong_estimators(settings: Settings, cases: Cases) -> list[Section]:
-    one_view, many_views = dww_2.estimator({}, [ONE_VIEW]), wang_3.estimator({}, [MANY_VIEWS])
+    one_view = dww_2.estimator({}, [settings["one"]])
+    many_views = wang_3.estimator({}, [settings["many"]])
     return [
         _mistaken(
             one_view, real=["bandwidth", "alpha", "diagonal"], counted=["bandwidth", "alpha"]
@@ -45,12 +47,9 @@ def _mistaken(right: Section, real: list[str], counted: list[str]) -> Section:
 
 
 def wrong_statements(settings: Settings, cases: Cases) -> Section:
-    title, sizes, each = "Wrong statements", settings["counted_m"], ONE_VIEW
-    schedule, where, repeats = (
-        dww_2.FOR_EIGENVALUES,
-        {"manifold": each},
-        settings["counted_repeats"],
-    )
+    title, sizes, each = "Wrong statements", settings["counted_m"], settings["one"]
+    schedule, repeats = dww_2.FOR_EIGENVALUES, settings["counted_repeats"]
+    where = {"manifold": each}
     along = [schedule.point(each, m) for m in sizes]
     points = [point | {"t": schedule.point(each, 10**8)["t"]} for point in along]
     falling = Sweep("falling", counted_trial, along, repeats, FIT_KEYS, counted=True)
@@ -78,7 +77,7 @@ RESULT = Result(
     "The claims catch eigenvalues that are 0.05% off, with weights or without, and a power of ε "
     "that is 10% too high.",
     parts=[wrong_estimators, wrong_statements],
-    manifolds=[ONE_VIEW, MANY_VIEWS],
+    manifolds=list(_CASES.values()),
     why_fixed="its mistakes are made on manifolds of its own",
-    presets=COUNTED,
+    presets={x: COUNTED[x] | (_CHEAP if x == "smoke" else _CASES) for x in COUNTED},
 )

@@ -192,7 +192,7 @@ RESULT = Result(
     manifolds=["circle", "ellipsoid"],
     presets={
         "smoke": {"rate_repeats": 8, "manifolds": ["circle"]},
-        "quick": {"rate_repeats": 96, "manifolds": ["circle"]},
+        "quick": {"rate_repeats": 48, "manifolds": ["circle"]},
         "full": {"rate_repeats": 288},
     },
     keys={"rate_repeats": Key("repeats where noise leads; the others get fewer", 8, 1000)},

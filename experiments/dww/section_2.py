@@ -129,7 +129,7 @@ RESULT = Result(
     manifolds=EXAMPLES,
     presets={
         "smoke": {"samples": 300, "repeats": 2, "manifolds": [TORUS]},
-        "quick": {"samples": 1000, "repeats": 4},
+        "quick": {"samples": 1000, "repeats": 4, "manifolds": [TORUS]},
         "full": {"samples": 2000, "repeats": 16},
     },
     keys={"samples": SAMPLES, "repeats": REPEATS},

@@ -10,7 +10,6 @@ import numpy as np
 
 from manifolds.analysis.cases import (
     EXAMPLES,
-    ROLL_2,
     TORUS,
     TYPICAL_SIZE,
     connected,
@@ -157,7 +156,7 @@ RESULT = Result(
         "smoke": {"samples": 250, "repeats": 2, "m": (250, 350, 500), "map_repeats": 2}
         | {"t_factor": (0.5, 1.0, 2.0), "manifolds": [TORUS]},
         "quick": {"samples": 500, "repeats": 4, "m": (250, 500, 1000), "map_repeats": 2}
-        | {"t_factor": _FACTORS, "manifolds": [TORUS, ROLL_2]},
+        | {"t_factor": _FACTORS, "manifolds": [TORUS]},
         "full": {"samples": 1000, "repeats": 8, "m": (250, 500, 1000, 2000, 4000), "map_repeats": 4}
         | {"t_factor": _FACTORS},
     },

@@ -40,7 +40,7 @@ RESULT = Result(
     manifolds=[FLAT_TORUS, SPHERE_CIRCLE, UNEVEN_FIBRE],
     presets={
         "smoke": {"samples": 100, "repeats": 2, "manifolds": [FLAT_TORUS]},
-        "quick": {"samples": 250, "repeats": 16},
+        "quick": {"samples": 250, "repeats": 8},
         "full": {"samples": 500, "repeats": 36},
     },
     keys={"samples": SAMPLES, "repeats": REPEATS},

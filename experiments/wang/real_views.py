@@ -23,6 +23,7 @@ from manifolds.experiments.wang.theorem_4 import (
 from manifolds.learning import DiffusionMaps
 from manifolds.study import Case, Claim, Key, Panel, Rate, Result, Section, Series, Sweep
 
+CASES = [Case("flat-torus-3-1", t=0.5, floor=True), Case("torus", t=10.0)]
 _SOURCE, _VIEWS = "Wang Theorem 4", 4
 _POINTS, _QUERIES, _K = 8000, 1000, 9  # of the floor
 _FREQUENCIES = np.unique(np.geomspace(1, 256, 40).round())
@@ -104,10 +105,11 @@ RESULT = Result(
     "From a few real views k-NN keeps the signal's rate, down to a floor of order (mn)^(−1/2).",
     parts=[in_labels, floor],
     hypotheses=HYPOTHESES,
-    manifolds=[Case("flat-torus-3-1", t=0.5, floor=True), Case("torus", t=10.0)],
+    manifolds=CASES,
     presets={
         "smoke": {
             "labels": 1350,
+            "manifolds": CASES[:1],
             "samples": 300,
             "repeats": 2,
             "floor_m": (100, 150, 200),
@@ -115,7 +117,8 @@ RESULT = Result(
         },
         "quick": {
             "labels": 5400,
-            "samples": 1500,
+            "manifolds": CASES[:1],
+            "samples": 1000,
             "repeats": 4,
             "floor_m": (250, 500, 1000),
             "floor_n": (3, 6, 12),

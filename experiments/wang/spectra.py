@@ -112,7 +112,7 @@ RESULT = Result(
     manifolds=[TORUS, SPHERE_CIRCLE, FLAT_TORUS, UNEVEN_FIBRE],
     presets={
         "smoke": {"samples": 500, "repeats": 2, "manifolds": [TORUS]},
-        "quick": {"samples": 1000, "repeats": 3},
+        "quick": {"samples": 1000, "repeats": 3, "manifolds": [TORUS, UNEVEN_FIBRE]},
         "full": {"samples": 2000, "repeats": 6},
     },
     keys={"samples": SAMPLES, "repeats": REPEATS},

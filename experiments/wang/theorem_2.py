@@ -145,7 +145,7 @@ RESULT = Result(
     manifolds=[*INSIDE, *EXAMPLES, *_FLAT_TORI],
     presets={
         "smoke": {"s": (100, 200, 400), "repeats": 2, "manifolds": [TORUS]},
-        "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 3, "manifolds": [INSIDE[0], TORUS]},
+        "quick": {"s": (250, 1000, 4000, 16_000), "repeats": 2, "manifolds": [INSIDE[0], TORUS]},
         "full": {"s": (1000, 2000, 4000, 8000, 16_000, 32_000), "repeats": 4},
     },
     keys={

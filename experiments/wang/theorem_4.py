@@ -142,7 +142,7 @@ RESULT = Result(
     manifolds=[*INSIDE, *EXAMPLES, _OTHER_FAMILIES],
     presets={
         "smoke": {"labels": 1350, "repeats": 2, "manifolds": [TORUS]},
-        "quick": {"labels": 5400, "repeats": 5, "manifolds": [INSIDE[0], TORUS]},
+        "quick": {"labels": 5400, "repeats": 4, "manifolds": INSIDE[:1]},
         "full": {"labels": 16_200, "repeats": 10},
     },
     keys={"labels": LABELS, "repeats": REPEATS},
