@@ -4,7 +4,7 @@ wrong by a little, and their trials to statements that are. Each must fail."""
 from dataclasses import replace
 
 from manifolds.analysis.bounds import COUNTED, converges, judged_rate, last_decades
-from manifolds.analysis.common import FIT_KEYS, Cases, Settings
+from manifolds.analysis.common import FIT_KEYS, Cases, Settings, has_nuisance
 from manifolds.analysis.compared import as_control
 from manifolds.analysis.estimator_checks import MISTAKES
 from manifolds.analysis.trials.counted import counted_trial
@@ -12,20 +12,24 @@ from manifolds.experiments.dww import theorem_2 as dww_2
 from manifolds.experiments.wang import theorem_3 as wang_3
 from manifolds.study import Case, Result, Section, Sweep
 
-_CASES = {"one": Case("nonuniform-ellipsoid"), "many": Case("nonuniform-ellipsoid-circle")}  # views
-_CHEAP = {"one": Case("nonuniform-circle"), "many": Case("nonuniform-signal")}
 _RAISED = 2.2  # a power of ε, 10% above the true one
 
 
 def wrong_estimators(settings: Settings, cases: Cases) -> list[Section]:
-    one_view = dww_2.estimator({}, [settings["one"]])
-    many_views = wang_3.estimator({}, [settings["many"]])
-    return [
-        _mistaken(
-            one_view, real=["bandwidth", "alpha", "diagonal"], counted=["bandwidth", "alpha"]
-        ),
-        _mistaken(many_views, real=["bandwidth", "view"], counted=["bandwidth"]),
-    ]
+    sections = []
+    for case in _first(cases, with_views=False):
+        real, counted = ["bandwidth", "alpha", "diagonal"], ["bandwidth", "alpha"]
+        sections.append(_mistaken(dww_2.estimator({}, [case]), real, counted))
+    for case in _first(cases, with_views=True):
+        sections.append(
+            _mistaken(wang_3.estimator({}, [case]), ["bandwidth", "view"], ["bandwidth"])
+        )
+    return sections
+
+
+def _first(cases: Cases, with_views: bool) -> Cases:
+    """One case shows a mistake as well as several."""
+    return [each for each in cases if has_nuisance(each.manifold) == with_views][:1]
 
 
 def _mistaken(right: Section, real: list[str], counted: list[str]) -> Section:
@@ -46,8 +50,12 @@ def _mistaken(right: Section, real: list[str], counted: list[str]) -> Section:
     return Section(*about, sweeps[0], claims=claims, other_sweeps=sweeps[1:])
 
 
-def wrong_statements(settings: Settings, cases: Cases) -> Section:
-    title, sizes, each = "Wrong statements", settings["counted_m"], settings["one"]
+def wrong_statements(settings: Settings, cases: Cases) -> list[Section]:
+    return [_misstated(settings, each) for each in _first(cases, with_views=False)]
+
+
+def _misstated(settings: Settings, each: Case) -> Section:
+    title, sizes = "Wrong statements", settings["counted_m"]
     schedule, repeats = dww_2.FOR_EIGENVALUES, settings["counted_repeats"]
     where = {"manifold": each}
     along = [schedule.point(each, m) for m in sizes]
@@ -77,7 +85,7 @@ RESULT = Result(
     "The claims catch eigenvalues that are 0.05% off, with weights or without, and a power of ε "
     "that is 10% too high.",
     parts=[wrong_estimators, wrong_statements],
-    manifolds=list(_CASES.values()),
+    manifolds=["nonuniform-ellipsoid", "nonuniform-ellipsoid-circle"],
     why_fixed="its mistakes are made on manifolds of its own",
-    presets={x: COUNTED[x] | (_CHEAP if x == "smoke" else _CASES) for x in COUNTED},
+    presets=COUNTED | {"smoke": COUNTED["smoke"] | {"manifolds": ["nonuniform-circle"]}},
 )

@@ -30,7 +30,7 @@ SAMPLING = "sampling_m=250,500,1000 sampling_repeats=4"
 SMALLER = {
     **dict.fromkeys(("dww-3", "wang-3", "beyond-bias-law", "wang-lemma-4"), ""),
     **dict.fromkeys(("beyond-sampling-law", "dww-proposition-4"), SAMPLING),
-    "wang-2": "s=200,600,1800",
+    "wang-2": "s=200,600,1800 repeats=3",
     "wang-s1": "repeats=8",
     "wang-real-views": "labels=1350 samples=600 repeats=3",
 }
@@ -52,7 +52,8 @@ def test_a_shape_a_hundred_times_larger_gets_the_same_verdicts(file):
     small, large = pd.DataFrame(small), pd.DataFrame(large)
     assert set(small.result[small.verdict == "holds"]) == set(SMALLER)
     assert small.verdict.equals(large.verdict)
-    assert np.allclose(small.measured, large.measured, rtol=1e-3)
+    rounding = 0.005 * (small.result == "wang-lemma-4")  # whose errors fall to 1e-13
+    assert np.allclose(small.measured, large.measured, rtol=1e-3, atol=1e-8 + rounding)
 
 
 @pytest.mark.parametrize(
@@ -105,6 +106,6 @@ def test_one_view_of_a_thin_loop_needs_a_bandwidth_that_resolves_it():
 
 
 def test_what_cannot_be_decided_is_left_out_with_its_reason():
-    record = planned("flat-torus-5-1 sphere")
+    record = planned("wang-spectra", "flat-torus-5-1 sphere")
     assert any("up to 4 dimensions" in notice for notice in record.notices)
     assert any("sphere: it has no nuisance factor" in notice for notice in record.notices)

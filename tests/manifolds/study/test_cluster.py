@@ -124,7 +124,8 @@ def test_a_users_files_reach_the_workers_as_they_are_now(dask, tmp_path, monkeyp
     monkeypatch.setattr(manifolds.analysis.theory.predicted, "FEWEST_DRAWN", 4)
     assert command.invoke([*words, "--out", "other", "--scheduler", dask.address]) == 2
     assert (
-        "another version of manifolds.analysis.theory.predicted._SMOKE" in capsys.readouterr().err
+        "another version of manifolds.analysis.theory.predicted.FEWEST_DRAWN"
+        in capsys.readouterr().err
     )
 
 
