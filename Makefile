@@ -28,7 +28,7 @@ test-slow: $(VENV)/.installed
 floors:
 	$(PYTHON) -m venv --clear build/floors
 	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > build/floors/oldest.txt
-	build/floors/bin/python -m pip install --quiet --no-compile --constraint build/floors/oldest.txt --editable '.[mesh]' pytest-xdist
+	build/floors/bin/python -m pip install --quiet --no-compile --constraint build/floors/oldest.txt --editable '.[mesh]' ipykernel nbclient pytest-xdist
 	$(subst $(VENV),build/floors,$(PYTEST)) -m "not slow" --ignore tests/manifolds/study/test_cluster.py
 
 # mypy and import-linter name a module after its path, so they get a copy laid out as it is installed.

@@ -88,7 +88,7 @@ RESULT = Result(
     why_fixed="it repeats Wang's tables",
     presets={
         "smoke": {"repeats": 2},
-        "quick": {"repeats": 30, "manifolds": [TORUS]},
+        "quick": {"repeats": 30},
         "full": {"repeats": 100},
     },
     keys={"repeats": REPEATS},
