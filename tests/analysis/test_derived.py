@@ -28,8 +28,9 @@ small, large = tube(1), tube(100)
 """
 SAMPLING = "sampling_m=250,500,1000 sampling_repeats=4"
 SMALLER = {
-    **dict.fromkeys(("dww-3", "wang-3", "beyond-bias-law", "wang-lemma-4"), ""),
+    **dict.fromkeys(("dww-3", "wang-3", "beyond-bias-law"), ""),
     **dict.fromkeys(("beyond-sampling-law", "dww-proposition-4"), SAMPLING),
+    "wang-lemma-4": "repeats=16",
     "wang-2": "s=200,600,1800 repeats=3",
     "wang-s1": "repeats=8",
     "wang-real-views": "labels=1350 samples=600 repeats=3",
@@ -52,8 +53,7 @@ def test_a_shape_a_hundred_times_larger_gets_the_same_verdicts(file):
     small, large = pd.DataFrame(small), pd.DataFrame(large)
     assert set(small.result[small.verdict == "holds"]) == set(SMALLER)
     assert small.verdict.equals(large.verdict)
-    rounding = 0.005 * (small.result == "wang-lemma-4")  # whose errors fall to 1e-13
-    assert np.allclose(small.measured, large.measured, rtol=1e-3, atol=1e-8 + rounding)
+    assert np.allclose(small.measured, large.measured, rtol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Fill the caches of Python and Numba on a core that is idle while a run is planned.
 
-After an installation they are empty, and each worker would spend ten seconds on the same compiling.
+After an installation they are empty, and each worker would spend seconds on the same compiling.
 """
 
 import subprocess
