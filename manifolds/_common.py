@@ -3,7 +3,9 @@
 import math
 import sys
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
 from numbers import Integral, Real
@@ -22,6 +24,7 @@ EXTRAS = {
     "mesh": ("libigl and trimesh", "igl", "trimesh"),
     "neural": ("PyTorch", "torch"),
 }
+_IS_QUIET = ContextVar("quiet", default=False)
 
 
 class ManifoldWarning(UserWarning):
@@ -68,11 +71,24 @@ class OutOfReach(ValueError):
 
 def warn(message: str) -> None:
     """At the line that called into the subpackage that warns."""
+    if _IS_QUIET.get():
+        return
     frame, level = sys._getframe(1), 2
     home = _subpackage(frame)
     while frame.f_back and _subpackage(frame) == home:
         frame, level = frame.f_back, level + 1
     warnings.warn(message, ManifoldWarning, stacklevel=level)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Meanwhile `warn` says nothing in this thread. `warnings.catch_warnings` would change the
+    filters of all threads, and two of them can leave the wrong ones in place."""
+    token = _IS_QUIET.set(True)
+    try:
+        yield
+    finally:
+        _IS_QUIET.reset(token)
 
 
 def _subpackage(frame: FrameType) -> list[str]:

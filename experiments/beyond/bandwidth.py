@@ -46,34 +46,37 @@ def size_of(manifold: Case, scale: float) -> tuple[int, int, int]:
 def against_a_grid(settings: Settings, cases: Cases) -> Section:
     title, points, panels, claims = "Automatic bandwidth", [], [], []
     for manifold in (chosen := list(suited(title, cases, within_model))):
-        (m, n, count), curves = size_of(manifold, settings["scale"]), []
-        for debias, name in ESTIMATORS.items():
-            where = {"manifold": manifold, "debias": debias}
-            points.append(where | {"m": m, "n": n, "count": count})
-            grid, auto = where | {"rule": "grid"}, where | {"rule": "auto"}
-            curves.append(Curve(name, Series(grid, "t", "error"), fit=False))
-            curves.append(Curve(f"{name}, auto", Series(grid, "t", "auto"), fit=False, guide=True))
-            words, ratio = f"{title}: {name} error over the best", Series(auto, "m", "ratio")
-            claims.append(Claim(words, ratio, predicted=1.0, tolerance=WORST_RATIO - 1))
+        m, n, count = size_of(manifold, settings["scale"])
+        points.append({"manifold": manifold, "m": m, "n": n, "count": count})
+        grid, auto = ({"manifold": manifold, "rule": rule} for rule in ("grid", "auto"))
+        curves = [
+            Curve("papers'", Series(grid, "t", "error"), fit=False),
+            Curve("papers', auto", Series(grid, "t", "auto"), fit=False, guide=True),
+            Curve("the default fit", Series(grid, "t", "default"), fit=False, guide=True),
+        ]
+        words, ratio = f"{title}: papers' error over the best", Series(auto, "m", "ratio")
+        claims.append(Claim(words, ratio, predicted=1.0, tolerance=WORST_RATIO - 1))
         heading = f"{manifold}, m = {m}, n = {n}"
         panels.append(Panel(heading, manifold, "bandwidth t", "mean relative error", curves))
     pooled = chosen[0] if len(chosen) == 1 else ""
-    for debias, name in ESTIMATORS.items():
-        where = {"debias": debias, "rule": "auto"}
-        for what, column, tolerance in (
-            (f"within {MEDIAN_RATIO:g} times the best", "within_twice", 0.5),
-            ("with the right dimension", "right_dimension", 0.1),
-        ):
-            words, share = f"{title}: share of {name} fits {what}", Series(where, "m", column)
-            claims.append(Claim(words, share, predicted=1.0, tolerance=tolerance, manifold=pooled))
+    for what, column, tolerance in (
+        (f"within {MEDIAN_RATIO:g} times the best", "within_twice", 0.5),
+        ("with the right dimension", "right_dimension", 0.1),
+    ):
+        words, share = (
+            f"{title}: share of papers' fits {what}",
+            Series({"rule": "auto"}, "m", column),
+        )
+        claims.append(Claim(words, share, predicted=1.0, tolerance=tolerance, manifold=pooled))
     statement = (
-        "The mean relative error of the first eigenvalues, with the diagonal of W as in the papers "
-        "and with debias=True, over bandwidths that double. The flat lines are the errors at the "
-        "automatic bandwidth. Each draw is compared with its own best bandwidth, where bias and "
-        f"noise may cancel by chance. The targets are {MEDIAN_RATIO:g} times the best in half of "
-        f"all draws, and {WORST_RATIO:g} times on average on each manifold."
+        "The mean relative error of the first eigenvalues of the papers' estimator, over "
+        "bandwidths that double. The flat lines are its error at the automatic bandwidth, with "
+        "debias=False, and that of the default fit. Each draw is compared with its own best "
+        f"bandwidth, where bias and noise may cancel by chance. The targets are {MEDIAN_RATIO:g} "
+        f"times the best in half of all draws, and {WORST_RATIO:g} times on average on each "
+        "manifold."
     )
-    sweep = Sweep("grid", grid_trial, points, settings["repeats"], same_sample=["debias"])
+    sweep = Sweep("grid", grid_trial, points, settings["repeats"])
     return Section("grid", title, "Left open by both papers", statement, sweep, panels, claims)
 
 
@@ -107,14 +110,13 @@ def auto_trial(
     return [{"t": model.bandwidth_, "error": _error(model, truth), "largest": largest}]
 
 
-def grid_trial(
-    rng: np.random.Generator, manifold: Case, m: int, n: int, count: int, debias: int
-) -> list[Row]:
+def grid_trial(rng: np.random.Generator, manifold: Case, m: int, n: int, count: int) -> list[Row]:
     """A row for each bandwidth of the grid that connects the sample, and one for the rule's. If
     the narrowest errs least, as with folds, the search for the best goes on below it."""
     space = recovered(manifold, n)
     views, truth = space.sample(m, n, rng).views, space.eigenvalues(count + 1)
-    chosen = DiffusionMaps(count, debias=bool(debias)).fit(views)
+    chosen = DiffusionMaps(count, debias=False).fit(views)
+    default = _error(DiffusionMaps(count).fit(views), truth)
     auto, grid = _error(chosen, truth), np.exp2(np.round(np.log2(4 * GRID / truth[-1])))
 
     def error_at(t: float) -> float:
@@ -126,7 +128,7 @@ def grid_trial(
 
     errors = {t: error_at(t) for t in grid}
     rows = [
-        {"rule": "grid", "t": t, "error": error, "auto": auto}
+        {"rule": "grid", "t": t, "error": error, "auto": auto, "default": default}
         for t, error in errors.items()
         if error < np.inf
     ]
@@ -145,7 +147,8 @@ def _error(model: DiffusionMaps, truth: Array) -> float:
 
 RESULT = Result(
     "Automatic bandwidth",
-    "With no tuning, the error is within twice that at the best bandwidth in half of all draws.",
+    "With no tuning, the papers' estimator errs at most twice as much as at the best bandwidth "
+    "in half of all draws.",
     parts=[against_a_grid, untuned],
     manifolds=CASES,
     presets={

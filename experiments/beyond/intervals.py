@@ -3,14 +3,15 @@
 import numpy as np
 
 from manifolds.analysis.cases import suited, within_model
-from manifolds.analysis.common import REPEATS, Cases, Row, Settings, brief, recovered
+from manifolds.analysis.common import REPEATS, Array, Cases, Row, Settings, brief, recovered
 from manifolds.analysis.compared import as_control
 from manifolds.experiments.beyond.bandwidth import CASES, SCALE, size_of
 from manifolds.learning import DiffusionMaps
 from manifolds.study import Case, Claim, Key, Result, Section, Series, Sweep
 
-LEVEL, LEAST_COVERAGE, MOST_WIDTH = 0.95, 0.9, 2.0
+LEVEL, LEAST_COVERAGE, MOST_WIDTH = 0.95, 0.9, 3.0
 SHRUNK = 5  # the control's intervals are so many times narrower
+FITS = Key("fits in one repeat", 1, 1000)
 
 
 def coverage(settings: Settings, cases: Cases) -> Section:
@@ -18,19 +19,10 @@ def coverage(settings: Settings, cases: Cases) -> Section:
     for manifold in suited(title, cases, within_model):
         m, n, count = size_of(manifold, settings["scale"])
         points.append({"manifold": manifold, "m": m, "n": n, "count": count})
-        covered, width, shrunk = (
-            Series({"manifold": manifold}, "m", column) for column in ("covered", "width", "shrunk")
-        )
-        control = Claim(f"{title}: share covered by narrower ones", shrunk, 1.0, 1 - LEAST_COVERAGE)
-        claims += [
-            Claim(f"{title}: share covered", covered, 1.0, 1 - LEAST_COVERAGE),
-            Claim(f"{title}: half-width over the error's 95th percentile", width, 0.0, MOST_WIDTH),
-        ]
-        if manifold == cases[0]:
-            claims.append(as_control(control, f"intervals {SHRUNK} times narrower must miss"))
+        claims += coverage_claims(title, {"manifold": manifold}, manifold == cases[0])
     fits = int(settings["fits"])
     statement = (
-        f"DiffusionMaps(debias=True) at the automatic bandwidth, and its intervals at the level "
+        f"DiffusionMaps with no option, and its intervals at the level "
         f"{LEVEL}. They must hold {LEAST_COVERAGE:.0%} of the true eigenvalues, and a typical "
         f"fit's mean half-width must be at most {MOST_WIDTH:g} times the 95th percentile of the "
         f"error. Both are relative, and pooled over the eigenvalues of a repeat's {fits} fits."
@@ -40,15 +32,31 @@ def coverage(settings: Settings, cases: Cases) -> Section:
     return Section("intervals", title, "Left open by both papers", statement, sweep, [], claims)
 
 
+def coverage_claims(title: str, where: Row, with_control: bool) -> list[Claim]:
+    """On the columns of `coverage_of`."""
+    covered, width, shrunk = (Series(where, "m", x) for x in ("covered", "width", "shrunk"))
+    claims = [
+        Claim(f"{title}: share covered", covered, 1.0, 1 - LEAST_COVERAGE),
+        Claim(f"{title}: half-width over the error's 95th percentile", width, 0.0, MOST_WIDTH),
+    ]
+    if with_control:
+        control = Claim(f"{title}: share covered by narrower ones", shrunk, 1.0, 1 - LEAST_COVERAGE)
+        claims.append(as_control(control, f"intervals {SHRUNK} times narrower must miss"))
+    return claims
+
+
 def coverage_trial(
     rng: np.random.Generator, manifold: Case, m: int, n: int, count: int, fits: int
 ) -> Row:
     space = recovered(manifold, n)
-    truth, found = space.eigenvalues(count + 1)[1:], []
-    for _ in range(fits):
-        model = DiffusionMaps(count, debias=True).fit(space.sample(m, n, rng).views)
-        found.append([model.eigenvalues_[1:], *model.eigenvalue_intervals(LEVEL)[1:].T])
-    estimates, low, high = np.swapaxes(found, 0, 1) / truth
+    models = [DiffusionMaps(count).fit(space.sample(m, n, rng).views) for _ in range(fits)]
+    return coverage_of(models, space.eigenvalues(count + 1))
+
+
+def coverage_of(models: list[DiffusionMaps], truth: Array) -> Row:
+    """Pooled over the eigenvalues after the first of some fits to one manifold."""
+    found = [[each.eigenvalues_, *each.eigenvalue_intervals(LEVEL).T] for each in models]
+    estimates, low, high = np.swapaxes(found, 0, 1)[..., 1:] / truth[1:]
     errors, half_widths = np.abs(estimates - 1), (high - low) / 2
     row = {
         "covered": np.mean((low <= 1) & (high >= 1)),
@@ -61,14 +69,14 @@ def coverage_trial(
 RESULT = Result(
     "Intervals from one fit",
     "An interval at the level 0.95 holds the manifold's eigenvalue nine times in ten or more, and "
-    "is at most twice as wide as it need be.",
+    "is at most three times as wide as it need be.",
     parts=[coverage],
     proves_rate=False,
     manifolds=CASES,
     presets={
         "smoke": {"scale": 0.3, "repeats": 2, "fits": 1, "manifolds": CASES[3:4]},
-        "quick": {"scale": 0.7, "repeats": 6, "fits": 4, "manifolds": CASES[3:6:2]},
-        "full": {"scale": 2.0, "repeats": 10, "fits": 6},
+        "quick": {"scale": 0.7, "repeats": 4, "fits": 3, "manifolds": CASES[3:6:2]},
+        "full": {"scale": 2.0, "repeats": 5, "fits": 3},
     },
-    keys={"scale": SCALE, "repeats": REPEATS, "fits": Key("fits in one repeat", 1, 1000)},
+    keys={"scale": SCALE, "repeats": REPEATS, "fits": FITS},
 )

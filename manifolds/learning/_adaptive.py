@@ -10,19 +10,14 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from manifolds._common import Array, check_count, warn
+from manifolds.learning._copies import Rows, first_copies
+from manifolds.learning._diagnosis import Diagnosis, diagnosis_of
 from manifolds.learning._kernel.nearest import EXACT_UP_TO, TREE_UP_TO, Metric
-from manifolds.learning._kernel.neighbours import (
-    NeighbourKernel,
-    Points,
-    with_zero_diagonal,
-)
-from manifolds.learning._kernel.strips import SparseWeights
 from manifolds.learning._kernel.tiles import tree_order
-from manifolds.learning._normalisation import ByDensity, Walk
+from manifolds.learning._layout import check_layout
+from manifolds.learning._neighbour_walk import NEIGHBOURS, NeighbourWalk, Points
 from manifolds.learning._progress import showing_progress
-from manifolds.learning._solvers.sparse import SparseSolver
-from manifolds.learning._spectrum import signs
-from manifolds.learning._views import as_views, check_components, check_features, named_part
+from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
 
 _TOL = 1e-3  # of a residual; an eigenvalue errs by about its square
 
@@ -40,7 +35,8 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     n_components : int, default 2
         The number N of coordinates, the constant not counted.
     n_neighbors : int, default 15
-        Of each sample, besides itself; at most all. With n views, each view has n times as many.
+        Of each sample, besides itself and its copies, and with all that tie for the last place.
+        With n views, each view has n times as many.
     metric : str or callable, default "euclidean"
         Any that `sklearn.neighbors.NearestNeighbors` takes, or a function of two rows. With
         "precomputed", X holds distances. If it is sparse, only its stored entries are neighbours.
@@ -69,7 +65,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     def __init__(
         self,
         n_components: int = 2,
-        n_neighbors: int = 15,
+        n_neighbors: int = NEIGHBOURS,
         metric: Metric = "euclidean",
         *,
         verbose: bool = False,
@@ -109,40 +105,34 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         count = check_count("n_components", self.n_components)
         check_count("n_neighbors", self.n_neighbors)
         points = self._points(X)
+        if isinstance(points.rows, np.ndarray):
+            check_layout(Views(*points))
         check_components(count, m := len(points.counts))
         if self.metric == "precomputed":
-            points = points._replace(rows=with_zero_diagonal(points.rows))
-        elif not (points.rows.max(axis=0) != points.rows.min(axis=0)).sum():
+            points = points._replace(rows=_with_zero_diagonal(points.rows))
+        firsts, samples, copies = np.unique(
+            self._firsts(points), return_inverse=True, return_counts=True
+        )
+        if len(firsts) == 1:
             raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
+        check_components(count, len(firsts), "distinct samples")
         with showing_progress(self.verbose, type(self).__name__):
+            order = self._order(points, firsts)
+            self._columns, samples = firsts, np.argsort(order)[samples]
             # The index keeps its rows, and the user's may change, so it gets a copy.
-            order = self._order(points)
-            points = points._replace(
-                rows=points.rows.copy() if order is None else points.rows[order]
+            distinct = self._among_fitted(points.take(firsts[order]))
+            walk = NeighbourWalk(distinct, count, self.n_neighbors, self.metric, _TOL)
+        if walk.pieces > 1:
+            warn(
+                f"the graph falls into {walk.pieces} components with "
+                f"n_neighbors={self.n_neighbors}; use more, or fit each component alone"
             )
-            kernel = NeighbourKernel.on(points, self.n_neighbors, self.metric)
-            outward = kernel.weights(points)
-            walk = Walk(SparseWeights.of((outward + outward.T).tocsr()), ByDensity(0), True)
-            if (pieces := walk.weights.count_pieces(0)) > 1:
-                warn(
-                    f"the graph falls into {pieces} components with "
-                    f"n_neighbors={self.n_neighbors}; use more, or fit each component alone"
-                )
-            values, vectors = SparseSolver(_TOL).eigenpairs(walk, count)
-        # A new sample knows its neighbours, but not whose neighbour it is. So the fitted ones are
-        # placed by the same step, and the modes are made orthonormal again after it.
-        placed = _step(outward, vectors)
-        centre = walk.stationary @ placed
-        placed -= centre
-        turn = walk.whitener(placed)
-        turn *= signs(placed @ turn)
-        places = slice(None) if order is None else np.argsort(order)
 
         validate_data(self, named_part(X, "X"), skip_check_array=True, ensure_2d=False)
         self.n_features_in_, self._n_features_out = points.rows.shape[1], count
-        self.eigenvalues_, self.stationary_ = np.r_[0.0, 1 - values], walk.stationary[places]
-        self.embedding_ = placed[places] @ turn
-        self._kernel, self._before_step = kernel, (vectors - centre) @ turn
+        self.eigenvalues_, self.embedding_ = np.r_[0.0, walk.speeds], walk.vectors[samples]
+        self.stationary_ = (walk.stationary / copies[order])[samples]
+        self._walk, self._rows = walk, firsts[order]
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None, **refused: object) -> Array:
@@ -194,7 +184,26 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         queries = self._points(X)
         check_features(self, queries.rows.shape[1], self.n_features_in_)
-        return _step(self._kernel.weights(queries), self._before_step)
+        return self._walk.at(self._among_fitted(queries))
+
+    def diagnose(self) -> Diagnosis:
+        """Look for signs that the fit describes the sample's accidents, and not its shape.
+
+        Returns
+        -------
+        Diagnosis
+            The pieces, the spikes, and the coordinates that only repeat earlier ones.
+
+        Examples
+        --------
+        >>> from manifolds import Circle
+        >>> from manifolds.learning import AdaptiveDiffusionMaps
+        >>> AdaptiveDiffusionMaps(3).fit(Circle().sample(500, rng=0).views).diagnose().repeats
+        array([False, False,  True])
+        """
+        check_is_fitted(self)
+        walk = self._walk
+        return diagnosis_of(walk.vectors, walk.stationary, self._rows, walk.pieces)
 
     def __sklearn_tags__(self) -> Tags:
         tags, precomputed = super().__sklearn_tags__(), self.metric == "precomputed"
@@ -202,17 +211,37 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
         return tags
 
-    def _order(self, points: Points) -> np.ndarray | None:
-        """Many points of few coordinates are taken along a tree, so that neighbours lie close in
-        memory too."""
+    def _firsts(self, points: Points) -> np.ndarray:
+        """For each sample, the first that it is a copy of."""
+        if self.metric == "precomputed" and sparse.issparse(points.rows):
+            return np.arange(len(points.counts))  # the graph has chosen its neighbours already
+        firsts = first_copies(points.rows)
+        if len(firsts) == len(points.counts):
+            return firsts
+        # Samples are copies if their views are, in any order.
+        marks = np.random.default_rng(0).integers(2**63, size=len(firsts), dtype=np.uint64)[firsts]
+        sums = np.add.reduceat(marks, np.cumsum(points.counts) - points.counts)
+        _, first, copies = np.unique(sums, return_index=True, return_inverse=True)
+        return first[copies]
+
+    def _order(self, points: Points, samples: np.ndarray) -> np.ndarray:
+        """Of those `samples`. Many points of few coordinates are taken along a tree, so that
+        neighbours lie close in memory too."""
         (rows, counts), is_plain = points, self.metric == "euclidean"
-        if is_plain and isinstance(rows, np.ndarray) and len(rows) == len(counts) > EXACT_UP_TO:
-            return tree_order(rows) if rows.shape[1] <= TREE_UP_TO else None
-        return None
+        is_plain = is_plain and isinstance(rows, np.ndarray) and rows.shape[1] <= TREE_UP_TO
+        if is_plain and rows.shape[0] == len(counts) > EXACT_UP_TO:
+            return tree_order(rows[samples])
+        return np.arange(len(samples))
+
+    def _among_fitted(self, points: Points) -> Points:
+        """Precomputed distances, without the columns of copies."""
+        if self.metric == "precomputed" and len(self._columns) < points.rows.shape[1]:
+            return points._replace(rows=points.rows[:, self._columns])
+        return points
 
     def _points(self, X: ArrayLike) -> Points:
         if sparse.issparse(X):
-            rows = sparse.csr_array(check_array(X, "csr", dtype=np.float64, input_name="X"))
+            rows = sparse.csr_array(check_array(X, "csr", dtype=float, copy=True, input_name="X"))
             points = Points(rows, np.ones(rows.shape[0], int))
         else:
             views = as_views(X, "X")
@@ -235,8 +264,20 @@ def _refuse(arguments: dict[str, object]) -> None:
         raise TypeError(f"fit() got an unexpected keyword argument {next(iter(arguments))!r}")
 
 
-def _step(weights: sparse.csr_array, values: Array) -> Array:
-    totals = weights.sum(axis=1)
-    if not totals.all():
-        raise ValueError(f"row {totals.argmin()} of the distances stores no neighbour")
-    return weights @ values / totals[:, None]
+def _with_zero_diagonal(distances: Rows) -> Rows:
+    """Precomputed distances among the fitted samples, once they are checked. A neighbour graph may
+    or may not store each sample's to itself."""
+    if distances.shape[0] != distances.shape[1]:
+        raise ValueError(
+            f"with metric='precomputed', X must be distances of shape (m, m); got {distances.shape}"
+        )
+    if distances.diagonal().max() > 1e-3 * distances.max():
+        raise ValueError(
+            "with metric='precomputed', X must hold distances, with 0 on its diagonal; for "
+            "similarities, use DiffusionMaps(affinity='precomputed')"
+        )
+    if isinstance(distances, np.ndarray):
+        return distances
+    stored, own = distances.tocoo(), np.arange(distances.shape[0])
+    places = np.r_[own, stored.row], np.r_[own, stored.col]
+    return sparse.csr_array((np.r_[0.0 * own, stored.data], places), distances.shape)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from manifolds._common import Array
 from manifolds.learning._diffusion_maps import DiffusionMaps
+from manifolds.learning._fits import PapersFit
 from manifolds.learning._normalisation import Normalisation, Sinkhorn
 from manifolds.learning._views import Views, as_views
 
@@ -24,9 +25,10 @@ class BistochasticMaps(DiffusionMaps):
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
         t in exp(-|x - y|² / t). Under heavy noise the best lies far below every squared distance.
+        With "auto", the fit is our best estimate of the same limit, as in `DiffusionMaps`.
     diffusion_time, debias, solver, tol, verbose
-        As in `DiffusionMaps`, whose attributes and methods it also has. Under such noise it cannot
-        estimate the volume, so pass that to `eigenfunctions` and `heat_kernel`.
+        As in `DiffusionMaps`, whose attributes and methods it also has. Under such noise the
+        scaling hides the volume, so pass that to `eigenfunctions` and `heat_kernel`.
 
     Examples
     --------
@@ -47,7 +49,7 @@ class BistochasticMaps(DiffusionMaps):
         bandwidth: float | str = "auto",
         *,
         diffusion_time: float = 0.0,
-        debias: bool = False,
+        debias: bool | str = "auto",
         solver: str = "auto",
         tol: float = 1e-4,
         verbose: bool = False,
@@ -66,8 +68,10 @@ class BistochasticMaps(DiffusionMaps):
     def _extended(self, X: ArrayLike | Views) -> Array:
         """A fitted sample keeps its coordinates. As a query it would have its weight with itself,
         which under noise swamps all the others."""
-        assert self._views
-        found, fitted = super()._extended(X), {x: i for i, x in enumerate(_digests(self._views))}
+        found, views = super()._extended(X), self._fit.views
+        if views is None or not isinstance(self._fit, PapersFit):
+            return found
+        fitted = {x: i for i, x in enumerate(_digests(views))}
         for row, digest in enumerate(_digests(as_views(X, "X"))):
             if digest in fitted:
                 found[row] = self._vectors[self._weighting.rows[fitted[digest]]]

@@ -1,14 +1,12 @@
 """Wang's Algorithm S1 (arXiv 2211.00460), as a scikit-learn transformer.
 
-An estimator with another kernel or solver overrides `_methods`, and one with another normalisation
-`_normalisation`.
+With a given bandwidth it is the papers' estimator. A variant with another kernel or solver
+overrides `_methods`, and one with another normalisation `_normalisation`.
 """
 
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
 from typing import Any, NamedTuple, Self
-from warnings import catch_warnings
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,23 +16,26 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from manifolds._common import (
     Array,
-    ManifoldWarning,
     check_between,
     check_choice,
     check_count,
     check_positive,
+    quietly,
     warn,
 )
-from manifolds.learning._bandwidth.rule import choose_bandwidth, warn_of_masses
-from manifolds.learning._diagnosis import Diagnosis
-from manifolds.learning._extension import NystromExtension
-from manifolds.learning._health import largest_shares, warn_of_fading
+from manifolds.learning._bandwidth import choose_bandwidth, warn_of_masses
+from manifolds.learning._corrected.estimate import Estimate, OnCells, best_estimate
+from manifolds.learning._corrected.intervals import intervals
+from manifolds.learning._corrected.modes import ModeSettings
+from manifolds.learning._diagnosis import Diagnosis, diagnosis_of
+from manifolds.learning._fits import CorrectedFit, Fit, PapersFit
+from manifolds.learning._health import warn_of_fading
 from manifolds.learning._heat import heat_kernel_rows
-from manifolds.learning._intervals import intervals
 from manifolds.learning._kernel.gaussian import check_size, probe_weights
 from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
 from manifolds.learning._kernel.precomputed import among
 from manifolds.learning._laplacian import apply_laplacian
+from manifolds.learning._layout import check_layout
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._pipeline import SolveSettings, solve
 from manifolds.learning._progress import showing_progress
@@ -46,45 +47,49 @@ from manifolds.learning._solvers.choice import (
 )
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
-from manifolds.learning._volume import dimension
 from manifolds.learning._weighting import Weighting
 
 
 class _Input(NamedTuple):
     """X and its weights, read. `views` are those of the fit's samples, and `unused` the rows of no
-    weight as queries, if there are any. A precomputed W has `signs` in place of views."""
+    weight as queries, if there are any. A precomputed W has a `method` and `signs` instead."""
 
-    methods: list[Method]
     weighting: Weighting
     unused: ArrayLike | Views | None
     views: Views | None = None
+    method: Method | None = None
     signs: KernelSigns | None = None
 
 
 class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """Eigenpairs of P, the row-normalised W / (q qᵀ)^α, for the integrated kernel W and q = W 1.
+    """The eigenvalues and the modes of the Laplacian of the manifold that the samples lie on.
 
-    This is Wang's Algorithm S1 and, with one view, the estimator of Dunson, Wu and Wu.
+    With the automatic bandwidth it gives our best estimate of them. With a given one it is Wang's
+    Algorithm S1 and, for one view, the estimator of Dunson, Wu and Wu: the eigenpairs of P, the
+    row-normalised W / (q qᵀ)^α, for the integrated kernel W and q = W 1.
 
     Parameters
     ----------
     n_components : int, default 2
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
-        t in exp(-|x - y|² / t). "auto" takes that at which the N eigenvalues seem to err least.
+        t in exp(-|x - y|² / t). With `debias` each place has a scale of its own, and a given t
+        only chooses between dimensions that show at different scales, as a coil's and its tube's.
     alpha : float, default 1.0
         From 0 to 1. Only 1 removes the sampling density from the limit.
     diffusion_time : float, default 0.0
         Coordinate k is weighted by exp(-diffusion_time · μₖ). It is a time, in the squared units
         of X; one step of the walk takes t / 4.
     self_loops : bool, default True
-        False drops the diagonal of W, which drags eigenvalues down at small t.
-    debias : bool, default False
-        Even out the sample's weights, take μ = -4 log(eigenvalue of P) / t, extrapolate the modes
-        and the volume from t and 2t to 0, and remove the bias of a boundary.
+        False drops the diagonal of W, which drags the papers' eigenvalues down at small t.
+    debias : bool or "auto", default "auto"
+        True gives our best estimate, and False the papers'. "auto" is True unless a bandwidth is
+        given. Ours lets heat flow between Voronoi cells on the tangent planes; where the samples
+        show no manifold of up to four dimensions, it takes a walk to the nearest neighbours.
     solver : {"auto", "dense", "sparse", "low-rank"}, default "auto"
         "dense" holds W and is exact. "sparse" suits a narrow kernel and "low-rank" a wide one.
-        "auto" picks by estimated time and memory, and moves on if one misses `tol`.
+        "auto" picks by estimated time and memory, and moves on if one misses `tol`. With `debias`
+        the matrix is always sparse, and only "dense" on cells solves it in another way.
     tol : float, default 1e-4
         The relative accuracy of the eigenvalues. A solver that cannot meet it warns.
     affinity : {"gaussian", "precomputed"}, default "gaussian"
@@ -96,13 +101,14 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     Attributes
     ----------
     eigenvalues_ : ndarray (N + 1,)
-        μ = 4 (1 - eigenvalue of P) / t, which estimates -Δ. The first is 0.
+        Estimates μ of those of -Δ, of which the first is 0. The papers' are
+        4 (1 - eigenvalue of P) / t.
     embedding_ : ndarray (m, N)
-        The weighted eigenvectors v. Before weighting, Σ πᵢ vᵢ² = 1 for P's stationary π.
+        The weighted eigenvectors v. Before weighting, Σ πᵢ vᵢ² = 1 for the stationary law π.
     stationary_ : ndarray (m,)
         That π: the weights, summing to 1, under which the modes are orthonormal.
     bandwidth_ : float
-        The t that was used.
+        The t that was used. Where each place has its own, the typical one.
     solver_ : str
         The solver that was used.
     dimension_ : int
@@ -115,7 +121,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     >>> from manifolds import Circle
     >>> from manifolds.learning import DiffusionMaps
     >>> points = Circle().sample(1000, rng=0).views
-    >>> DiffusionMaps(4, bandwidth=0.05).fit(points).eigenvalues_.round()
+    >>> DiffusionMaps(4).fit(points).eigenvalues_.round(2)
     array([0., 1., 1., 4., 4.])
     """
 
@@ -129,7 +135,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         alpha: float = 1.0,
         diffusion_time: float = 0.0,
         self_loops: bool = True,
-        debias: bool = False,
+        debias: bool | str = "auto",
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
@@ -169,7 +175,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         sample_weight : array (m,), optional
             The mass w of each row, in any unit: q = W w, and a step to row j is wⱼ times as likely.
             So integers act as repeated rows. A row of weight 0 takes no part, and is placed as by
-            `transform`. Without the diagonal of W, unequal weights must be whole numbers.
+            `transform`. Without the diagonal of W, unequal weights must be whole numbers. For α = 1
+            our best estimate depends on no density, and so on no positive weight.
 
         Returns
         -------
@@ -187,38 +194,23 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self._check_parameters(n_views)
         named = named_part(X, "X")
         with showing_progress(self.verbose, type(self).__name__):
-            methods, weighting, unused, views, signs = self._read(X, sample_weight, n_views)
-            settings = SolveSettings(
-                self.n_components,
-                self._normalisation(),
-                self.self_loops,
-                self.debias,
-                self.tol,
-                weighting,
-            )
-            solution = solve(methods, settings)
-        kernel, spectrum = solution.method.kernel, solution.spectrum
-        decay = np.exp(-self.diffusion_time * spectrum.eigenvalues)
-        joined = 1 - spectrum.walk_eigenvalues >= settings.resolution
-        warn_of_fading(spectrum.eigenvalues[joined], self.diffusion_time, kernel.bandwidth)
-        extension = NystromExtension(
-            kernel, solution.balance, spectrum.before_step, settings.resolution * solution.unit
-        )
-        vectors = weighting.at_rows(spectrum.vectors)
-        if unused is not None:
-            vectors[weighting.unused] = extension(unused, "rows of weight 0")
+            given = self._read(X, sample_weight, n_views)
+            fit = self._corrected_fit(given) if self._is_corrected else self._papers_fit(given)
+        weighting, decay = given.weighting, np.exp(-self.diffusion_time * fit.eigenvalues)
+        warn_of_fading(fit.eigenvalues[fit.pieces - 1 :], self.diffusion_time, fit.bandwidth)
+        vectors = weighting.at_rows(fit.vectors)
+        if given.unused is not None:
+            vectors[weighting.unused] = fit.at(given.unused, "rows of weight 0")
 
         validate_data(self, named, skip_check_array=True, ensure_2d=False)  # for the names
-        self.n_features_in_ = len(vectors) if views is None else views.features
-        self.bandwidth_, self.solver_ = kernel.bandwidth, solution.method.solver.name
-        self.eigenvalues_ = np.concatenate([[0.0], spectrum.eigenvalues])
+        self.n_features_in_ = len(vectors) if fit.views is None else fit.views.features
+        self.bandwidth_, self.solver_ = fit.bandwidth, fit.solver
+        self.eigenvalues_ = np.concatenate([[0.0], fit.eigenvalues])
         self.embedding_ = vectors * decay
-        self.stationary_ = weighting.at_rows(solution.stationary) * weighting.shares
-        self._decay, self._weighting, self._extension = decay, weighting, extension
-        self._vectors, self._views, self._n_features_out = vectors, views, settings.count
-        self._volume = replace(solution.volume, signs=signs)
-        self._dimension: float | None = None
-        self._debiasing = solution.debiasing
+        self.stationary_ = weighting.at_rows(fit.stationary) * weighting.shares
+        self._fit: Fit = fit
+        self._decay, self._weighting, self._vectors = decay, weighting, vectors
+        self._n_features_out = self.n_components
         return self
 
     def fit_transform(
@@ -252,7 +244,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         return self.fit(X, n_views=n_views, **_if_given(sample_weight)).embedding_.copy()
 
     def transform(self, X: ArrayLike) -> Array:
-        """Place new samples by Nyström's extension, v(x) = Σⱼ P(x, j) vⱼ / (eigenvalue of P).
+        """Place new samples.
+
+        The papers' estimator takes Nyström's extension, v(x) = Σⱼ P(x, j) vⱼ / (eigenvalue of P).
+        With `debias` the modes are interpolated between the nearest fitted samples.
 
         Parameters
         ----------
@@ -280,7 +275,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     @property
     def dimension_(self) -> int:
-        """The signal factor's dimension, from how the kernel's mass grows with t.
+        """The signal factor's dimension.
 
         Returns
         -------
@@ -296,10 +291,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         1
         """
         check_is_fitted(self)
-        if self._dimension is None:
-            views, masses = self._views, self._weighting.masses
-            self._dimension = dimension(views, self.bandwidth_, masses) if views else np.nan
-        if np.isnan(found := self._dimension):
+        if np.isnan(found := self._fit.dimension):
             raise AttributeError(
                 "dimension_ needs the views, and some within reach of each other; pass dim instead"
             )
@@ -316,10 +308,11 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         dim : int, optional
             The dimension of the signal factor; by default `dimension_`.
         volume : float, optional
-            By default (πt)^(dim/2) · mean(sᵢ / qᵢ), where qᵢ is the mean weight of sample i to the
-            others, and sᵢ that between its own distinct views. With unequal `sample_weight` both
-            means are weighted, and qᵢ takes in sample i too. For a precomputed W that holds only
-            if W is the Gaussian kernel, and there is a warning if W does not look like it.
+            With `debias`, by default that of the cells. Otherwise (πt)^(dim/2) · mean(sᵢ / qᵢ),
+            where qᵢ is the mean weight of sample i to the others, and sᵢ that between its own
+            distinct views. With unequal `sample_weight` both means are weighted, and qᵢ takes in
+            sample i too. For a precomputed W that holds only if W is the Gaussian kernel, and there
+            is a warning if W does not look like it.
 
         Returns
         -------
@@ -339,8 +332,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         check_is_fitted(self)
         if volume is None:
-            self._volume.check_known()
-            volume = self._volume.in_dimension(self._given_or_found(dim))
+            self._fit.check_volume()
+            volume = self._fit.volume(self._given_or_found(dim))
         else:
             volume = check_positive("volume", volume)
         return np.column_stack([np.ones(len(self._vectors)), self._vectors]) / np.sqrt(volume)
@@ -398,10 +391,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def eigenvalue_intervals(self, level: float = 0.95) -> Array:
         """An interval for each of the manifold's own eigenvalues, which counts noise and bias.
 
-        The noise is a bootstrap of the fit, to first order. The bias is estimated from the sizes of
-        the corrections that `debias` made. So without `debias` it fits once more with it, at the
-        same bandwidth, and the intervals need not contain `eigenvalues_`. They assume independent
-        samples of equal weight, and a bandwidth that bridges no fold.
+        They lie about our best estimate, and come from six more fits: five without a fifth of the
+        samples each, and one with the boundary moved. So for the papers' estimator they need not
+        contain `eigenvalues_`. Where the samples show no manifold, they run from 0 to infinity.
 
         Parameters
         ----------
@@ -418,39 +410,38 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         --------
         >>> from manifolds import Circle
         >>> from manifolds.learning import DiffusionMaps
-        >>> model = DiffusionMaps(4, debias=True).fit(Circle().sample(1000, rng=0).views)
+        >>> model = DiffusionMaps(4).fit(Circle().sample(1000, rng=0).views)
         >>> low, high = model.eigenvalue_intervals()[3]
-        >>> print(3.9 < low < 4 < high < 4.1)
+        >>> print(3.99 < low < 4 < high < 4.01)
         True
         """
         check_is_fitted(self)
         level = check_between("level", level, 0.5, 0.999)
-        if not self._views:
-            raise ValueError("the intervals need the kernel at 2t too, and so the views, not W")
-        if self._weighting.masses:
+        fit = self._fit
+        if fit.views is None:
             raise ValueError(
-                "the intervals need the number of independent points, and unequal sample_weight "
-                "does not say whether a row is one point or many; fit to new samples, or to "
-                "resampled rows, and take the spread of eigenvalues_"
+                "the intervals need fits to parts of the sample, and so the views, not W"
             )
-        other = copy(self)
-        other.bandwidth, other.solver, other.debias = self.bandwidth_, self.solver_, True
-        other.n_components = len(self.eigenvalues_) - 1
-        record = self._debiasing or other.fit(self._views)._debiasing  # type: ignore[arg-type]
-        assert record
-        if self.solver_ == "sparse":
-            other.tol = 0.1  # the smallest weights add nothing to the noise
-        kernel = other._methods(self._views)[0].kernel
-        found = intervals(record, kernel, self._normalisation(), self.alpha, level)
-        return np.vstack([np.zeros(2), found[: other.n_components]])
+        if self._weighting.masses and self.alpha < 1:
+            raise ValueError(
+                "for alpha < 1 the intervals need the number of independent points, and unequal "
+                "sample_weight does not say whether a row is one point or many; fit to new "
+                "samples, or to resampled rows, and take the spread of eigenvalues_"
+            )
+        if isinstance(fit, CorrectedFit):
+            estimate = fit.estimate
+        else:
+            estimate = self._best_estimate(fit.views, self._weighting, len(fit.eigenvalues), None)
+        return np.vstack([np.zeros(2), intervals(estimate, level)])
 
     def laplacian(
         self, X: ArrayLike, values: ArrayLike, *, sample_weight: ArrayLike | None = None
     ) -> Array:
         """The graph Laplacian 4 (I - P) / t, applied to functions on the samples.
 
-        It is the operator whose eigenpairs `fit` finds, and needs no fit. With `debias` it has no
-        diagonal, and is not extrapolated.
+        It is the papers' operator, and needs no fit. With `debias` it has no diagonal. The
+        automatic bandwidth is that of `debias=False`, since a value at one point needs a wide
+        kernel.
 
         Parameters
         ----------
@@ -476,57 +467,61 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         4.0
         """
         self._check_parameters(None)
-        methods, weighting, unused, *_ = self._read(X, sample_weight, None)
-        loops = self.self_loops and not self.debias
-        return apply_laplacian(methods, self._normalisation(), loops, values, weighting, unused)
+        given, loops = (
+            self._read(X, sample_weight, None),
+            self.self_loops and not self._is_corrected,
+        )
+        methods, normalisation = self._methods_for(given, loops), self._normalisation()
+        return apply_laplacian(methods, normalisation, loops, values, given.weighting, given.unused)
 
     def diagnose(self) -> Diagnosis:
         """Look for signs that the fit describes the sample's accidents, and not its shape.
 
-        It fits twice more, at half and at twice the bandwidth, unless W was precomputed.
+        With `debias` it takes the fits of `eigenvalue_intervals`. The papers' estimator is fitted
+        at half and at twice the bandwidth instead, unless W was precomputed.
 
         Returns
         -------
         Diagnosis
-            The pieces, the spikes, the neighbours of a sample, the dimension, the stability of the
-            eigenvalues, and what to try next. Print it, or call its `plot`.
+            The pieces, the spikes, the coordinates that only repeat earlier ones, the dimension,
+            how far the eigenvalues are settled, and what to try next. Print it, or call its `plot`.
 
         Examples
         --------
         >>> from manifolds import Circle
         >>> from manifolds.learning import DiffusionMaps
-        >>> print(DiffusionMaps(bandwidth=0.1).fit(Circle().sample(500, rng=0).views).diagnose())
+        >>> print(DiffusionMaps().fit(Circle().sample(500, rng=0).views).diagnose())
         Pieces      1
         ...
         None of these signs speaks against the fit.
         """
         check_is_fitted(self)
-        t, views, weighting = self.bandwidth_, self._views, self._weighting
-        # A row with a mass may be one point or stand for any number, so its neighbours are unknown.
-        plain = None if weighting.masses else views
-        others, own = probe_weights(plain, t, 1000) if plain else (np.empty(0), 1.0)
-        spectra = [self._refitted(t / 2), self.eigenvalues_, self._refitted(2 * t)]
-        stationary = self.stationary_[weighting.rows] / weighting.shares[weighting.rows]
-        shares, holders = largest_shares(self._vectors[weighting.rows], stationary)
-        return Diagnosis(
-            pieces=int(np.sum(self.eigenvalues_ * t / 4 < self._volume.resolution)),
-            shares=shares,
-            holders=weighting.rows[holders],
-            neighbours=others / own,
-            dimension=dimension(views, t, weighting.masses) if views else np.nan,
-            bandwidths=t * np.array([0.5, 1, 2]),
-            spectra=np.array(spectra)[:, 1:],
-        )
+        fit, weighting = self._fit, self._weighting
+        signs: dict[str, Any] = {"dimension": fit.dimension}
+        if isinstance(fit, PapersFit):
+            t = fit.bandwidth
+            # A row with a mass may be one point or any number, so its neighbours are unknown.
+            if fit.views and not weighting.masses:
+                signs["neighbours"] = np.divide(*probe_weights(fit.views, t, 1000))
+            signs["bandwidths"] = t * np.array([0.5, 1, 2])
+            signs["spectra"] = np.array(
+                [self._refitted(t / 2), fit.eigenvalues, self._refitted(2 * t)]
+            )
+        else:
+            signs["outliers"] = weighting.rows[fit.estimate.outliers]
+            signs["intervals"] = intervals(fit.estimate, 0.95)
+            signs["shows_manifold"] = isinstance(fit.estimate, OnCells)
+        return diagnosis_of(fit.vectors, fit.stationary, weighting.rows, fit.pieces, **signs)
 
     def _refitted(self, t: float) -> Array:
-        """The eigenvalues at another bandwidth, or NaN."""
-        if self._views:
+        """The papers' eigenvalues after the first at another bandwidth, or NaN."""
+        if views := self._fit.views:
             other = copy(self)
-            other.bandwidth, other.n_components = t, len(self.eigenvalues_) - 1
-            with suppress(ValueError), catch_warnings(action="ignore", category=ManifoldWarning):
+            other.bandwidth, other.n_components, other.debias = t, len(self._decay), False
+            with suppress(ValueError), quietly():
                 masses = _if_given(self._weighting.masses)
-                return other.fit(self._views, **masses).eigenvalues_  # type: ignore[arg-type]
-        return np.nan * self.eigenvalues_
+                return other.fit(views, **masses).eigenvalues_[1:]  # type: ignore[arg-type]
+        return np.nan * self._decay
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -539,42 +534,77 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def _precomputed(self) -> bool:
         return self.affinity == "precomputed"
 
+    @property
+    def _is_corrected(self) -> bool:
+        return self.bandwidth == "auto" if self.debias == "auto" else bool(self.debias)
+
     def _extended(self, X: ArrayLike | Views) -> Array:
         """The unweighted eigenvectors at new samples."""
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
-        if self._views is None:
-            return self._extension(X)
+        if self._fit.views is None:
+            return self._fit.at(X, "queries")
         queries = as_views(X, "X")
         check_features(self, queries.features, self.n_features_in_)
-        return self._extension(queries)
+        return self._fit.at(queries, "queries")
 
     def _modes_at(self, X: ArrayLike | Views) -> Array:
         """The same after the constant 1."""
         return np.pad(self._extended(X), ((0, 0), (1, 0)), constant_values=1)
 
     def _given_or_found(self, dim: int | None) -> int:
-        if dim is None and self._views is None:
+        if dim is None and self._fit.views is None:
             raise ValueError("a precomputed W does not show its dimension; pass dim")
         return self.dimension_ if dim is None else check_count("dim", dim)
+
+    def _corrected_fit(self, given: _Input) -> CorrectedFit:
+        if given.views is None:
+            raise ValueError("debias=True needs the places of the points, and so the views, not W")
+        t = None if isinstance(self.bandwidth, str) else float(self.bandwidth)
+        estimate = self._best_estimate(given.views, given.weighting, self.n_components, t)
+        estimate.warn_of_doubts()
+        is_dense = self.solver == "dense" and isinstance(estimate, OnCells)
+        solver = "dense" if is_dense else "sparse"
+        return CorrectedFit(estimate, given.views, t or estimate.bandwidth, solver)
+
+    def _best_estimate(
+        self, views: Views, weighting: Weighting, count: int, t: float | None
+    ) -> Estimate:
+        settings = ModeSettings(count, self.alpha, self.solver == "dense", self.tol)
+        return best_estimate(
+            views, weighting.masses.values if weighting.masses else 1.0, t, settings
+        )
+
+    def _papers_fit(self, given: _Input) -> PapersFit:
+        settings = SolveSettings(
+            self.n_components,
+            self._normalisation(),
+            self.self_loops,
+            not self.self_loops and "self_loops" in self.get_params(),
+            self.tol,
+            given.weighting,
+        )
+        solution = solve(self._methods_for(given, self.self_loops), settings)
+        return PapersFit(solution, settings, given.views, given.signs)
 
     def _normalisation(self) -> Normalisation:
         return ByDensity(self.alpha)
 
     def _methods(self, views: Views) -> list[Method]:
         """The kernels to try in turn, each with its solver."""
-        t = self._bandwidth(views)
-        return gaussian_methods(views, t, self.solver, self.tol, self.n_components, self.debias)
+        t = self.bandwidth
+        t = choose_bandwidth(views, self.alpha, self.n_components) if isinstance(t, str) else t
+        return gaussian_methods(views, float(t), self.solver, self.tol)
 
-    def _bandwidth(self, views: Views) -> float:
-        check_components(self.n_components, m := len(views))
-        if self.solver == "dense":
-            check_size(m, m)
-        if views.all_equal():
-            raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
-        if not isinstance(self.bandwidth, str):
-            return float(self.bandwidth)
-        kind = "debiased" if self.debias else "looped" if self.self_loops else "plain"
-        return choose_bandwidth(views, self._normalisation(), self.n_components, kind)
+    def _methods_for(self, given: _Input, has_loops: bool) -> list[Method]:
+        if given.views is None:
+            assert given.method
+            return [given.method]
+        methods = self._methods(given.views)
+        if masses := given.weighting.masses:
+            methods = for_masses(methods, masses, has_loops)
+            if self.bandwidth == "auto":
+                warn_of_masses(given.views, masses, methods[0].kernel.bandwidth)
+        return methods
 
     def _read(self, X: ArrayLike, sample_weight: ArrayLike | None, n_views: int | None) -> _Input:
         if self._precomputed:
@@ -582,13 +612,14 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         given = as_views(X, "X")
         weighting = Weighting.of(sample_weight, len(given), given)
         views = given.take(weighting.rows)  # a copy
+        check_layout(views)
+        check_components(self.n_components, m := len(views))
+        if self.solver == "dense":
+            check_size(m, m)
+        if views.all_equal():
+            raise ValueError(f"all {m} samples in X are equal, so there is nothing to embed")
         unused = given.take(weighting.unused) if len(weighting.unused) else None
-        methods = self._methods(views)
-        if masses := weighting.masses:
-            methods = for_masses(methods, masses, self.self_loops and not self.debias)
-            if self.bandwidth == "auto":
-                warn_of_masses(views, masses, methods[0].kernel.bandwidth)
-        return _Input(methods, weighting, unused, views=views)
+        return _Input(weighting, unused, views)
 
     def _read_precomputed(
         self, X: ArrayLike, sample_weight: ArrayLike | None, n_views: int | None
@@ -604,7 +635,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         method = precomputed_method(X, weights, float(self.bandwidth), self.solver, n_views, rows)
         unused = weights[weighting.unused] if len(weighting.unused) else None
         signs = KernelSigns.of(among(weights, rows), n_views, weighting.masses)
-        return _Input([method], weighting, unused, signs=signs)
+        return _Input(weighting, unused, method=method, signs=signs)
 
     def _check_parameters(self, n_views: int | None) -> None:
         check_count("n_components", self.n_components)
@@ -618,9 +649,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         check_between("diffusion_time", self.diffusion_time, 0)
         check_between("tol", self.tol, 1e-10, 1)
         check_choice("solver", self.solver, SOLVERS)
-        for name in ("self_loops", "debias"):
-            if not isinstance(value := getattr(self, name), bool | np.bool_):
-                raise ValueError(f"{name} must be True or False, got {value!r}")
+        if not isinstance(self.self_loops, bool | np.bool_):
+            raise ValueError(f"self_loops must be True or False, got {self.self_loops!r}")
+        if not isinstance(self.debias, bool | np.bool_) and str(self.debias) != "auto":
+            raise ValueError(f"debias must be True or False, or 'auto', got {self.debias!r}")
         if n_views is not None and check_count("n_views", n_views) and not self._precomputed:
             raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")
 

@@ -9,7 +9,7 @@ from manifolds._common import Array, OutOfReach, warn
 from manifolds.learning._normalisation import Walk
 
 SPIKE = 0.3  # of a coordinate, on one sample; a pair of outliers holds a half each
-_MANY = 100  # samples; among fewer, a smooth mode may rest on a few
+MANY = 100  # samples; among fewer, a smooth mode may rest on a few
 _DIM, _UNDERFLOW, _SEVERAL = 1e-2, 1e-90, 2.5
 _FADED = 1e-3  # the weight of the first coordinate, below which all have faded
 # Shares of the heat kernel's peak: too much to lose, and little enough.
@@ -89,12 +89,16 @@ def largest_shares(vectors: Array, stationary: Array) -> tuple[Array, np.ndarray
 
 
 def spike_remedy(shares: Array, holders: np.ndarray) -> str:
-    samples = list(dict.fromkeys(holders[shares > SPIKE].tolist()))
-    named = ", ".join(map(str, samples[:5])) + (", …" if len(samples) > 5 else "")
+    samples = np.array(list(dict.fromkeys(holders[shares > SPIKE])))
     return (
-        f"outliers hold up to {shares.max():.0%} of a coordinate each (rows {named}). Use "
-        "AdaptiveDiffusionMaps, or remove them"
+        f"outliers hold up to {shares.max():.0%} of a coordinate each (rows {listing(samples)}). "
+        "Remove them, or leave the bandwidth automatic"
     )
+
+
+def listing(numbers: np.ndarray) -> str:
+    """The first few."""
+    return ", ".join(map(str, numbers[:8])) + (", …" if len(numbers) > 8 else "")
 
 
 def warn_of_spikes(
@@ -102,7 +106,7 @@ def warn_of_spikes(
 ) -> None:
     """For eigenpairs of P after the first, at samples that are these `rows` of X. Pieces and lost
     modes have their own warnings."""
-    if len(vectors) >= _MANY and resolution <= values.min() and values.max() <= 1 - resolution:
+    if len(vectors) >= MANY and resolution <= values.min() and values.max() <= 1 - resolution:
         shares, holders = largest_shares(vectors, stationary)
         if spikes := int(np.sum(shares > SPIKE)):
             remedy = spike_remedy(shares, rows[holders])

@@ -14,7 +14,7 @@ class LaplacianEigenmaps(DiffusionMaps):
     n_components : int, default 2
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
-        t in exp(-|x - y|² / t).
+        t in exp(-|x - y|² / t). With "auto", the fit is our best estimate of that limit.
     self_loops, debias, solver, tol, affinity, verbose
         As in `DiffusionMaps`, whose attributes and methods it also has.
 
@@ -36,7 +36,7 @@ class LaplacianEigenmaps(DiffusionMaps):
         *,
         bandwidth: float | str = "auto",
         self_loops: bool = True,
-        debias: bool = False,
+        debias: bool | str = "auto",
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",

@@ -15,9 +15,6 @@ _SINKHORN_STEPS, _BALANCED = 200, 1e-7
 
 
 class Normalisation(Protocol):
-    def __hash__(self) -> int:
-        """What depends on the normalisation alone is computed once."""
-
     def balance(self, weights: Weights, row_sums: Array) -> Array:
         """A positive factor for each sample. `row_sums` is W 1. Where samples have masses, the
         columns of this W are scaled by them."""
@@ -91,12 +88,14 @@ class Walk(Generic[Form]):
         self._mass_to_others = weights @ masses.values if masses else self.to_others
         self.loops = self.own * (self_loops | (self.to_others < _LOST * self.own))
         if masses and not self_loops:
-            self.loops = np.where(masses.counts > 1, self.loops_with(0.0), self.loops)
+            self.loops = np.where(masses.counts > 1, self.own * (1 - 1 / masses.counts), self.loops)
         weights.set_diagonal(self.loops)
         with np.errstate(divide="ignore", invalid="ignore"):  # a row of zeros is refused later
             seen = _WithMasses(weights, masses.values) if masses else weights
-            balance = normalisation.balance(seen, self.density(self.loops))
-            self.rebalance(self.loops, self.mass * balance)
+            self.balance = self.mass * normalisation.balance(seen, self.density(self.loops))
+            self.reached = weights @ self.balance
+            self.degree = self.balance * self.reached
+            self.stationary = self.degree / self.degree.sum()
 
     @property
     def mass(self) -> Array | float:
@@ -106,20 +105,6 @@ class Walk(Generic[Form]):
     def density(self, loops: Array | float) -> Array:
         """q = W · mass, for a W with this diagonal."""
         return self._mass_to_others + loops * self.mass
-
-    def loops_with(self, kept: Array | float) -> Array | float:
-        """The diagonal under which each single point has the weight `kept` with itself."""
-        if not self.masses:
-            return kept
-        return self.own - (self.own - kept) / self.masses.counts
-
-    def rebalance(self, loops: Array, balance: Array) -> None:
-        """Take another diagonal and another balance."""
-        if loops is not self.loops:
-            self.weights.set_diagonal(loops)
-        self.loops, self.balance, self.reached = loops, balance, self.weights @ balance
-        self.degree = balance * self.reached
-        self.stationary = self.degree / self.degree.sum()
 
     def release_weights(self) -> None:
         """Free W. The walk can then take no `step`."""
@@ -135,8 +120,3 @@ class Walk(Generic[Form]):
 
     def centred(self, vectors: Array) -> Array:
         return vectors - self.stationary @ vectors
-
-    def whitener(self, vectors: Array) -> Array:
-        """The matrix that makes independent columns orthonormal while moving them least."""
-        sizes, axes = np.linalg.eigh(self.inner(vectors, vectors))
-        return (axes / np.sqrt(np.maximum(sizes, 1e-14 * sizes[-1]))) @ axes.T

@@ -1,13 +1,11 @@
-"""One fit, from a kernel through its normalisation and its solver to a spectrum."""
+"""The papers' estimator, from a kernel through its normalisation and its solver to a spectrum."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from manifolds._common import Array, OutOfReach, warn
-from manifolds.learning._boundary import Boundary
-from manifolds.learning._debias import extrapolate
 from manifolds.learning._health import (
     check_density,
     check_graph,
@@ -15,28 +13,27 @@ from manifolds.learning._health import (
     warn_of_spectrum,
     warn_of_spikes,
 )
-from manifolds.learning._intervals import Debiasing
 from manifolds.learning._kernel.interface import Form, Kernel
 from manifolds.learning._kernel.threads import threads_kept
-from manifolds.learning._normalisation import ByDensity, Normalisation, Walk
+from manifolds.learning._normalisation import Normalisation, Walk
 from manifolds.learning._progress import report
-from manifolds.learning._quadrature import Crowding, even_out, made_even
 from manifolds.learning._solvers.accuracy import shortfall
 from manifolds.learning._solvers.interface import Eigenpairs, Method
 from manifolds.learning._solvers.symmetric import CUT
-from manifolds.learning._spectrum import Spectrum, as_printed, debiased, spare_modes
+from manifolds.learning._spectrum import Spectrum, as_printed
 from manifolds.learning._volume import Volume, mass
 from manifolds.learning._weighting import Weighting
 
 
 @dataclass(frozen=True)
 class SolveSettings:
-    """`count` is the number of modes after the constant. The rest are as in `DiffusionMaps`."""
+    """`count` is the number of modes after the constant. If the walk `needs_neighbours`, a sample
+    that has none is an error. The rest are as in `DiffusionMaps`."""
 
     count: int
     normalisation: Normalisation
     self_loops: bool
-    debias: bool
+    needs_neighbours: bool
     tol: float
     weighting: Weighting
 
@@ -58,7 +55,6 @@ class Solution:
     volume: Volume
     unit: float
     shortfall: float
-    debiasing: Debiasing | None = None
 
 
 def solve(methods: list[Method], settings: SolveSettings) -> Solution:
@@ -103,50 +99,24 @@ def _closest(methods: list[Method], settings: SolveSettings) -> Solution:
 
 
 def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
-    kernel, count, resolution = method.kernel, settings.count, settings.resolution
-    t, normalisation, masses = kernel.bandwidth, settings.normalisation, settings.weighting.masses
-    wide_kernel = kernel.doubled() if settings.debias else None
-
-    has_loops = settings.self_loops and not wide_kernel
+    kernel, t, resolution = method.kernel, method.kernel.bandwidth, settings.resolution
     report("weights")
-    walk = Walk(kernel.weights(), normalisation, has_loops, masses)
+    masses = settings.weighting.masses
+    walk = Walk(kernel.weights(), settings.normalisation, settings.self_loops, masses)
     check_density(walk, method.solver.name)
-    unit = kernel.full_weight if has_loops else dimmed_unit(walk, kernel.full_weight)
-    check_graph(walk, unit, t, resolution, not (settings.self_loops or wide_kernel))
-    m, least_weight = len(walk.own), resolution * unit
-    typical = kernel.typical_weight(masses) if wide_kernel else 0.0
-    own_mass = mass(walk, kernel.view_counts, least_weight, typical)
+    unit = kernel.full_weight if settings.self_loops else dimmed_unit(walk, kernel.full_weight)
+    check_graph(walk, unit, t, resolution, settings.needs_neighbours)
+    own_mass = mass(walk, kernel.view_counts, resolution * unit)
     is_dimmed = unit < kernel.full_weight and np.allclose(walk.own, kernel.full_weight)
-    volume = Volume(t, m, resolution, own_mass, is_dimmed=is_dimmed)
+    volume = Volume(t, len(walk.own), resolution, own_mass, is_dimmed=is_dimmed)
 
-    is_even = False
-    if wide_kernel:
-        crowding, count = Crowding.of(walk, typical), count + spare_modes(count, m)
-        if normalisation == ByDensity(1) and crowding.is_dense:
-            is_even = made_even(walk, crowding.diagonal_share)
     report("modes")
-    pairs = method.solver.eigenpairs(walk, count)
-    wanted = Eigenpairs(pairs.values[: settings.count], pairs.vectors[:, : settings.count])
-    missed = shortfall(walk, kernel.exact_sums, wanted, settings.tol) if kernel.exact_sums else 0.0
-    walk.release_weights()  # before those at 2t are built
+    pairs = method.solver.eigenpairs(walk, settings.count)
+    missed = shortfall(walk, kernel.exact_sums, pairs, settings.tol) if kernel.exact_sums else 0.0
+    walk.release_weights()
     _settle_light_samples(walk, kernel, pairs, resolution)
-    if not wide_kernel:
-        spectrum = as_printed(pairs, t, resolution)
-        return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed)
-
-    report("weights at twice the bandwidth")
-    wide = Walk(wide_kernel.weights(), normalisation, self_loops=False, masses=masses)
-    typical = wide_kernel.typical_weight(masses)
-    wide_mass = mass(wide, kernel.view_counts, least_weight, typical)
-    if is_even:
-        even_out(wide, Crowding.of(wide, typical).diagonal_share)
-    boundary = Boundary.of(walk, wide, normalisation, is_even)
-    extrapolation = extrapolate(*pairs, t, wide, boundary)
-    walk.stationary = boundary.stationary
-    spectrum = debiased(pairs, walk, extrapolation, settings.count, resolution)
-    volume = replace(volume, wide_mass=wide_mass, boundary_excess=boundary.volume_excess)
-    record = Debiasing(pairs.vectors.astype(np.float32), extrapolation, crowding, is_even)
-    return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed, record)
+    spectrum = as_printed(pairs, t, resolution)
+    return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed)
 
 
 def _settle_light_samples(

@@ -1,6 +1,5 @@
 """The Gaussian process of Dunson, Wu and Wu (arXiv 2010.07242), as a scikit-learn regressor."""
 
-import warnings
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,10 +8,12 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags, check_array, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from manifolds._common import Array, ManifoldWarning, check_count, check_positive, check_unmasked
-from manifolds.learning._debias import rates
+from manifolds._common import Array, check_count, check_positive, check_unmasked, quietly
+from manifolds.learning._bandwidth import choose_bandwidth
 from manifolds.learning._diffusion_maps import DiffusionMaps
+from manifolds.learning._layout import check_layout, check_same_space
 from manifolds.learning._process import Process, most_likely
+from manifolds.learning._spectrum import rates
 from manifolds.learning._views import (
     Views,
     as_views,
@@ -47,7 +48,8 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
     n_components : int, default 100
         The most modes in the heat kernel, besides the constant. They limit the detail of the fit.
     bandwidth : float or "auto", default "auto"
-        t, as in `DiffusionMaps`. "auto" tries from a quarter of that class's choice to 8 times it.
+        t, as in `DiffusionMaps`. "auto" tries from a quarter of that class's choice with
+        `debias=False` to 8 times it.
     time : float or "auto", default "auto"
         Of the heat kernel, in the squared units of X. The function is smooth over about its root.
     noise : float or "auto", default "auto"
@@ -102,7 +104,8 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         y : array (s,)
             Their labels.
         unlabelled : array or list, optional
-            More samples, in any of those forms.
+            More samples, in any of those forms. A `Pipeline` takes them through its earlier steps
+            only if its `transform_input` names them.
         sample_weight : array (s,), optional
             The precision of each label, whose noise has the variance noise² / weight. It gives the
             row no more mass in the heat kernel. A row of weight 0 is left out.
@@ -147,10 +150,15 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
             views = _joined(labelled, as_views(unlabelled, "unlabelled"))
         if len(views) < 3:
             raise ValueError(f"a heat kernel needs at least 3 samples, got n_samples={len(views)}")
+        check_layout(views)
+        if views.all_equal():
+            raise ValueError(f"all {len(views)} samples are equal, so they show no manifold")
 
         offset = float(np.average(labels, weights=weights))
         centred, found, refusal = labels - offset, [], None
-        for t in [bandwidth] if bandwidth else _automatic(views) * _FACTORS:
+        for t in (
+            [bandwidth] if bandwidth else choose_bandwidth(views, 1.0, _PILOT_MODES) * _FACTORS
+        ):
             try:
                 found.append(self._candidate(views, float(t), centred, weights, time, noise))
             except ValueError as error:  # the kernel is flat there, or connects nothing
@@ -225,7 +233,7 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         """A graph in pieces is a prior like any other, and faint modes are left out, so neither
         is worth the warning of `DiffusionMaps`."""
         maps = DiffusionMaps(min(self.n_components, len(views) - 1), bandwidth=t)
-        with warnings.catch_warnings(action="ignore", category=ManifoldWarning):
+        with quietly():
             maps.fit(views)  # type: ignore[arg-type]
         of_walk = 1 - maps.eigenvalues_ * t / 4
         used = of_walk > _FAINTEST
@@ -236,14 +244,11 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         return _Candidate(maps, used, process)
 
 
-def _automatic(views: Views) -> float:
-    return DiffusionMaps(min(_PILOT_MODES, len(views) - 1))._bandwidth(views)
-
-
 def _joined(labelled: Views, unlabelled: Views) -> Views:
     if unlabelled.features != labelled.features:
         raise ValueError(
             f"unlabelled has {unlabelled.features} features, and X has {labelled.features}"
         )
     points, counts = (labelled.points, unlabelled.points), (labelled.counts, unlabelled.counts)
+    check_same_space(labelled.points, unlabelled.points)
     return Views(np.vstack(points), np.concatenate(counts))

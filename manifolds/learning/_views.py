@@ -50,16 +50,10 @@ class Views:
     @property
     def spreads(self) -> Array:
         """The mean squared distance from each sample's views to the centre of all."""
-        return self.spreads_about(self.points.mean(axis=0))
-
-    def spreads_about(self, centre: Array) -> Array:
-        squares = np.sum((self.points - centre) ** 2, axis=1)
-        return np.add.reduceat(squares, np.cumsum(self.counts) - self.counts) / self.counts
+        return self.averaging @ np.sum((self.points - self.points.mean(axis=0)) ** 2, axis=1)
 
     def take(self, samples: slice | np.ndarray) -> "Views":
-        counts, starts = self.counts[samples], (np.cumsum(self.counts) - self.counts)[samples]
-        shifts = np.repeat(starts - (np.cumsum(counts) - counts), counts)
-        return Views(self.points[shifts + np.arange(counts.sum())], counts)
+        return Views(self.points[rows_of(self.counts, samples)], self.counts[samples])
 
     def chunks(self, size: int) -> Iterator[tuple[slice, "Views"]]:
         """Runs of `size` samples with their places. They share this one's memory."""
@@ -77,23 +71,18 @@ class Views:
             found.append((samples, points.reshape(len(samples), n, self.features)))
         return found
 
-    def distinct(self) -> "Views":
-        """Each sample once, in an order that neither a permutation nor a rigid motion changes,
-        but for ties: by its spread about the centre of all."""
-        spreads, starts = self.spreads, np.cumsum(self.counts) - self.counts
-        # Only equal samples are equally far from a random point.
-        shift = np.random.default_rng(0).normal(size=self.features) * np.sqrt(spreads.mean())
-        offsets = self.points - self.points.mean(axis=0) - shift
-        keys = np.add.reduceat(np.sqrt(np.sum(offsets**2, axis=1)), starts)
-        samples = np.unique(keys, return_index=True)[1]
-        return self.take(samples[np.argsort(spreads[samples], kind="stable")])
-
     def all_equal(self) -> bool:
         rows = self.points.reshape(len(self), -1) if np.ptp(self.counts) == 0 else self.points
         return bool(np.all(rows == rows[0]))
 
     def thinned(self, most: int) -> "Views":
         return self.take(spread_over(len(self), most))
+
+
+def rows_of(counts: np.ndarray, samples: slice | np.ndarray) -> np.ndarray:
+    """The places among all views of those of some `samples`."""
+    chosen, starts = counts[samples], (np.cumsum(counts) - counts)[samples]
+    return np.repeat(starts - (np.cumsum(chosen) - chosen), chosen) + np.arange(chosen.sum())
 
 
 def averaging(counts: np.ndarray) -> sparse.csr_array:
@@ -153,10 +142,10 @@ def check_features(estimator: object, found: int, fitted: int) -> None:
         )
 
 
-def check_components(n_components: int, m: int) -> None:
+def check_components(n_components: int, m: int, what: str = "samples") -> None:
     if n_components >= m:
         raise ValueError(
-            f"n_components={n_components} must be less than the number of samples, "
+            f"n_components={n_components} must be less than the number of {what}, "
             f"m={m} (n_samples={m})"
         )
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from manifolds._common import Array, warn
-from manifolds.learning._debias import trust
 from manifolds.learning._kernel.gaussian import own_weights, probe_weights, weighted_sums
 from manifolds.learning._kernel.given_weights import KernelSigns
 from manifolds.learning._normalisation import Walk
@@ -31,7 +30,7 @@ class Mass(NamedTuple):
 
 @dataclass(frozen=True)
 class Volume:
-    """What a fit to m samples knows of the volume: the `mass` at t and, if debiased, at 2t.
+    """What a fit to m samples knows of the volume: its `mass` at t.
 
     `signs` come with a precomputed W, which need not be the Gaussian kernel. It `is_dimmed` if
     noise scales all weights between single views by a factor that nothing measures.
@@ -41,9 +40,7 @@ class Volume:
     m: int
     resolution: float
     mass: Mass
-    wide_mass: Mass | None = None
     signs: KernelSigns | None = None
-    boundary_excess: float = 1.0
     is_dimmed: bool = False
 
     def check_known(self) -> None:
@@ -69,10 +66,6 @@ class Volume:
     def in_dimension(self, dim: int) -> float:
         """With a warning, if there is a reason to distrust it."""
         volume = (np.pi * self.t) ** (dim / 2) * self.mass.ratio
-        if self.wide_mass is not None:
-            wide = (2 * np.pi * self.t) ** (dim / 2) * self.wide_mass.ratio
-            volume = float(volume + trust(np.array(volume), np.array(wide)) * (volume - wide))
-            volume /= self.boundary_excess
         if self.signs and (doubt := self.signs.doubt(dim)):
             warn(
                 f"the volume, {volume:.4g}, may be far off: {doubt}. Pass volume=, or "
@@ -86,23 +79,15 @@ class Volume:
         return volume
 
 
-def mass(walk: Walk, counts: np.ndarray | None, least: float, typical: float = 0.0) -> Mass:
-    """Over the samples with more weight than `least`. It is NaN if it needs unknown `counts`.
-
-    Noise in q raises 1 / q on average. Adding the `typical` weight, which is q's variance over its
-    mean, cancels that and bounds the term of an isolated sample.
-    """
-    own, total = walk.own, walk.to_others + typical
+def mass(walk: Walk, counts: np.ndarray | None, least: float) -> Mass:
+    """Over the samples with more weight than `least`. It is NaN if it needs unknown `counts`."""
+    own, total = walk.own, walk.to_others
     if counts is None and np.ptp(own) > 1e-6 * own.max():
         return Mass(np.nan)
     between = _between_views(own, np.ones(len(own)) if counts is None else counts)
     if masses := walk.masses:
         whole, known = masses.values.sum(), ~np.isnan(between)
-        if typical:  # as for repeated rows, since `debias` reads the masses as counts
-            whole, loops = whole - masses.point, walk.loops_with(typical)
-        else:
-            loops = np.where(own > 0, own, 1.0)
-        ratios = between * whole / walk.density(loops)
+        ratios = between * whole / walk.density(np.where(own > 0, own, 1.0))
         return Mass(float(np.average(ratios[known], weights=masses.values[known])))
     terms = (between * (len(own) - 1) / np.maximum(total, least))[
         (total > least) & ~np.isnan(between)
@@ -112,14 +97,22 @@ def mass(walk: Walk, counts: np.ndarray | None, least: float, typical: float = 0
     return Mass(float(terms.mean()), float(terms.max() / terms.sum()))
 
 
+def rough_volume(views: Views, t: float, dim: int) -> float:
+    """From some samples' weights. Each q gains the typical size of one weight, which is its
+    variance over its mean: that cancels the excess of 1 / q, and bounds an isolated sample's."""
+    others, between = probe_weights(views, t, _PROBES)[0], between_views(views.thinned(_PROBES), t)
+    shares = between / np.maximum(others + between * 2 ** (-dim / 2), 1e-300)
+    return float((np.pi * t) ** (dim / 2) * len(views) * np.nanmean(shares))
+
+
 def dimension(views: Views, t: float, masses: Masses | None = None) -> float:
     """Twice the slope of q / s in t, on log-log axes from t/2 to 2t. It is NaN if s is 0."""
     if masses:
         return _dimension_with(masses, views, t)
-    views = views.distinct().thinned(_MOST)
+    views = views.thinned(_MOST)
     logs = []
     for each in (t / 2, 2 * t):
-        between = np.nanmean(_between_views(own_weights(views, each), views.counts))
+        between = np.nanmean(between_views(views, each))
         with np.errstate(divide="ignore", invalid="ignore"):
             logs.append(np.log2(probe_weights(views, each, _PROBES)[0].mean() / between))
     return float(logs[1] - logs[0]) if np.isfinite(logs).all() else np.nan
@@ -133,13 +126,18 @@ def _dimension_with(masses: Masses, views: Views, t: float) -> float:
     some, loads, found = views.take(probes), masses.values[:, None], []
     with np.errstate(divide="ignore", invalid="ignore"):
         for each in (t / 2, t, 2 * t):
-            between = np.nanmean(_between_views(own_weights(some, each), some.counts))
+            between = np.nanmean(between_views(some, each))
             found.append(weighted_sums(some, views, each, loads, probes).mean() / between)
         ends = np.array(found)[::2]
         with_own, without = (np.log2(x[1] / x[0]) / 2 for x in (ends + loads[probes].mean(), ends))
         first, second = np.diff(found)
         slope = np.clip(np.log2(second / first), with_own, without)
     return float(2 * slope) if np.isfinite(slope) else np.nan
+
+
+def between_views(views: Views, t: float) -> Array:
+    """s for each sample."""
+    return _between_views(own_weights(views, t), views.counts)
 
 
 def _between_views(own: Array, counts: np.ndarray) -> Array:

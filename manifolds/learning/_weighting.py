@@ -28,9 +28,9 @@ class Masses:
         """Of the points at each sample. Only a walk without the diagonal of W asks for them."""
         if np.isnan(self.point):
             raise ValueError(
-                "self_loops=False, debias=True and BistochasticMaps drop one point's weight with "
-                "itself, so sample_weight must count points, and these weights are not whole "
-                "numbers. Pass integers, or use DiffusionMaps with self_loops=True and debias=False"
+                "self_loops=False and BistochasticMaps drop one point's weight with itself, so "
+                "sample_weight must count points, and these weights are not whole numbers. Pass "
+                "integers, or use debias=True, or DiffusionMaps with self_loops=True"
             )
         return np.round(self.values / self.point)
 

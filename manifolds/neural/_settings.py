@@ -1,6 +1,5 @@
 """Each recipe's settings: their defaults, their checks, and those that follow from the data."""
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 import torch
 from scipy.optimize import brentq
 
-from manifolds._common import ManifoldWarning, check_between, check_count, check_positive
+from manifolds._common import check_between, check_count, check_positive, quietly
 from manifolds.learning import LaplacianEigenmaps, integrated_kernel
 from manifolds.neural._samples import Samples
 
@@ -97,8 +96,8 @@ def _scales(recipe: str, samples: Samples, t: float | str, n_components: int) ->
     """
     pilot = samples.thinned(5000)
     count = max(1, min(n_components - 1, len(pilot) // 3))
-    with warnings.catch_warnings(action="ignore", category=ManifoldWarning):
-        model = LaplacianEigenmaps(count, bandwidth=t).fit(pilot.points())
+    with quietly():
+        model = LaplacianEigenmaps(count, bandwidth=t, debias=False).fit(pilot.points())
     t = model.bandwidth_
     gap = max(t * model.eigenvalues_[-1] / 4, 1e-4)  # it is 0 if each mode is a component
     if recipe == "graph":

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from manifolds._common import Array
 from manifolds.learning._views import Views
-from manifolds.learning._weighting import Masses
 
 
 class Weights(Protocol):
@@ -59,13 +58,6 @@ class Kernel(Protocol[_Built]):
 
     def weights(self) -> _Built:
         """A new W, which the caller may overwrite."""
-
-    def doubled(self) -> "Kernel[_Built]":
-        """The same at the bandwidth 2t."""
-
-    def typical_weight(self, masses: Masses | None = None) -> float:
-        """Σ W² / Σ W, over the pairs of distinct points. Only `debias` asks for this and for
-        `doubled`."""
 
     def sums_at_queries(self, loads: Array) -> SumsAtQueries:
         """For `loads` (m, ·) whose first columns are 1 and the walk's balance. A fitted estimator

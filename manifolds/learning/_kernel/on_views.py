@@ -1,20 +1,17 @@
 """What the dense, the sparse and the low-rank form of the Gaussian kernel have in common."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from manifolds._common import Array
-from manifolds.learning._kernel.gaussian import own_weights, row_blocks, weighted_sums
+from manifolds.learning._kernel.gaussian import weighted_sums
 from manifolds.learning._kernel.interface import ExactSums
-from manifolds.learning._views import Views, as_views, spread_over
-from manifolds.learning._weighting import Masses
+from manifolds.learning._views import Views, as_views
 
 _FEW = 256  # queries, for which exact rows are the cheaper
-_PROBES = 192
 
 
 @dataclass(frozen=True)
@@ -36,32 +33,6 @@ class GaussianKernel:
     @property
     def exact_sums(self) -> ExactSums | None:
         return self._exact_sums if self.error else None
-
-    def doubled(self) -> Self:
-        return replace(self, bandwidth=2 * self.bandwidth)
-
-    def typical_weight(self, masses: Masses | None = None) -> float:
-        """From the exact rows of some samples, which depend on neither the solver nor the order."""
-        if masses:
-            return self._typical_among(masses)
-        probes = np.argsort(self.views.spreads)[spread_over(len(self.views), _PROBES)]
-        blocks = row_blocks(self.views.take(probes), self.views, self.bandwidth, probes)
-        squares, total = np.sum([(np.vdot(each, each), each.sum()) for each in blocks], axis=0)
-        return float(squares / max(total, 1e-300))
-
-    def _typical_among(self, masses: Masses) -> float:
-        """The same for the points that the masses count, from the same ranks among them."""
-        views, counts, t = self.views, masses.counts, self.bandwidth
-        ranks = np.floor(np.linspace(0, counts.sum() - 1, int(min(_PROBES, counts.sum()))))
-        centre = np.average(views.points, axis=0, weights=np.repeat(counts, views.counts))
-        probes = masses.at_shares(views.spreads_about(centre), (ranks + 0.5) / counts.sum())
-        some, copies = views.take(probes), counts[probes] - 1
-        sums = [
-            (np.sum(x**2 @ counts), np.sum(x @ counts)) for x in row_blocks(some, views, t, probes)
-        ]
-        own = own_weights(some, t)
-        squares, total = np.sum([*sums, (own**2 @ copies, own @ copies)], axis=0)
-        return float(squares / max(total, 1e-300))
 
     def _exact_sums(self, samples: np.ndarray, loads: Array) -> Array:
         return weighted_sums(self.views.take(samples), self.views, self.bandwidth, loads, samples)

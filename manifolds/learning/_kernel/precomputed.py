@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, NoReturn
+from typing import Generic
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -59,12 +59,6 @@ class PrecomputedKernel(Generic[Form]):
         if self._unused:
             return self._hold(self._unused.pop())
         return self._hold(among(as_weights(self._given), self._rows))
-
-    def doubled(self) -> NoReturn:
-        raise ValueError("debias=True needs the kernel at 2t too, and so the views, not W")
-
-    def typical_weight(self, masses: object = None) -> NoReturn:
-        self.doubled()
 
     def sums_at_queries(self, loads: Array) -> _PrecomputedSums:
         padded = np.zeros((self._size, loads.shape[1]))

@@ -11,7 +11,7 @@ _PROBES = 96  # of each kind
 _ROUNDING = 1e-12  # of an eigenvalue of P
 
 
-def allowed(values: Array, tol: float | Array) -> Array:
+def allowed(values: Array, tol: float) -> Array:
     """The residual that keeps a mode's μ within `tol`. One under a thousandth of the largest μ,
     as of a graph nearly in pieces, is held to that thousandth, and one that is 0 but for rounding
     to that rounding."""

@@ -36,11 +36,11 @@ def block_size(count: int) -> int:
 def by_block(
     walk: Walk,
     count: int,
-    tol: float | Array,
+    tol: float,
     most: int,
     precondition: Preconditioner | None = None,
 ) -> Eigenpairs | None:
-    """With residuals that keep each μ within its `tol`; or None after `most` steps, or after a
+    """With residuals that keep each μ within `tol`; or None after `most` steps, or after a
     fifth of them with no progress."""
     form = SymmetricForm.of(walk)
     with threads_kept(), suppress(np.linalg.LinAlgError):

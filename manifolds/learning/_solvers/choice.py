@@ -38,19 +38,15 @@ _HOPELESS = 2.0  # times a limit, past which an estimate is not worth testing
 _PROBES, _PROBED, _PATCH = 128, 20_000, 400
 
 
-def gaussian_methods(
-    views: Views, t: float, solver: str, tol: float, count: int, debias: bool
-) -> list[Method]:
+def gaussian_methods(views: Views, t: float, solver: str, tol: float) -> list[Method]:
     """For each solver, a first try that usually meets `tol`, and then finer ones."""
     methods: list[Method] = []
-    for name in by_cost(views, t, debias) if solver == "auto" else [solver]:
+    for name in by_cost(views, t) if solver == "auto" else [solver]:
         for error in weight_errors(name, tol):
             if name == "dense":
                 methods.append(Method(DenseGaussian(views, t), DenseSolver()))
             elif name == "sparse":  # the rest of `tol` is left for the weights that are dropped
-                methods.append(
-                    Method(SparseGaussian(views, t, error), SparseSolver(0.7 * tol, count))
-                )
+                methods.append(Method(SparseGaussian(views, t, error), SparseSolver(0.7 * tol)))
             else:
                 methods.append(Method(LowRankGaussian(views, t, error), LowRankSolver(tol)))
     return methods
@@ -103,32 +99,30 @@ def precomputed_method(
     return Method(PrecomputedKernel(given, checked, hold_dense, t, n_views, rows), DenseSolver())
 
 
-def by_cost(views: Views, t: float, debias: bool = False) -> list[str]:
+def by_cost(views: Views, t: float) -> list[str]:
     """The solvers that seem to fit in memory, fastest first; or else the nearest to fitting."""
-    if len(views) <= ALWAYS_DENSE // (2 if debias else 1):
+    if len(views) <= ALWAYS_DENSE:
         return ["dense"]
-    times, loads = _estimates(views, t, debias)
+    times, loads = _estimates(views, t)
     fitting = [name for name in times if loads[name] <= (1 if name == "dense" else 1.5)]
     if not fitting and min(loads["sparse"], loads["low-rank"]) > _HOPELESS:
         raise ValueError(
             f"at bandwidth={t:g} no solver can hold the kernel of {len(views):,} samples: it is "
-            f"neither sparse nor of low rank. Use AdaptiveDiffusionMaps, at most {MAX_SAMPLES:,} "
+            f"neither sparse nor of low rank. Use debias=True, at most {MAX_SAMPLES:,} "
             "samples, or a bandwidth that is much smaller or much larger"
         )
     return sorted(fitting, key=times.__getitem__) or [min(loads, key=loads.__getitem__)]
 
 
 def affordable(views: Views, t: float) -> bool:
-    """Whether some solver surely fits, at 2t as well."""
+    """Whether some solver surely fits."""
     if len(views) <= MAX_SAMPLES:
         return True
     loads = _estimates(views, t)[1]
-    return loads["low-rank"] < 0.7 or loads["sparse"] < 0.3
+    return min(loads["low-rank"], loads["sparse"]) < 1 / _HOPELESS
 
 
-def _estimates(
-    views: Views, t: float, debias: bool = False
-) -> tuple[dict[str, float], dict[str, float]]:
+def _estimates(views: Views, t: float) -> tuple[dict[str, float], dict[str, float]]:
     """Each solver's time, in nanoseconds on one core, and the share of its limit that it uses.
 
     The kernel's mean at a point is the share of the data in one cell of side √t. The rank is a few
@@ -152,14 +146,12 @@ def _estimates(
         total**2 * filled,
     )
     products = 50 + 15 / np.sqrt(filled)
-    kernels, passes = (3, 6) if debias else (1, 1)  # the kernel at 2t, and the iterations
     times = {
-        "dense": kernels * total**2 * pair / 2 + m**2 * (12 + 0.7 * products + 2 * passes),
-        "sparse": kernels * entries * (6 + 2 * pair + 40 * (total > m))
-        + min(entries, m**2) * (80 + 15 * passes)
+        "dense": total**2 * pair / 2 + m**2 * (14 + 0.7 * products),
+        "sparse": entries * (6 + 2 * pair + 40 * (total > m))
+        + 95 * min(entries, m**2)
         + 45_000 * m,
-        "low-rank": (rank**3 / 2 + m * near**2 / 25) * kernels
-        + (5 * total * near * pair + 3000 * total) * passes**1.5,
+        "low-rank": rank**3 / 2 + m * near**2 / 25 + 5 * total * near * pair + 3000 * total,
     }
     shares = m / MAX_SAMPLES, entries / MAX_ENTRIES, rank / MAX_RANK
     return times, dict(zip(times, shares, strict=True))

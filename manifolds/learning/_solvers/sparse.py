@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
-from scipy.sparse.linalg import eigsh, splu
+from scipy.sparse.linalg import splu
 
 from manifolds._common import Array, OutOfReach
 from manifolds.learning._kernel.gaussian import check_size
@@ -13,7 +13,7 @@ from manifolds.learning._kernel.strips import SparseWeights
 from manifolds.learning._normalisation import Walk
 from manifolds.learning._solvers.block import block_size, by_block
 from manifolds.learning._solvers.interface import Eigenpairs
-from manifolds.learning._solvers.lanczos import Operator, largest_eigenpairs, without
+from manifolds.learning._solvers.lanczos import Operator, largest_eigenpairs
 from manifolds.learning._solvers.multigrid import Multigrid
 from manifolds.learning._solvers.symmetric import CUT, DIRECT_BELOW, SymmetricForm, margin
 
@@ -29,11 +29,9 @@ _NEVER = 1e-14  # a chance to leave
 @dataclass(frozen=True)
 class SparseSolver:
     """By products with W, or by a factorisation where that is cheap or they are slow. `tol` is
-    relative to μ. Modes past the `wanted` ones are spares, whose residuals may be 30 times as
-    large. Few samples are solved to rounding."""
+    relative to μ. Few samples are solved to rounding."""
 
     tol: float = 1e-6
-    wanted: int | None = None
     name = "sparse"
 
     def eigenpairs(self, walk: Walk[SparseWeights], count: int) -> Eigenpairs:
@@ -64,8 +62,7 @@ class SparseSolver:
                 return None
             if m > _LONG * band:
                 multigrid = Multigrid(SymmetricForm.of(walk), strong[order][:, order], order)
-        tol = self.tol * np.where(np.arange(count) < (self.wanted or count), 1, 30)
-        return by_block(walk, count, tol, _STEPS // (10 if multigrid else 1), multigrid)
+        return by_block(walk, count, self.tol, _STEPS // (10 if multigrid else 1), multigrid)
 
 
 def _of_lone_samples(walk: Walk, count: int) -> Eigenpairs | None:
@@ -86,16 +83,6 @@ def _of_pieces(
         root * np.column_stack([np.ones(len(root)), labels[:, None] == closed[:count]])
     )[0]
     return Eigenpairs(np.ones(count), modes[:, 1:] / root)
-
-
-def rough_eigenpairs(walk: Walk[SparseWeights], count: int, tol: float) -> Eigenpairs:
-    """To a tolerance, by a factorisation. It may miss copies of a repeated eigenvalue, so it only
-    serves the search for a bandwidth."""
-    form = SymmetricForm.of(walk)
-    inverse = without(_inverse(form, walk.weights.matrix), form.trivial[:, None])
-    start = np.random.default_rng(0).uniform(-1, 1, len(form.scale))
-    sizes, vectors = eigsh(inverse, count, tol=tol, v0=start)
-    return form.for_walk(1 + CUT - 1 / sizes, vectors, count)
 
 
 def _by_inverse(form: SymmetricForm, weights: csr_array, count: int) -> Eigenpairs:

@@ -1,7 +1,6 @@
 """Approximate eigenvectors of a walk, improved in a block by Davidson's method."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +13,8 @@ def refined(
     start: Array,
     size: int,
     products: int,
-    precondition: Callable[[Array], Array] = lambda residuals: residuals,
-    done: Callable[[Array, Array], bool] = lambda values, residuals: False,
+    precondition: Callable[[Array], Array],
+    done: Callable[[Array, Array], bool],
 ) -> tuple[Array, Array]:
     """`size` eigenpairs, after that many `products` with the walk or when it is `done`, given the
     values and the norms of their residuals."""
@@ -31,25 +30,6 @@ def refined(
             break
         block = precondition(residuals)
     return values, basis[:, :size]
-
-
-class CarriedOver(NamedTuple):
-    """Approximate eigenvalues and eigenvectors of a walk, and P times the latter. The columns of
-    `axes` say which mix of another walk's modes each of them is."""
-
-    values: Array
-    modes: Array
-    stepped: Array
-    axes: Array
-
-
-def carried_over(vectors: Array, walk: Walk) -> CarriedOver:
-    """The `walk` on the span of another one's modes, after a step that removes their noise."""
-    basis = walk.centred(walk.step(vectors))
-    basis = basis @ walk.whitener(basis)
-    stepped = walk.step(basis)
-    values, axes = np.linalg.eigh(walk.inner(basis, stepped))
-    return CarriedOver(values, basis @ axes, stepped @ axes, axes)
 
 
 def _orthonormal(walk: Walk, block: Array, basis: Array) -> Array:

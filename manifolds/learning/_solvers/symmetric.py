@@ -51,7 +51,8 @@ class SymmetricForm(NamedTuple):
         """It overwrites `weights`."""
         weights *= self.scale
         weights *= self.scale[:, None]
-        matrix = dsyr(-2.0, self.trivial, lower=True, a=weights.T, overwrite_a=True)
+        below = min(2 * weights.diagonal().min(), 0) - 2  # the spectrum is above 1 more than this
+        matrix = dsyr(below, self.trivial, lower=True, a=weights.T, overwrite_a=True)
         last = len(weights) - count, len(weights) - 1
         values, vectors = eigh(matrix, subset_by_index=last, overwrite_a=True, check_finite=False)
         return self.for_walk(values, vectors, count)

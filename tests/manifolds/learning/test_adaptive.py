@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsTransformer, kneig
 from sklearn.pipeline import make_pipeline
 
 from manifolds import Circle, ManifoldWarning, get_manifold
-from manifolds.learning import AdaptiveDiffusionMaps
+from manifolds.learning import AdaptiveDiffusionMaps, DiffusionMaps
 
 X, NEW = np.split(np.random.default_rng(0).normal(size=(420, 5)) * [5, 4, 3, 2, 1], [400])
 
@@ -104,10 +104,72 @@ def test_it_classifies_digits_as_well_as_scikit_learns_and_also_new_ones():
     assert cross_val_score(make_pipeline(ours, vote), images, labels).mean() > own.mean() - 0.03
 
 
-def test_pieces_are_counted_even_if_each_is_one_repeated_point():
+def test_pieces_are_counted():
     with pytest.warns(ManifoldWarning, match="3 components with n_neighbors=15"):
-        found = AdaptiveDiffusionMaps().fit_transform(np.repeat(np.eye(3), 40, axis=0))
+        found = AdaptiveDiffusionMaps().fit_transform(
+            X[:120] + 1000 * (np.arange(120) % 3)[:, None]
+        )
     assert np.isfinite(found).all()
+
+
+@pytest.mark.parametrize("form", ["array", "sparse", "distances", "views"])
+def test_copies_change_nothing(form):
+    rows = np.repeat(np.arange(200), 1 + np.arange(200) % 20)
+    data = {"array": X[:200], "sparse": sparse.csr_array(X[:200]), "views": X.reshape(200, 2, 5)}
+    plain = data.get(form, cdist(X[:200], X[:200]))
+    copied = plain[rows][:, rows] if form == "distances" else plain[rows]
+    first, second = (
+        AdaptiveDiffusionMaps(3, metric="precomputed" if form == "distances" else "euclidean").fit(
+            x
+        )
+        for x in (plain, copied)
+    )
+    assert second.eigenvalues_ == pytest.approx(first.eigenvalues_)
+    assert second.embedding_ == pytest.approx(first.embedding_[rows])
+    assert second.transform(copied) == pytest.approx(second.embedding_, abs=1e-6)
+    assert np.bincount(rows, second.stationary_) == pytest.approx(first.stationary_)
+
+
+@pytest.mark.parametrize("estimator", [AdaptiveDiffusionMaps, DiffusionMaps])
+def test_ties_do_not_make_the_order_of_the_rows_matter(estimator):
+    rows = np.random.default_rng(0).random((1200, 30)) < 0.3
+    order = np.lexsort(rows.T)
+    first, second = (estimator(4).fit(x) for x in (rows, rows[order]))
+    assert second.eigenvalues_ == pytest.approx(first.eigenvalues_, rel=1e-6)
+    assert second.embedding_ == pytest.approx(first.embedding_[order], abs=1e-5)
+
+
+@pytest.mark.parametrize("estimator", [AdaptiveDiffusionMaps, DiffusionMaps])
+def test_a_large_constant_column_changes_nothing(estimator):
+    images = load_digits().data[:600] / 16
+    first, second = (estimator(3).fit(x) for x in (images, np.c_[images, np.full(600, 1.7e9)]))
+    assert second.eigenvalues_ == pytest.approx(first.eigenvalues_, rel=1e-6)
+
+
+def test_a_sparse_matrix_of_distances_is_left_alone():
+    graph = kneighbors_graph(X, 20, mode="distance")
+    before = graph.indices.copy(), graph.data.copy()
+    for each in (graph.indices, graph.data, graph.indptr):
+        each.flags.writeable = False
+    AdaptiveDiffusionMaps(metric="precomputed").fit(graph).transform(graph)
+    assert np.array_equal(graph.indices, before[0]) and np.array_equal(graph.data, before[1])
+
+
+@pytest.mark.parametrize("metric", ["mahalanobis", "seuclidean", "manhattan", "jaccard"])
+def test_metrics_that_need_more_than_their_name(metric):
+    rows = np.random.default_rng(0).random((400, 30)) < 0.3 if metric == "jaccard" else X
+    options = {
+        "mahalanobis": {"VI": np.linalg.inv(np.cov(X.T))},
+        "seuclidean": {"V": X.var(axis=0)},
+    }
+    distances = cdist(
+        rows, rows, metric.replace("manhattan", "cityblock"), **options.get(metric, {})
+    )
+    if metric == "manhattan":
+        rows = sparse.csr_array(rows)
+        rows.indices, rows.indptr = rows.indices.astype(np.int64), rows.indptr.astype(np.int64)
+    expected = AdaptiveDiffusionMaps(3, metric="precomputed").fit(distances).eigenvalues_
+    assert AdaptiveDiffusionMaps(3, metric=metric).fit(rows).eigenvalues_ == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from manifolds import Circle, Noisy
+from manifolds import Circle, ManifoldWarning, Noisy
 from manifolds.convergence import eigenvalue_error
 from manifolds.learning import BistochasticMaps, DiffusionMaps
 
@@ -45,3 +45,14 @@ def test_fitted_and_new_samples_are_placed_alike_under_noise():
     waves = [np.hstack([np.cos(x.signal), np.sin(x.signal)]) for x in (fitted, new)]
     turn = np.linalg.lstsq(waves[0], model.embedding_)[0]
     assert np.std(model.transform(new.views) - waves[1] @ turn) < 0.1
+
+
+def test_a_far_point_does_not_stop_a_fit():
+    points = np.vstack([Circle().sample(300, rng=0).views[:, 0], [50, 50]])
+    plain, found = (BistochasticMaps().fit(x).eigenvalues_ for x in (points[:-1], points))
+    assert found == pytest.approx(plain)
+    with pytest.warns(ManifoldWarning, match="2 components"):
+        found = BistochasticMaps(3, bandwidth=0.1).fit(points).eigenvalues_
+    assert found[1:] == pytest.approx(
+        BistochasticMaps(2, 0.1).fit(points[:-1]).eigenvalues_, 1e-4, 1e-9
+    )

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_digits
 
 from manifolds import Circle, ManifoldWarning, get_manifold
 from manifolds.learning import DiffusionMaps
@@ -31,7 +32,7 @@ def error(solver):
 
 @pytest.mark.parametrize("shift", [100, 3.5])
 def test_a_graph_in_pieces_is_reported(model, shift):
-    with pytest.warns(ManifoldWarning, match="into 2 components.*use a larger one"):
+    with pytest.warns(ManifoldWarning, match="into 2 components.*fit each component alone"):
         fitted = model(3).fit(np.r_[CIRCLE, CIRCLE + np.array([shift, 0])])
     assert np.isfinite(fitted.embedding_).all() and np.isfinite(fitted.eigenvalues_).all()
 
@@ -43,9 +44,13 @@ def test_a_graph_in_pieces_is_reported(model, shift):
         ({"bandwidth": 0}, CIRCLE, "bandwidth=0"),
         ({"bandwidth": np.nan}, CIRCLE, "bandwidth=nan"),
         ({"bandwidth": "best"}, CIRCLE, "'auto' or a number"),
-        ({"bandwidth": 1e20}, CIRCLE, "flat"),
-        ({"bandwidth": 1e-8}, CIRCLE, "connects nothing"),
+        ({"bandwidth": 1e20, "debias": False}, CIRCLE, "flat"),
+        ({"bandwidth": 1e-8, "debias": False}, CIRCLE, "connects nothing"),
         ({"self_loops": False, "debias": False}, np.r_[CIRCLE, [[9, 9]]], "1 of 201 samples"),
+        ({"debias": "yes"}, CIRCLE, "debias must be"),
+        ({"debias": True}, np.repeat(CIRCLE[:2], 9, axis=0), "number of distinct samples"),
+        ({}, [CIRCLE, CIRCLE + 0.01, CIRCLE - 0.01], r"3 samples of 200 views.*axis=1"),
+        ({}, load_digits().images, r"images of 8 × 8 pixels.*reshape"),
         ({"alpha": 2}, CIRCLE, "alpha=2"),
         ({"diffusion_time": -1}, CIRCLE, "diffusion_time=-1"),
         ({"solver": "fast"}, CIRCLE, "choose from auto, dense"),
@@ -90,14 +95,14 @@ def test_every_copy_of_a_repeated_eigenvalue_is_kept(model, error, space, nodes,
     values = fitted.eigenvalues_
     assert np.ptp(values[1:].reshape(-1, copies), axis=1).max() < 1e-9 + error
     assert values / values[1] == pytest.approx(whole.eigenvalues(count + 1), rel=0.12)
-    # The bias tλ/8 is 11% at the circle's last mode. On a grid, debias raises every eigenvalue.
-    if space == "flat-torus" and not fitted.debias:
+    # The bias tλ/8 is 11% at the circle's last mode.
+    if space == "flat-torus" or fitted.debias:
         assert values == pytest.approx(whole.eigenvalues(count + 1), rel=0.05)
 
 
 def test_unresolved_modes_are_reported_and_never_divided_by(model):
     with pytest.warns(ManifoldWarning, match="not resolved"):
-        fitted = model(60, bandwidth=2).fit(CIRCLE)
+        fitted = model(60, bandwidth=2, debias=False).fit(CIRCLE)
     assert fitted.embedding_.shape == (200, 60) and np.isfinite(fitted.embedding_).all()
     assert not fitted.transform(CIRCLE)[:, -1].any()
 
@@ -139,9 +144,9 @@ def test_the_container_does_not_matter_and_the_data_is_not_shared(model, error, 
 @pytest.mark.parametrize("solver", ["auto"])
 def test_memory_stays_near_that_of_the_kernel(model):
     views = get_manifold("flat-torus").sample(1200, n_views=10, rng=0).views
-    model().fit(views[:50])
+    model(debias=False).fit(views[:50])
     tracemalloc.start()
-    model().fit(views)
+    model(debias=False).fit(views)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 1.5 * 8 * 1200**2

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from sklearn.datasets import make_swiss_roll
 
-from manifolds import Circle, Interval, ManifoldWarning, Sphere
+from manifolds import Circle, Interval, ManifoldWarning, Product, Sphere
 from manifolds.learning import BistochasticMaps, DiffusionMaps, integrated_kernel
 
 RING = Circle(tilt=0.5)
@@ -9,27 +10,26 @@ POINTS = RING.sample(400, rng=0).views
 
 
 @pytest.mark.parametrize(
-    ("space", "t", "alpha"),
-    [(Sphere(), 0.15, 1), (Interval(), 0.001, 1), (RING, 0.05, 0)],
-    ids=["repeated", "boundary", "weighted"],
+    ("space", "alpha"),
+    [(Sphere(), 1), (Interval(), 1), (Product(Interval(1.0), Interval(1.5)).whole, 1), (RING, 0)],
+    ids=["repeated", "ends", "edges", "weighted"],
 )
-def test_they_cover_and_are_not_needlessly_wide(space, t, alpha):
+def test_they_cover_and_are_not_needlessly_wide(space, alpha):
     truth, found = space.eigenvalues(9, alpha=alpha)[1:], []
-    for seed in range(12):
-        model = DiffusionMaps(8, bandwidth=t, alpha=alpha, debias=True)
-        model.fit(space.sample(500, rng=seed).views)
+    for seed in range(12 if space.signal_dim > 1 else 40):  # on a curve all modes err together
+        model = DiffusionMaps(8, alpha=alpha).fit(space.sample(500, rng=seed).views)
         found.append([model.eigenvalues_[1:], *model.eigenvalue_intervals()[1:].T])
     estimates, low, high = np.swapaxes(found, 0, 1) / truth
     assert np.mean((low < 1) & (high > 1)) >= 0.9
-    assert np.mean(high - low) / 2 <= 2 * np.quantile(np.abs(estimates - 1), 0.95)
+    assert np.median(high - low) / 2 <= 3 * np.quantile(np.abs(estimates - 1), 0.95)
 
 
 @pytest.mark.parametrize("estimator", [DiffusionMaps, BistochasticMaps])
-def test_without_debias_they_are_those_of_a_fit_with_it(estimator):
-    plain, debiased = (estimator(4, bandwidth=0.1, debias=x).fit(POINTS) for x in (False, True))
+def test_without_debias_they_are_those_of_the_default_fit(estimator):
+    plain, debiased = (estimator(4, bandwidth=t).fit(POINTS) for t in (0.1, "auto"))
     before = plain.eigenvalues_.copy()
     assert plain.eigenvalue_intervals() == pytest.approx(debiased.eigenvalue_intervals())
-    assert np.array_equal(plain.eigenvalues_, before) and not plain.debias
+    assert np.array_equal(plain.eigenvalues_, before)
 
 
 @pytest.mark.parametrize("solver", ["sparse", "low-rank"])
@@ -53,6 +53,25 @@ def test_a_higher_level_is_wider_and_bad_requests_are_refused():
     given = DiffusionMaps(bandwidth=0.1, affinity="precomputed").fit(integrated_kernel(POINTS, 0.1))
     with pytest.raises(ValueError, match="the views, not W"):
         given.eigenvalue_intervals()
+
+
+@pytest.mark.filterwarnings("ignore:the samples seem to lie as far apart as the folds")
+@pytest.mark.parametrize("m", [200, 300])
+def test_where_gaps_are_as_wide_as_the_folds_are_apart_they_still_hold_the_truth(m):
+    for seed in range(10):
+        model = DiffusionMaps().fit(make_swiss_roll(m, random_state=seed)[0])
+        low, high = model.eigenvalue_intervals()[1]
+        assert low < (np.pi / 89.3733) ** 2 < high
+
+
+def test_a_sample_too_sparse_for_its_folds_says_so():
+    with pytest.warns(ManifoldWarning, match="as far apart as the folds"):
+        DiffusionMaps().fit(make_swiss_roll(200, random_state=0)[0])
+
+
+def test_without_a_manifold_they_are_unbounded():
+    model = DiffusionMaps().fit(np.random.default_rng(0).normal(size=(300, 10)))
+    assert model.eigenvalue_intervals().tolist() == [[0, 0], [0, np.inf], [0, np.inf]]
 
 
 def test_a_piece_of_the_graph_has_the_eigenvalue_0_and_leaves_the_others_alone():

@@ -34,7 +34,7 @@ def steps(monkeypatch):
 
 
 @pytest.mark.parametrize(("t", "has_multigrid"), [(0.015, True), (0.08, False)])
-@pytest.mark.parametrize("options", [{}, {"debias": True}, {"tol": 1e-8}], ids=str)
+@pytest.mark.parametrize("options", [{}, {"tol": 1e-8}], ids=str)
 def test_the_block_solver_agrees_with_dense(steps, t, has_multigrid, options):
     dense, fast = (
         DiffusionMaps(8, bandwidth=t, solver=x, **options).fit(SPHERE) for x in ("dense", "sparse")
@@ -43,6 +43,14 @@ def test_the_block_solver_agrees_with_dense(steps, t, has_multigrid, options):
     assert fast.eigenvalues_ == pytest.approx(dense.eigenvalues_, rel=tol)
     assert subspace_angles(fast.embedding_, dense.embedding_).max() < 10 * tol
     assert steps[0][1] and (tol < 1e-4 or steps[0][0] == has_multigrid)
+
+
+def test_the_cells_of_a_solid_take_the_block_solver_and_agree_with_dense(steps):
+    points = np.random.default_rng(0).random((3000, 3))
+    dense, fast = (DiffusionMaps(7, solver=x).fit(points) for x in ("dense", "auto"))
+    assert fast.eigenvalues_ == pytest.approx(dense.eigenvalues_, rel=1e-4)
+    assert subspace_angles(fast.embedding_, dense.embedding_).max() < 1e-3
+    assert steps[0][1] and (dense.solver_, fast.solver_) == ("dense", "sparse")
 
 
 @pytest.mark.parametrize(("side", "dim", "t"), [(90, 2, 0.01), (16, 3, 0.12)])
@@ -97,7 +105,9 @@ def test_a_slow_start_is_no_stall(steps):
 
 def test_more_pieces_than_modes():
     with pytest.warns(ManifoldWarning, match="falls into 130 components"):
-        model = AdaptiveDiffusionMaps(5).fit(np.repeat(SPHERE[:130], 16, axis=0))
+        model = AdaptiveDiffusionMaps(5).fit(
+            (SPHERE[:130, None] + 1e-4 * SPHERE[:16]).reshape(-1, 3)
+        )
     assert not model.eigenvalues_.any()
     assert np.ptp(model.embedding_.reshape(130, 16, 5), axis=1).max() < 1e-9
 
@@ -115,7 +125,7 @@ def test_a_curve_is_factorised_and_a_large_fill_is_refused(steps, monkeypatch):
 def test_a_kernel_that_no_solver_holds_is_refused_before_any_is_tried(monkeypatch):
     monkeypatch.setattr(choice, "SparseGaussian", None)
     monkeypatch.setattr(choice, "LowRankGaussian", None)
-    with pytest.raises(ValueError, match=r"no solver can hold.*AdaptiveDiffusionMaps"):
+    with pytest.raises(ValueError, match=r"no solver can hold.*debias=True"):
         DiffusionMaps(bandwidth=3.0).fit(np.random.default_rng(0).normal(size=(31_000, 10)))
 
 
@@ -139,8 +149,8 @@ def test_a_shortlist_finds_the_neighbours_or_is_not_used(monkeypatch, decay, sca
     rows = np.random.default_rng(0).normal(size=(2300, 150)) * decay ** np.arange(150)
     rows, queries = np.split(scale * (rows + 1000), [2000])
     index, squares = nearest.index_of(rows, 16, "euclidean"), cdist(queries, rows)
-    distances, places = index.nearest(queries)
-    assert isinstance(index, nearest._Exact) == is_exact
+    distances, places = index.nearest(queries, 16)
+    assert isinstance(index, nearest._Searched) == is_exact
     assert distances == pytest.approx(np.take_along_axis(squares, places, axis=1), rel=1e-6)
     assert np.mean(distances <= np.sort(squares)[:, [15]] * (1 + 1e-6)) >= nearest.RECALL
 

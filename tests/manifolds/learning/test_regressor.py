@@ -1,12 +1,18 @@
 """The heat kernel at new points, and the Gaussian process on it."""
 
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
+from sklearn import config_context
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, WhiteKernel
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from manifolds import Circle, get_manifold
+from manifolds import Circle, ManifoldWarning, get_manifold
 from manifolds.convergence import heat_kernel_error
 from manifolds.learning import DiffusionMaps, HeatKernelRegressor
 from manifolds.learning._process import most_likely
@@ -114,3 +120,38 @@ POINTS = np.random.default_rng(0).random((30, 2))
 def test_a_refusal_names_its_cause(arguments, given, message):
     with pytest.raises(ValueError, match=message):
         HeatKernelRegressor(**arguments).fit(*given)
+
+
+@pytest.mark.parametrize("scaler", [StandardScaler, MinMaxScaler])
+def test_unlabelled_points_that_miss_a_pipelines_steps_are_refused(scaler):
+    sample = Circle().sample(400, rng=0)
+    X, y = 1.5 * sample.views[:, 0], np.sin(2 * sample.signal[:, 0])
+    steps = scaler(), HeatKernelRegressor(20)
+    with pytest.raises(ValueError, match="transform_input"):
+        make_pipeline(*steps).fit(X[:30], y[:30], heatkernelregressor__unlabelled=X[30:])
+    with config_context(enable_metadata_routing=True):
+        steps[1].set_fit_request(unlabelled=True)
+        routed = make_pipeline(*steps, transform_input=["unlabelled"])
+        assert routed.fit(X[:30], y[:30], unlabelled=X[30:]).score(X[30:], y[30:]) > 0.98
+
+
+def test_labels_may_cover_a_region_of_their_own():
+    x = np.linspace(0.1, 1.3, 200)[:, None]
+    model = HeatKernelRegressor(10).fit(x[:100], x[:100, 0], unlabelled=x[100:])
+    assert model.score(x[:100], x[:100, 0]) > 0.99
+
+
+def test_fits_in_threads_leave_the_warning_filters_alone(monkeypatch):
+    """`catch_warnings` would swap them for a copy while it fits."""
+    X, seen, fit = Circle().sample(100, rng=0).views[:, 0], [], DiffusionMaps.fit
+
+    def watched(model, views):
+        seen.append(("ignore", None, ManifoldWarning, None, 0) in warnings.filters)
+        return fit(model, views)
+
+    monkeypatch.setattr(DiffusionMaps, "fit", watched)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: HeatKernelRegressor(5).fit(X, X[:, 0]), range(4)))
+    assert seen and not any(seen)
+    with pytest.warns(ManifoldWarning, match="2 components"):
+        DiffusionMaps().fit(np.r_[X, X + 9])

@@ -115,7 +115,6 @@ def test_debias_reads_counts_as_repeated_rows_at_a_boundary_too(solver):
     model = DiffusionMaps(3, bandwidth=0.05, debias=True, solver=solver)
     within = 1e-8 if solver == "dense" else 1e-4
     repeated = check_repeated(model, arc, arc, COUNTS[: len(arc)], within)
-    assert model._debiasing.is_even
     assert model.eigenfunctions(1)[0, 0] == pytest.approx(repeated.eigenfunctions(1)[0, 0], within)
 
 
@@ -137,7 +136,7 @@ def test_the_scale_of_the_weights_changes_nothing(factor):
     assert np.array_equal(scaled, before)
 
 
-@pytest.mark.parametrize("options", [{}, {"debias": True}, {"self_loops": False}])
+@pytest.mark.parametrize("options", [{}, {"debias": False}, {"debias": False, "self_loops": False}])
 def test_equal_weights_and_zeros_give_the_plain_fit_of_the_rest(options):
     kept = COUNTS > 0
     plain = DiffusionMaps(4, **options).fit(POINTS[kept])
@@ -232,7 +231,15 @@ def test_warnings_name_the_users_rows():
 def test_the_automatic_bandwidth_warns_of_weights_that_leave_few_neighbours():
     masses = np.exp(1.5 * np.random.default_rng(0).normal(size=400))
     with pytest.warns(ManifoldWarning, match="so uneven"):
-        DiffusionMaps().fit(POINTS, sample_weight=masses)
+        DiffusionMaps(debias=False).fit(POINTS, sample_weight=masses)
+
+
+def test_weights_give_the_default_fit_a_density_and_for_alpha_1_nothing():
+    nodes, masses = circle_nodes(1e-4)
+    plain, weighted = (DiffusionMaps(4).fit(nodes, sample_weight=x) for x in (None, masses))
+    assert weighted.eigenvalues_ == pytest.approx(plain.eigenvalues_, rel=1e-9)
+    found = LaplacianEigenmaps(4).fit(nodes, sample_weight=masses).eigenvalues_
+    assert found == pytest.approx(Circle(tilt=0.5).eigenvalues(5, alpha=0), rel=0.05)
 
 
 def test_a_pipeline_passes_the_weights_on():
@@ -264,11 +271,11 @@ def test_bad_weights_are_refused(masses, words):
 
 
 def test_what_weights_give_no_meaning_to_is_refused():
-    for model in (DiffusionMaps(debias=True), DiffusionMaps(self_loops=False), BistochasticMaps()):
+    for model in (DiffusionMaps(bandwidth=T, self_loops=False), BistochasticMaps(bandwidth=T)):
         with pytest.raises(ValueError, match="must count points"):
             model.fit(POINTS, sample_weight=COUNTS + 0.5)
     with pytest.raises(ValueError, match="number of independent points"):
-        DiffusionMaps(bandwidth=T).fit(POINTS, sample_weight=COUNTS).eigenvalue_intervals()
+        LaplacianEigenmaps().fit(POINTS, sample_weight=COUNTS).eigenvalue_intervals()
     with pytest.raises(TypeError, match=r"no sample_weight.*Use DiffusionMaps"):
         AdaptiveDiffusionMaps().fit_transform(POINTS, sample_weight=COUNTS)
     with pytest.raises(TypeError, match="unexpected keyword argument 'weights'"):

@@ -75,7 +75,7 @@ def test_another_kernel():
         def _methods(self, views):
             return [Method(Cauchy(views), DenseSolver())]
 
-    check(HeavyTailed(4), by_density(cauchy(POINTS, POINTS)))
+    check(HeavyTailed(4, bandwidth=T), by_density(cauchy(POINTS, POINTS)))
 
 
 def test_another_solver():
@@ -92,7 +92,7 @@ def test_another_solver():
         def _methods(self, views):
             return [Method(DenseGaussian(views, T), Unsymmetric())]
 
-    check(model := Plain(4), by_density(integrated_kernel(POINTS, T)))
+    check(model := Plain(4, bandwidth=T), by_density(integrated_kernel(POINTS, T)))
     assert model.solver_ == "eig"
 
 

@@ -43,7 +43,10 @@ def agree(fast, dense, tol=1e-4):
     assert subspace_angles(fast.embedding_, dense.embedding_).max() < 10 * tol
 
 
-@pytest.mark.filterwarnings("ignore:(one isolated|the graph falls|.*modes (leave out|describe))")
+@pytest.mark.filterwarnings(
+    "ignore:(one isolated|the samples show no|.*outside the data|the graph falls|.*modes (leave "
+    "out|describe))"
+)
 @pytest.mark.parametrize("options", OPTIONS, ids=["printed", "debiased", "no-loops"])
 @pytest.mark.parametrize("case", CASES)
 def test_fits_and_their_uses_agree_with_dense(case, options):
@@ -57,7 +60,8 @@ def test_fits_and_their_uses_agree_with_dense(case, options):
         turn = np.linalg.lstsq(fast.embedding_, dense.embedding_)[0]
         assert fast.transform(queries) @ turn == pytest.approx(expected, rel=1e-3, abs=1e-3)
         kernels = (each.heat_kernel(time, 1, rows=[0, -1]) for each in (fast, dense))
-        assert heat_kernel_error(*kernels) < 1e-3 and fast.solver_ == solver
+        assert heat_kernel_error(*kernels) < 1e-3
+        assert fast.solver_ == ("sparse" if fast.debias is True else solver)
 
 
 @pytest.mark.parametrize("solver", FAST)

@@ -1,0 +1,115 @@
+"""A walk from each sample to its nearest neighbours, however far away they are."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from manifolds._common import Array
+from manifolds.learning._copies import Rows
+from manifolds.learning._kernel.nearest import (
+    TIED,
+    Index,
+    Metric,
+    Pairs,
+    index_of,
+    nearest_with_ties,
+)
+from manifolds.learning._kernel.strips import SparseWeights
+from manifolds.learning._normalisation import ByDensity, Walk
+from manifolds.learning._solvers.sparse import SparseSolver
+from manifolds.learning._spectrum import Standardised
+from manifolds.learning._views import averaging, rows_of
+
+NEIGHBOURS = 15  # the default of scanpy and of UMAP
+_FALL = 3  # of the log weight, out to the last neighbour; chosen on digits, MNIST and blood cells
+
+
+class Points(NamedTuple):
+    """A row for each view, sample after sample, and each sample's number of them. If distances are
+    precomputed, a row has those to the fitted samples."""
+
+    rows: Rows
+    counts: np.ndarray
+
+    def take(self, samples: np.ndarray) -> "Points":
+        """A copy of those samples."""
+        return Points(self.rows[rows_of(self.counts, samples)], self.counts[samples])
+
+
+@dataclass(frozen=True)
+class _Kernel:
+    """From a view to each of its `count` nearest, exp(-3 distance² / the farthest one's²).
+
+    No weight is under 0.05, so even an outlier readily leaves itself. A fitted view is its own
+    nearest.
+    """
+
+    count: int
+    index: Index
+    to_samples: sparse.csr_array
+
+    def pairs(self, queries: Points) -> Pairs:
+        return nearest_with_ties(self.index, queries.rows, self.count, self.to_samples.shape[0])
+
+    def weights(self, pairs: Pairs, counts: np.ndarray) -> sparse.csr_array:
+        """(m', m): the mean over all pairs of views, for queries with these `counts` of them."""
+        shape = len(pairs.reaches), self.to_samples.shape[0]
+        places = pairs.queries.astype(np.int32), pairs.rows.astype(np.int32)
+        between = sparse.csr_array((_profile(pairs), places), shape)
+        if shape == (len(counts), self.to_samples.shape[1]):  # all have one view
+            return between
+        return averaging(counts) @ between @ self.to_samples
+
+
+class NeighbourWalk:
+    """The slowest `count` modes of the walk on distinct `points`, to the solver's `tol`.
+
+    `speeds` are 1 less the walk's eigenvalues, and `vectors` the modes at the samples.
+    `square_step` is the mean squared length of a step, `degree` the effective number of a sample's
+    neighbours, and `pieces` the number of the graph's.
+    `growth` is Levina and Bickel's estimate of the dimension.
+    """
+
+    def __init__(
+        self, points: Points, count: int, n_neighbors: int, metric: Metric, tol: float
+    ) -> None:
+        # With n views of each sample, it takes n times as many neighbours.
+        listed = min(round((n_neighbors + 1) * points.counts.mean()), points.rows.shape[0])
+        index = index_of(points.rows, listed, metric)
+        self._kernel = _Kernel(listed, index, averaging(points.counts).T.tocsr())
+        pairs = self._kernel.pairs(points)
+        self.square_step = float(np.average(pairs.distances**2, weights=_profile(pairs)))
+        others = pairs.distances > TIED * pairs.reaches[pairs.queries]  # not a view itself
+        logs = np.log(pairs.reaches[pairs.queries[others]] / pairs.distances[others])
+        self.growth = max(listed - 2, 1) * len(pairs.reaches) / max(logs.sum(), 1e-300)
+        outward = self._kernel.weights(pairs, points.counts)
+        del pairs
+        symmetric = (outward + outward.T).tocsr()
+        walk = Walk(SparseWeights.of(symmetric), ByDensity(0), True)
+        self.pieces, self.stationary = walk.weights.count_pieces(0), walk.stationary
+        squares = symmetric.power(2).sum(axis=1)  # its diagonal has been taken out
+        self.degree = float(np.mean(walk.to_others**2 / np.maximum(squares, 1e-300)))
+        values, self._before_step = SparseSolver(tol).eigenpairs(walk, count)
+        # A new sample knows its neighbours, but not whose neighbour it is. So the fitted ones are
+        # placed by the same step, and the modes are made orthonormal again after it.
+        placed = _step(outward, self._before_step)
+        self._standardised = Standardised.of(placed, walk.stationary)
+        self.speeds, self.vectors = 1 - values, self._standardised(placed)
+
+    def at(self, queries: Points) -> Array:
+        """The modes at new samples, by a weighted mean over their nearest fitted ones."""
+        weights = self._kernel.weights(self._kernel.pairs(queries), queries.counts)
+        return self._standardised(_step(weights, self._before_step))
+
+
+def _profile(pairs: Pairs) -> Array:
+    return np.exp(-_FALL * (pairs.distances / pairs.reaches[pairs.queries]) ** 2)
+
+
+def _step(weights: sparse.csr_array, values: Array) -> Array:
+    totals = weights.sum(axis=1)
+    if not totals.all():
+        raise ValueError(f"row {totals.argmin()} of the distances stores no neighbour")
+    return weights @ values / totals[:, None]
