@@ -33,7 +33,7 @@ class Shape(NamedTuple):
         show one, but it is lost within half of the shortest list."""
         # The rows of a grid are no folds, however closely they are sampled.
         shown = [each for each in self.scales if each.dimension and not each.is_regular]
-        if not shown:
+        if not shown or shown[0].dimension > self.dimension:  # more dimensions are noise
             return False
         last = max(each.size for each in self.scales if each.dimension == shown[0].dimension)
         is_lost = last <= listed(1) / 2 and self.scales[-1].size >= 2 * last
