@@ -467,10 +467,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         4.0
         """
         self._check_parameters(None)
-        given, loops = (
-            self._read(X, sample_weight, None),
-            self.self_loops and not self._is_corrected,
-        )
+        given = self._read(X, sample_weight, None)
+        loops = self.self_loops and not self._is_corrected
         methods, normalisation = self._methods_for(given, loops), self._normalisation()
         return apply_laplacian(methods, normalisation, loops, values, given.weighting, given.unused)
 

@@ -30,20 +30,15 @@ class PapersFit:
         signs: KernelSigns | None,
     ) -> None:
         kernel, spectrum = solution.method.kernel, solution.spectrum
-        self.views, self.bandwidth, self.solver = (
-            views,
-            kernel.bandwidth,
-            solution.method.solver.name,
-        )
+        self.views, self.bandwidth = views, kernel.bandwidth
+        self.solver = solution.method.solver.name
         self.eigenvalues, self.vectors = spectrum.eigenvalues, spectrum.vectors
         self.stationary = solution.stationary
         self.pieces = 1 + int(np.sum(1 - spectrum.walk_eigenvalues < settings.resolution))
         least = settings.resolution * solution.unit
         self._extension = NystromExtension(kernel, solution.balance, spectrum.before_step, least)
-        self._volume, self._masses = (
-            replace(solution.volume, signs=signs),
-            settings.weighting.masses,
-        )
+        self._volume = replace(solution.volume, signs=signs)
+        self._masses = settings.weighting.masses
 
     def at(self, queries: ArrayLike | Views, name: str) -> Array:
         """The modes at new samples, which a warning calls by that `name`."""
@@ -79,11 +74,8 @@ class CorrectedFit:
     def __post_init__(self) -> None:
         found = self.estimate
         self.eigenvalues, self.vectors = found.eigenvalues, found.vectors
-        self.stationary, self.pieces, self.dimension = (
-            found.stationary,
-            found.pieces,
-            found.dimension,
-        )
+        self.stationary, self.pieces = found.stationary, found.pieces
+        self.dimension = found.dimension
 
     def at(self, queries: ArrayLike | Views, name: str) -> Array:
         return self.estimate.at(as_views(queries, "X"), name)

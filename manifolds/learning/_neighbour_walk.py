@@ -24,6 +24,7 @@ from manifolds.learning._views import averaging, rows_of
 
 NEIGHBOURS = 15  # the default of scanpy and of UMAP
 _FALL = 3  # of the log weight, out to the last neighbour; chosen on digits, MNIST and blood cells
+_MOST_PAIRS = 2**23  # of a view and a neighbour, which take half a gigabyte
 
 
 class Points(NamedTuple):
@@ -36,6 +37,15 @@ class Points(NamedTuple):
     def take(self, samples: np.ndarray) -> "Points":
         """A copy of those samples."""
         return Points(self.rows[rows_of(self.counts, samples)], self.counts[samples])
+
+    def with_views(self, most: int) -> "Points":
+        """At most so many of each sample's, spread evenly over them."""
+        if self.counts.max() <= most:
+            return self
+        kept, starts = np.minimum(self.counts, most), np.cumsum(self.counts) - self.counts
+        ranks = np.arange(kept.sum()) - np.repeat(np.cumsum(kept) - kept, kept)
+        steps = np.repeat(self.counts / kept, kept)
+        return Points(self.rows[np.repeat(starts, kept) + (ranks * steps).astype(int)], kept)
 
 
 @dataclass(frozen=True)
@@ -64,7 +74,7 @@ class _Kernel:
 
 
 class NeighbourWalk:
-    """The slowest `count` modes of the walk on distinct `points`, to the solver's `tol`.
+    """The slowest `count` modes of the walk on the `whole` of some distinct samples, to `tol`.
 
     `speeds` are 1 less the walk's eigenvalues, and `vectors` the modes at the samples.
     `square_step` is the mean squared length of a step, `degree` the effective number of a sample's
@@ -73,9 +83,12 @@ class NeighbourWalk:
     """
 
     def __init__(
-        self, points: Points, count: int, n_neighbors: int, metric: Metric, tol: float
+        self, whole: Points, count: int, n_neighbors: int, metric: Metric, tol: float
     ) -> None:
-        # With n views of each sample, it takes n times as many neighbours.
+        # With n views of each sample, it takes n times as many neighbours. So the pairs grow as n²,
+        # and where they would be too many, the graph joins only some of each sample's views.
+        most = np.sqrt(_MOST_PAIRS / (n_neighbors + 1) / len(whole.counts))
+        points = whole.with_views(max(int(most), 2))
         listed = min(round((n_neighbors + 1) * points.counts.mean()), points.rows.shape[0])
         index = index_of(points.rows, listed, metric)
         self._kernel = _Kernel(listed, index, averaging(points.counts).T.tocsr())
@@ -94,14 +107,20 @@ class NeighbourWalk:
         values, self._before_step = SparseSolver(tol).eigenpairs(walk, count)
         # A new sample knows its neighbours, but not whose neighbour it is. So the fitted ones are
         # placed by the same step, and the modes are made orthonormal again after it.
-        placed = _step(outward, self._before_step)
+        placed = _step(outward, self._before_step) if points is whole else self._stepped(whole)
         self._standardised = Standardised.of(placed, walk.stationary)
         self.speeds, self.vectors = 1 - values, self._standardised(placed)
 
     def at(self, queries: Points) -> Array:
         """The modes at new samples, by a weighted mean over their nearest fitted ones."""
-        weights = self._kernel.weights(self._kernel.pairs(queries), queries.counts)
-        return self._standardised(_step(weights, self._before_step))
+        return self._standardised(self._stepped(queries))
+
+    def _stepped(self, queries: Points) -> Array:
+        m, pairs = len(queries.counts), queries.rows.shape[0] * self._kernel.count
+        runs = np.array_split(np.arange(m), min(1 + pairs // _MOST_PAIRS, m))
+        parts = map(queries.take, runs) if len(runs) > 1 else [queries]
+        weights = [self._kernel.weights(self._kernel.pairs(each), each.counts) for each in parts]
+        return _step(sparse.vstack(weights, "csr"), self._before_step)
 
 
 def _profile(pairs: Pairs) -> Array:

@@ -50,7 +50,7 @@ def as_printed(pairs: Eigenpairs, t: float, resolution: float) -> Spectrum:
 
 def rates(values: Array, t: float) -> Array:
     """-4 log(eigenvalue of P) / t, which on a flat space has no bias."""
-    return -4 * np.log(np.clip(values, 1e-12, 1)) / t
+    return 4 * np.log(1 / np.clip(values, 1e-12, 1)) / t
 
 
 def _signs(vectors: Array) -> Array:

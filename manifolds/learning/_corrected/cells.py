@@ -31,9 +31,7 @@ _MARGIN_ERRORS = {1: 0.25, 2: 0.06, 3: 0.06, 4: 0.06}
 _GRID_MARGIN, _GRID_MARGIN_ERROR = 0.25, 0.15
 _DEVIATION = 3  # of normal noise, over the lower quartile of its size
 _CLOSEST = 0.01  # spacings; nearer points conduct no better, as more would only slow the solver
-_NOISY = (
-    0.05  # of the squared bend; on clean shapes the chance places of neighbours gave up to 0.03
-)
+_NOISY = 0.05  # of the squared bend; on clean shapes, chance alone gave up to 0.03
 _ENTRIES = 2**17  # of the offsets that one thread takes at a time
 
 
@@ -75,8 +73,9 @@ class Cells:
     is_pushed: bool
 
     @classmethod
-    def of(cls, cloud: Cloud, dimension: int, is_pushed: bool = False) -> "Cells":
-        """If it `is_pushed`, the boundary is moved outwards by its standard error."""
+    def of(cls, cloud: Cloud, dimension: int, is_pushed: bool = False, sigma: float = 0) -> "Cells":
+        """If it `is_pushed`, the boundary is moved outwards by its standard error. That counts the
+        noise which has spread the points beyond it: as measured here, or the `sigma` known."""
         lists = lists_of(cloud, dimension)
         planes = _planes(lists, dimension)
         # The way from a point to its neighbours' plane is a smooth part, of curvature, and noise.
@@ -91,8 +90,10 @@ class Cells:
         noise *= is_smoothed
         axes, roughness, size = planes.axes, float(np.median(planes.roughness)), len(lists.cloud)
 
+        blur = max(_DEVIATION * noise**0.5, sigma)
+
         def faces_at(some: slice) -> _Faces:
-            return _faces(lists, some, axes, roughness, is_pushed, noise)
+            return _faces(lists, some, axes, roughness, is_pushed, blur)
 
         faces = _Faces(*_in_parts(faces_at, lists, "cells"))
 
@@ -159,25 +160,16 @@ def _in_parts(work: Callable[[slice], Iterable[np.ndarray]], lists: Lists, stage
 
 
 def _faces(
-    lists: Lists, some: slice, axes: Array, roughness: float, is_pushed: bool, noise: float
+    lists: Lists, some: slice, axes: Array, roughness: float, is_pushed: bool, blur: float
 ) -> _Faces:
-    points, around, radii, d = (
-        lists.cloud.points,
-        lists.around[some],
-        lists.radii[some],
-        axes.shape[2],
-    )
-    offsets, wider = (
-        points[around] - points[some, None],
-        np.maximum(radii[:, None], lists.radii[around]),
-    )
+    points, d = lists.cloud.points, axes.shape[2]
+    around, radii = lists.around[some], lists.radii[some]
+    offsets = points[around] - points[some, None]
+    wider = np.maximum(radii[:, None], lists.radii[around])
     places = laid_flat(offsets, axes[some], axes[around], wider, roughness)
     ball = pi ** (d / 2) / gamma(d / 2 + 1)
     spacings = radii * (ball / lists.nearest.shape[1]) ** (1 / d)
-    margins = (_MARGINS[d] + is_pushed * _MARGIN_ERRORS[d]) * spacings
-    margins += (
-        is_pushed * _DEVIATION * noise**0.5
-    )  # noise has spread the points beyond the boundary
+    margins = _MARGINS[d] * spacings + is_pushed * (_MARGIN_ERRORS[d] * spacings + blur)
     grid_margin = _GRID_MARGIN + is_pushed * _GRID_MARGIN_ERROR
     volumes = ball * cones(aligned(places), directions(d), margins, grid_margin)
     lengths = np.linalg.norm(places, axis=2)

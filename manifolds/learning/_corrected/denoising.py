@@ -6,6 +6,7 @@ import numpy as np
 
 from manifolds._common import Array
 from manifolds.learning._copies import ROUNDING
+from manifolds.learning._corrected.survey import nearest_to_probes
 
 _ROWS = 2000  # enough to find the axes that stand above the noise
 
@@ -20,6 +21,14 @@ class Denoising(NamedTuple):
 
     def __call__(self, points: Array) -> Array:
         return (points - self.centre) @ self.axes
+
+    def removes_no_shape(self, points: Array) -> bool:
+        """Whether what it takes from a point is mostly not shared with the nearest other. The fine
+        detail of a clean manifold would be."""
+        centred = points - self.centre
+        pairs = centred[nearest_to_probes(centred, 2)]
+        own, other = np.swapaxes(pairs - pairs @ self.axes @ self.axes.T, 0, 1)
+        return bool(np.sum(own * other) < np.sum(own**2) / 2)
 
 
 def denoising_of(points: Array) -> Denoising | None:

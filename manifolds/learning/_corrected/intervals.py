@@ -42,12 +42,12 @@ def intervals(estimate: Estimate, level: float) -> Array:
 
 
 def _standard_errors(estimate: OnCells, joined: slice) -> Array:
-    cloud, d = estimate.shape.cloud, estimate.shape.dimension
+    cloud, d, denoising = estimate.shape.cloud, estimate.shape.dimension, estimate.shape.denoising
 
     def moves(part: Cloud, is_pushed: bool = False) -> Array:
         report("intervals")
         with threads_kept():
-            cells = Cells.of(part, d, is_pushed)
+            cells = Cells.of(part, d, is_pushed, denoising.sigma if denoising else 0)
             if cells.n_samples <= estimate.settings.count:
                 return np.full(len(estimate.eigenvalues[joined]), np.nan)
             found = modes_of(cells, estimate.settings).eigenvalues

@@ -12,9 +12,7 @@ from manifolds.learning._corrected.tangents import is_listed
 from manifolds.learning._kernel.nearest import EXACT_UP_TO, TIED, TREE_UP_TO, Index, index_of
 from manifolds.learning._kernel.tiles import tree_order
 
-_FEW = (
-    0.01  # of the points: a group that is smaller, and apart from the rest, is taken for outliers
-)
+_FEW = 0.01  # of the points: a smaller group, apart from the rest, is taken for outliers
 
 
 def listed(dimension: int) -> int:

@@ -50,9 +50,9 @@ def shape_of(whole: Cloud, radius: float) -> Shape:
     cloud = views_that_mingle(whole, listed(1))
     scales, denoising = survey(cloud.points), None
     scale = working_scale(scales)
-    if not (scale and scale.size <= listed(scale.dimension)) and (
-        found := denoising_of(cloud.points)
-    ):
+    is_clear = scale and scale.size <= listed(scale.dimension)
+    found = denoising_of(cloud.points)
+    if found and (not is_clear or found.removes_no_shape(cloud.points)):
         cleaner = replace(cloud, points=found(cloud.points))
         above = [x for x in survey(cleaner.points) if x.radius > _NOISE_RADIUS * found.sigma]
         other = working_scale(above)

@@ -41,7 +41,7 @@ def views_that_mingle(cloud: Cloud, count: int) -> Cloud:
     them."""
     while (most := np.bincount(cloud.owners).max()) > 2 and count < len(cloud):
         centred = cloud.points - cloud.points.mean(axis=0)
-        owners = np.sort(cloud.owners[_nearest(centred, count)])
+        owners = np.sort(cloud.owners[nearest_to_probes(centred, count)])
         if np.median(np.count_nonzero(np.diff(owners), axis=1)) >= _MINGLED * count:
             break
         cloud = cloud.with_views(max(2, most * 2 // 3))
@@ -54,7 +54,7 @@ def survey(points: Array) -> list[Scale]:
     if len(sizes) < 2:
         sizes = np.unique(np.minimum(_SIZES[:2], max(len(points) // 2, 1)))
     centred = points - points.mean(axis=0)
-    probes, nearest = centred[:_PROBES], _nearest(centred, sizes[-1] + 1)
+    probes, nearest = centred[:_PROBES], nearest_to_probes(centred, sizes[-1] + 1)
     scales = []
     for size in sizes:
         ball = nearest[:, 1 + spread_over(size, _SEEN)]
@@ -88,8 +88,8 @@ def principal_axes(offsets: Array, count: int) -> tuple[Array, Array]:
     return sums[:, ::-1], axes / np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-300)
 
 
-def _nearest(points: Array, count: int) -> np.ndarray:
-    """To each of the probes, in the order of their distances. The points have the mean 0."""
+def nearest_to_probes(points: Array, count: int) -> np.ndarray:
+    """In the order of their distances. The probes are the first points, and the mean is near 0."""
     found, lengths = [], np.einsum("ij,ij->i", points, points)
     for start in range(0, min(_PROBES, len(points)), 16):
         squares = lengths - 2 * points[start : start + 16] @ points.T  # less the probe's own

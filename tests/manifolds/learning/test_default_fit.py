@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from manifolds import Circle, Product, Sphere, get_manifold
 from manifolds.convergence import eigenspace_error, heat_kernel_error
-from manifolds.learning import DiffusionMaps
+from manifolds.learning import AdaptiveDiffusionMaps, DiffusionMaps, _neighbour_walk
 
 
 def box(*sides):
@@ -39,9 +39,13 @@ def windings(rng):
     return np.hstack([np.cos(angles), np.sin(angles)])
 
 
-def noisy_circle(rng, m=1000, features=50):
+def noisy_circle(rng, m=1000, features=50, sigma=0.02):
     clean = np.pad(Circle().sample(m, rng=rng).views[:, 0], ((0, 0), (0, features - 2)))
-    return clean + 0.02 * rng.normal(size=clean.shape)
+    return clean + sigma * rng.normal(size=clean.shape)
+
+
+def noisy_square(rng, sigma):
+    return rng.random((1500, 2)) @ np.eye(2, 50) + sigma * rng.normal(size=(1500, 50))
 
 
 RING, SPHERE = Circle().eigenvalues(9), Sphere().eigenvalues(9)
@@ -76,6 +80,13 @@ SHAPES = {
     ),
     "noise in 50 coordinates": (noisy_circle, RING, 1, 2 * np.pi),
     "noise wider than a list": (lambda rng: noisy_circle(rng, 6000), RING, 1, 2 * np.pi),
+    "faint noise": (lambda rng: noisy_square(rng, 0.004), box(1, 1), 2, 1),
+    "uneven noise": (
+        lambda rng: noisy_circle(rng, features=100, sigma=0.03 * rng.random((1000, 1))),
+        RING,
+        1,
+        2 * np.pi,
+    ),
     "noise in 3": (lambda rng: noisy_circle(rng, features=3), RING, 1, 2 * np.pi),
     "many views": (
         lambda rng: get_manifold("flat-torus").sample(300, 40, rng).views,
@@ -127,6 +138,33 @@ def test_a_cube_has_three_dimensions_in_every_sample(options):
     for seed, m in product(range(3), (500, 2000)):
         points = np.random.default_rng(seed).random((m, 3))
         assert DiffusionMaps(**options).fit(points).dimension_ == 3
+
+
+def test_the_intervals_allow_for_noise_that_has_widened_the_shape():
+    for seed in range(3):
+        model = DiffusionMaps(4).fit(noisy_square(np.random.default_rng(seed), 0.01))
+        low, high = model.eigenvalue_intervals().T
+        assert np.all((low <= box(1, 1)[:5]) & (box(1, 1)[:5] <= high))
+
+
+def test_the_fine_detail_of_a_clean_curve_is_not_taken_for_noise():
+    orders = np.arange(1, 41)
+    angles = np.random.default_rng(0).uniform(0, 2 * np.pi, (2000, 1)) * orders
+    curve = np.hstack([np.cos(angles), np.sin(angles)]) / np.tile(orders, 2)
+    assert DiffusionMaps(4).fit(curve).eigenvalues_ == pytest.approx(RING[:5] / 40, rel=0.01)
+
+
+def test_a_walk_among_very_many_views_joins_only_some_and_finds_the_same(monkeypatch):
+    rng = np.random.default_rng(0)
+    signal = Circle(4.0).sample(200, rng=rng).views
+    views = np.concatenate([np.repeat(signal, 12, axis=1), rng.random((200, 12, 8))], axis=2)
+    whole = AdaptiveDiffusionMaps().fit_transform(views)
+    monkeypatch.setattr(_neighbour_walk, "_MOST_PAIRS", 200 * 16 * 5**2)
+    model = AdaptiveDiffusionMaps().fit(views)
+    assert model._walk._kernel.count == 5 * 16
+    assert model.transform(views) == pytest.approx(model.embedding_)
+    turned = model.embedding_ @ np.linalg.lstsq(model.embedding_, whole)[0]
+    assert np.sqrt(np.mean((turned - whole) ** 2)) < 0.1
 
 
 def test_the_heat_kernel_of_a_cube():
