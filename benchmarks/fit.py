@@ -1,7 +1,8 @@
-"""One method on one kind of data, in a process of its own: fit.py METHOD M [MNIST FOLDER].
+"""One method on one kind of data, in a process of its own: fit.py METHOD M [DATA].
 
-It prints its time, peak memory and error as JSON. A small fit comes first, so that imports and
-compilation are timed apart. Then it fits up to nine draws, as many as start within ten seconds.
+DATA is "square", "cube" or a folder of MNIST, and by default the sphere. It prints its time, peak
+memory and error as JSON. A small fit comes first, so that imports and compilation are timed apart.
+Then it fits up to nine draws, as many as start within ten seconds.
 """
 
 import gzip
@@ -10,7 +11,7 @@ import resource
 import sys
 import time
 import warnings
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,22 @@ class Sphere:
         return errors
 
 
+class Box:
+    """The unit square or cube, whose modes are products of cosines."""
+
+    count = 15
+
+    def __init__(self, dimension: int) -> None:
+        self.waves = np.array(list(product(range(5), repeat=dimension)))
+
+    def draw(self, m: int, seed: int) -> np.ndarray:
+        return np.random.default_rng(seed).random((m, self.waves.shape[1]))
+
+    def errors(self, points: np.ndarray, found: Found) -> dict[str, float]:
+        truth = np.pi**2 * np.sort(np.sum(self.waves**2, axis=1))[1 : self.count + 1]
+        return {"eigenvalues": np.mean(np.abs(found[0] / truth - 1))}
+
+
 class Digits:
     count = 10
 
@@ -63,7 +80,7 @@ class Digits:
         return {"labels": 1 - scores.mean()}
 
 
-def measured(name: str, m: int, data: Sphere | Digits) -> dict[str, float]:
+def measured(name: str, m: int, data: Sphere | Box | Digits) -> dict[str, float]:
     method, start = METHODS[name][1], time.perf_counter()
     is_dense = name == "NumPy and ARPACK"  # for the rest, enough to take the large fit's path
     method(data.draw(12_000 if m > 10_000 and not is_dense else min(m, 4100), 0), data.count)
@@ -80,5 +97,6 @@ def measured(name: str, m: int, data: Sphere | Digits) -> dict[str, float]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the small fit may be too sparse for its bandwidth
-    source = Digits(Path(sys.argv[3])) if sys.argv[3:] else Sphere()
-    print(json.dumps(measured(sys.argv[1], int(sys.argv[2]), source)))
+    method, size, data = [*sys.argv[1:], "sphere"][:3]
+    shapes = {"sphere": Sphere(), "square": Box(2), "cube": Box(3)}
+    print(json.dumps(measured(method, int(size), shapes.get(data) or Digits(Path(data)))))

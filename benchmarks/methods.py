@@ -102,8 +102,8 @@ def scanpy(points: np.ndarray, count: int) -> Found:
 METHODS = {
     "ours, t = 0.04": ("", partial(ours, bandwidth=T)),
     "ours, t = 0.001": ("", partial(ours, bandwidth=0.001)),
-    "ours, untuned": ("", ours),
-    "ours, untuned, debiased": ("", partial(ours, debias=True)),
+    "ours, default": ("", ours),
+    "ours, the papers', untuned": ("", partial(ours, debias=False)),
     "ours, adaptive": ("", adaptive),
     "ours, adaptive, after PCA": ("", adaptive_after_pca),
     "NumPy and ARPACK": ("", arpack),

@@ -37,7 +37,7 @@ def measure(python: Path | str, script: str, *words: object) -> Figures:
 
 
 @cache
-def fit(method: str, m: int, *data: Path) -> Figures:
+def fit(method: str, m: int, *data: Path | str) -> Figures:
     place = METHODS[method][0]
     python = Path(sys.prefix, f"peers-{place}/bin/python") if place else sys.executable
     return {"name": method, "m": m} | measure(python, "fit.py", method, m, *data)
@@ -70,17 +70,22 @@ def wide(_: Path | None) -> Iterator[Figures]:
     yield row("10⁶ points, beside 10⁵", fit(ours, 10**6), fit(ours, 10**5), 12)
 
 
-def untuned(_: Path | None) -> Iterator[Figures]:
-    debiased, peer = fit("ours, untuned, debiased", 4000), fit("robust-laplacian", 4000)
-    yield row("4,000 points", debiased, peer, 3)
-    yield row("4,000 points", fit("ours, untuned", 4000), peer)
-    for name in ("datafold, untuned", "pydiffmap, untuned"):
-        yield row("4,000 points", debiased, fit(name, 4000))
+def untuned(mnist: Path | None) -> Iterator[Figures]:
+    ours, multigrid = "ours, default", "scikit-learn, multigrid"
+    yield row("4,000 points", fit(ours, 4000), fit("robust-laplacian", 4000), 2)
+    for name in ("datafold, untuned", "pydiffmap, untuned", "ours, the papers', untuned"):
+        yield row("4,000 points", fit(ours, 4000), fit(name, 4000))
+    yield row("50,000 points", fit(ours, 50_000), fit(multigrid, 50_000), 2)
+    cube, square = (fit(ours, 50_000, each) for each in ("cube", "square"))
+    yield row("50,000 points in a cube, beside a square", cube, square, 5)
+    yield row("10⁶ points, beside 10⁵", fit(ours, 10**6), fit(ours, 10**5))
+    for peer in (multigrid, "scanpy") if mnist else ():
+        yield row("60,000 MNIST images", fit(ours, 60_000, mnist), fit(peer, 60_000, mnist))
 
 
 def graphs(mnist: Path | None) -> Iterator[Figures]:
     peer, adaptive = "scikit-learn, multigrid", "ours, adaptive"
-    for ours, most in (("ours, t = 0.001", 3), ("ours, untuned", 3), (adaptive, 1)):
+    for ours, most in (("ours, t = 0.001", 3), ("ours, the papers', untuned", 3), (adaptive, 1)):
         yield row("50,000 points", fit(ours, 50_000), fit(peer, 50_000), most)
     yield row("10⁶ points, beside 10⁵", fit(adaptive, 10**6), fit(adaptive, 10**5), 13)
     pairs = (adaptive, peer), (adaptive, "scanpy"), (f"{adaptive}, after PCA", "scanpy")
@@ -99,7 +104,7 @@ def sweep(_: Path | None) -> Iterator[Figures]:
     yield row("manifold-lab run eigenvalues", *runs, 1 / 1.7)
 
 
-PARTS = {each.__name__: each for each in (graphs, untuned, wide, kernel, sweep)}
+PARTS = {each.__name__: each for each in (untuned, graphs, wide, kernel, sweep)}
 
 
 def main() -> None:
