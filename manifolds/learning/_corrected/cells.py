@@ -56,8 +56,7 @@ class Cells:
     `axes` (P, D, d) span the tangent planes, and each of the d matrices `slopes` takes a function
     to its derivative along one axis. `radii` are the distances to the last neighbours.
     `square_step` is the mean squared distance across a face, and `noise` the lower quartile of the
-    squared distances by which the points lay off the manifold. If that was taken away, the cloud
-    `is_smoothed`.
+    squared distances by which the points were moved onto the manifold.
     """
 
     cloud: Cloud
@@ -69,25 +68,13 @@ class Cells:
     radii: Array
     square_step: float
     noise: float
-    is_smoothed: bool
     is_pushed: bool
 
     @classmethod
     def of(cls, cloud: Cloud, dimension: int, is_pushed: bool = False, sigma: float = 0) -> "Cells":
         """If it `is_pushed`, the boundary is moved outwards by its standard error. That counts the
         noise which has spread the points beyond it: as measured here, or the `sigma` known."""
-        lists = lists_of(cloud, dimension)
-        planes = _planes(lists, dimension)
-        # The way from a point to its neighbours' plane is a smooth part, of curvature, and noise.
-        smooth = _mean_over(lists.nearest[:, : lists.nearest.shape[1] // 2], planes.lifts)
-        bend = np.median(np.sum(smooth**2, axis=1))
-        # Noise is everywhere, and a crease is not, so it is read where it is least.
-        noise = float(np.quantile(np.sum((planes.lifts - smooth) ** 2, axis=1), 1 / 4))
-        if is_smoothed := noise > _NOISY * bend + (_CLOSEST * np.median(lists.radii)) ** 2 / 4:
-            moved = lists.cloud.points + planes.lifts - smooth
-            lists = lists_of(replace(lists.cloud, points=moved), dimension)
-            planes = _planes(lists, dimension)
-        noise *= is_smoothed
+        lists, planes, noise = _settled(lists_of(cloud, dimension), dimension)
         axes, roughness, size = planes.axes, float(np.median(planes.roughness)), len(lists.cloud)
 
         blur = max(_DEVIATION * noise**0.5, sigma)
@@ -116,7 +103,6 @@ class Cells:
             lists.radii,
             faces.lengths**2 @ (faces.cones * stands) / max(faces.cones @ stands, 1e-300),
             noise,
-            is_smoothed,
             is_pushed,
         )
 
@@ -135,6 +121,26 @@ class Cells:
     @property
     def dimension(self) -> int:
         return self.axes.shape[2]
+
+
+def _settled(lists: Lists, dimension: int) -> tuple[Lists, Planes, float]:
+    """The points with any noise taken away, their tangent planes, and the square of that noise."""
+    planes, count = _planes(lists, dimension), lists.nearest.shape[1]
+    # The way from a point to its neighbours' plane has a smooth part, of curvature, and a rest.
+    smooth = _mean_over(lists.nearest[:, : count // 2], planes.lifts)
+    bend, rest = np.median(np.sum(smooth**2, axis=1)), planes.lifts - smooth
+    # Noise is everywhere, and a crease is not, so it is read where it is least.
+    beside = np.take_along_axis(lists.nearest, planes.beside[:, None], axis=1)[:, 0]
+    noise, change = (np.quantile(np.sum(x**2, axis=1), 1 / 4) for x in (rest, rest - rest[beside]))
+    if noise <= _NOISY * bend + (_CLOSEST * np.median(lists.radii)) ** 2 / 4:
+        return lists, planes, 0.0
+    # Noise changes by twice its square from a point to the next. What changes by far less is a
+    # manifold that winds within a list, and its planes must rest on fewer points.
+    if change < noise / 2:
+        fewer = replace(lists, nearest=lists.nearest[:, : max(count // 4, 3 * dimension)])
+        return lists, _planes(fewer, dimension)._replace(roughness=planes.roughness), 0.0
+    lists = lists_of(replace(lists.cloud, points=lists.cloud.points + rest), dimension)
+    return lists, _planes(lists, dimension), float(noise)
 
 
 def _planes(lists: Lists, dimension: int) -> Planes:

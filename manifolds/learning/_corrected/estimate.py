@@ -49,7 +49,7 @@ class OnCells:
 
         vectors = np.empty((len(views), settings.count))
         vectors[cloud.owners[used]] = modes.values[used]
-        exact = np.bincount(cloud.owners[used], minlength=len(views)) * (not cells.is_smoothed)
+        exact = np.bincount(cloud.owners[used], minlength=len(views)) * (not cells.noise)
         if len(rest := np.flatnonzero(exact < views.counts)):
             vectors[rest] = self._placed(views.take(rest))[0]
         self._standardised = Standardised.of(vectors, self.stationary)

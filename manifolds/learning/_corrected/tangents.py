@@ -16,11 +16,13 @@ _SLAB = 1 / 3  # of a list's radius: the height at its rim on a sphere that hold
 class Planes(NamedTuple):
     """For each point, the `axes` (·, D, d) of its neighbours' plane, and the `lifts` (·, D) that
     would take it there. `roughness` is the median squared height of the nearest neighbours above a
-    parallel plane through the point, which comes of noise or of curvature."""
+    parallel plane through the point, which comes of noise or of curvature. The neighbour in the
+    place `beside` is the nearest along the plane."""
 
     axes: Array
     lifts: Array
     roughness: Array
+    beside: np.ndarray
 
 
 def planes_through(offsets: Array, dimension: int) -> Planes:
@@ -39,7 +41,7 @@ def planes_through(offsets: Array, dimension: int) -> Planes:
             squares, flat, squares[:, -1:], roughness[:, None]
         )
     lifts = centre - (centre @ axes) @ axes.transpose(0, 2, 1)
-    return Planes(axes, lifts[:, 0], roughness)
+    return Planes(axes, lifts[:, 0], roughness, flat.argmin(axis=1))
 
 
 def is_listed(squares: Array) -> np.ndarray:

@@ -154,6 +154,20 @@ def test_the_fine_detail_of_a_clean_curve_is_not_taken_for_noise():
     assert DiffusionMaps(4).fit(curve).eigenvalues_ == pytest.approx(RING[:5] / 40, rel=0.01)
 
 
+def test_a_curve_that_winds_within_a_list_of_neighbours_is_not_smoothed():
+    """As an image with sharp edges does when it is turned."""
+    orders = np.arange(1, 151)
+    angles = np.random.default_rng(0).uniform(0, 2 * np.pi, (1000, 1)) * orders
+    curve = np.hstack([np.cos(angles), np.sin(angles)]) / np.tile(orders, 2) ** 1.5
+    truth = RING[:5] / np.sum(1 / orders)
+    assert DiffusionMaps(4).fit(curve).eigenvalues_ == pytest.approx(truth, rel=0.05)
+
+
+def test_a_thin_strip_is_a_curve_under_noise_and_not_one_that_winds():
+    strip = np.random.default_rng(0).random((2000, 2)) * [10, 0.05]
+    assert DiffusionMaps(4).fit(strip).eigenvalues_ == pytest.approx(box(10)[:5], rel=0.05)
+
+
 def test_a_walk_among_very_many_views_joins_only_some_and_finds_the_same(monkeypatch):
     rng = np.random.default_rng(0)
     signal = Circle(4.0).sample(200, rng=rng).views
