@@ -11,7 +11,7 @@ import pytest
 import trimesh
 from terminal import ROOT, shell
 
-from manifolds import ManifoldWarning, Sphere
+from manifolds import Sphere
 from manifolds.convergence import heat_kernel_error
 from manifolds.experiments import catalogue
 from manifolds.study import load_run, plot_section
@@ -58,9 +58,8 @@ def test_library_examples():
 
 
 def test_own_data_reaches_the_spheres_heat_kernel():
-    with pytest.warns(ManifoldWarning, match="describe single samples"):
-        names = run_examples("docs/estimators.md")
-    assert "AdaptiveDiffusionMaps" in str(names["diagnosis"])
+    names = run_examples("docs/estimators.md")
+    assert names["diagnosis"].advice == [] and names["coordinates"].shape == (1797, 10)
     assert abs(names["mean"] - names["X"][400:, 2]).mean() < 0.05
     truth = Sphere().heat_kernel(names["X"][:2], names["X"], 0.5)
     assert heat_kernel_error(names["kernel"], truth) < 0.1 and names["model"].dimension_ == 2
@@ -122,16 +121,12 @@ def test_links_and_paths_lead_somewhere(page):
 def test_the_readmes_figures_are_those_of_the_committed_results():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
     claims = pd.read_csv(ROOT / "results/full/claims.csv").dropna(subset="expected")
-    counts, untuned = (
-        claims.verdict.value_counts(),
-        claims[claims.claim.str.contains("debiased mean")],
-    )
-    errors = untuned.set_index("manifold").measured
-    covered = claims[claims.claim.str.endswith("share covered")].measured.min()
+    counts, default = claims.verdict.value_counts(), claims.query("result == 'beyond-default-fit'")
+    errors = default[default.claim.str.endswith("error of the eigenvalues")].measured
+    covered = default[default.claim.str.endswith("share covered")].measured.min()
     parts = json.loads((ROOT / "results/benchmarks.json").read_text("utf-8"))["parts"]
     million = next(x["ours"] for x in parts["wide"] if x["ours"]["m"] == 10**6)
-    images = next(x for x in parts["graphs"] if x["other"]["name"] == "scanpy")
-    ours, theirs = (images[side]["seconds"] for side in ("ours", "other"))
+    small, large = (x["ratio"] for x in parts["untuned"] if x["most"] == 2)
     sizes = claims.query("result == 'beyond-sampling-law' and kind == 'value'")
     sizes = sizes[sizes.claim.str.contains("eigenvalues")]
     worst = (sizes.measured / sizes.predicted - 1).abs().max()
@@ -143,10 +138,10 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
         f"(docs/neural.md#on-mnist) {variant:.1%}",
         f"judges {len(claims)} claims. {counts['holds']} hold, and {counts['inconclusive']} are",
         f"The other {counts['fails']} fail as expected",
-        f"{errors['sphere']:.1%} on the sphere and {errors['swiss-roll-1']:.1%} on Wang's Swiss",
+        f"at most {errors.max():.1%} on each of {len(errors)} shapes",
         f"hold the truth {covered:.0%} of the time",
         f"a million points of the sphere in {million['seconds']:.0f} s",
-        f"in {ours:.0f} s, where scanpy takes {theirs:.0f} s",
+        f"{small:.1f} times as long as robust-laplacian on 4,000 points, and {large:.1f} times",
     ):
         assert words in readme
     report = (ROOT / "results/full/README.md").read_text("utf-8")
