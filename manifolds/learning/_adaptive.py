@@ -10,12 +10,13 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from manifolds._common import Array, check_count, warn
+from manifolds.learning._constants import NEIGHBOURS
 from manifolds.learning._copies import Rows, first_copies
 from manifolds.learning._diagnosis import Diagnosis, diagnosis_of
 from manifolds.learning._kernel.nearest import EXACT_UP_TO, TREE_UP_TO, Metric
 from manifolds.learning._kernel.tiles import tree_order
 from manifolds.learning._layout import check_layout
-from manifolds.learning._neighbour_walk import NEIGHBOURS, NeighbourWalk, Points
+from manifolds.learning._neighbour_walk import NeighbourWalk, Points
 from manifolds.learning._progress import showing_progress
 from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
 
@@ -41,7 +42,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         Any that `sklearn.neighbors.NearestNeighbors` takes, or a function of two rows. With
         "precomputed", X holds distances. If it is sparse, only its stored entries are neighbours.
         Past 10,000 rows of over 15 coordinates, Euclidean neighbours are sought along principal
-        axes first, if that finds 98% of those of 200 rows.
+        axes first, if that finds 98% of those of 128 rows.
     verbose : bool, default False
         Show a progress bar on the standard error stream.
 

@@ -6,10 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from manifolds._common import Array
+from manifolds.learning._constants import SINGLE_ROUNDING
 
 Rows: TypeAlias = Array | sparse.csr_array
-
-ROUNDING = 1e-6  # of the rows' spread: what single precision leaves of a difference of 0
 
 
 def first_copies(rows: Rows) -> np.ndarray:
@@ -22,7 +21,7 @@ def first_copies(rows: Rows) -> np.ndarray:
     spread = np.median(np.abs(shadows - np.median(shadows, axis=0)), axis=0)
     order = np.argsort(shadows[:, 0], kind="stable")
     is_new = np.r_[
-        True, np.any(np.abs(np.diff(shadows[order], axis=0)) > ROUNDING * spread, axis=1)
+        True, np.any(np.abs(np.diff(shadows[order], axis=0)) > SINGLE_ROUNDING * spread, axis=1)
     ]
     firsts = np.empty(len(order), int)
     firsts[order] = np.minimum.reduceat(order, np.flatnonzero(is_new))[np.cumsum(is_new) - 1]

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manifolds._common import Array, warn
+from manifolds.learning._constants import FALL
 from manifolds.learning._corrected.cloud import Cloud
 from manifolds.learning._corrected.estimate import Estimate, OnCells
 from manifolds.learning._corrected.shape import shape_of
-from manifolds.learning._corrected.tangents import FALL
 from manifolds.learning._extension import NystromExtension
 from manifolds.learning._kernel.given_weights import KernelSigns
 from manifolds.learning._pipeline import Solution, SolveSettings

@@ -6,11 +6,13 @@ import numpy as np
 from scipy.special import gammaincc, gammainccinv
 
 from manifolds._common import Array, OutOfReach, warn
+from manifolds.learning._constants import NOTHING
 from manifolds.learning._normalisation import Walk
 
 SPIKE = 0.3  # of a coordinate, on one sample; a pair of outliers holds a half each
 MANY = 100  # samples; among fewer, a smooth mode may rest on a few
-_DIM, _UNDERFLOW, _SEVERAL = 1e-2, 1e-90, 2.5
+_DIM = 1e-2  # of a full weight; a sample with less to all others together is dimmed or isolated
+_SEVERAL = 2.5  # weights of about one size; a point on a curve has two from a narrow kernel
 _FADED = 1e-3  # the weight of the first coordinate, below which all have faded
 # Shares of the heat kernel's peak: too much to lose, and little enough.
 _LEFT_OUT, _AIM = 0.05, 0.01
@@ -24,7 +26,7 @@ def dimmed_unit(walk: Walk, full_weight: float) -> float:
     in that most samples still have several weights of about one size.
     """
     m = len(walk.own)
-    if not _UNDERFLOW < np.median(walk.to_others) / full_weight < _DIM:
+    if not NOTHING < np.median(walk.to_others) / full_weight < _DIM:
         return full_weight
     # The mean square of a row's sum under random signs is its sum of squares.
     signs = np.random.default_rng(0).choice([-1.0, 1.0], (m, 32))

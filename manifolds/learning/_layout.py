@@ -3,13 +3,12 @@
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._constants import NEIGHBOURS, PROBES
 from manifolds.learning._kernel.nearest import index_of
 from manifolds.learning._views import Views, spread_over
 
 _FEW_SAMPLES = 10  # no spectrum can be had from fewer, whatever their views
 _SMALLEST_IMAGE = 8  # pixels a side
-_PROBES = 200
-_NEAR = 10  # a labelled point is among the unlabelled if it is as near as their tenth neighbour
 
 
 def check_layout(views: Views) -> None:
@@ -23,7 +22,7 @@ def check_layout(views: Views) -> None:
             "coordinates). If it has one array for each view, pass np.stack(X, axis=1)"
         )
     if min(n, features) >= max(_SMALLEST_IMAGE, max(n, features) / 2):
-        some = views.thinned(_PROBES).points.reshape(-1, n, features)
+        some = views.thinned(PROBES).points.reshape(-1, n, features)
         if _is_smooth(some) and _is_smooth(some.transpose(0, 2, 1)):
             raise ValueError(
                 f"X looks like {m} images of {n} × {features} pixels, and each row would be taken "
@@ -38,11 +37,11 @@ def check_same_space(labelled: Array, unlabelled: Array) -> None:
     Labels may cover a region of their own. So it takes either no point in reach of the others, or
     most of them out of reach and the marks of a fitted scaler.
     """
-    if len(unlabelled) <= _NEAR:
+    if len(unlabelled) <= NEIGHBOURS:
         return
-    index = index_of(unlabelled, _NEAR + 1)
-    distances, nearest = index.nearest(labelled[spread_over(len(labelled), _PROBES)], 1)
-    is_far = distances[:, 0] > index.nearest(unlabelled[nearest[:, 0]], _NEAR + 1)[0][:, -1]
+    index = index_of(unlabelled, NEIGHBOURS + 1)
+    distances, nearest = index.nearest(labelled[spread_over(len(labelled), PROBES)], 1)
+    is_far = distances[:, 0] > index.nearest(unlabelled[nearest[:, 0]], NEIGHBOURS + 1)[0][:, -1]
     if is_far.all() or (is_far.mean() > 1 / 2 and _is_scaled(labelled)):
         raise ValueError(
             f"{is_far.mean():.0%} of the rows of X lie apart from all of unlabelled. A Pipeline "

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from manifolds._common import Array
+from manifolds.learning._constants import FALL
 from manifolds.learning._copies import Rows
 from manifolds.learning._kernel.nearest import (
     TIED,
@@ -22,8 +23,6 @@ from manifolds.learning._solvers.sparse import SparseSolver
 from manifolds.learning._spectrum import Standardised
 from manifolds.learning._views import averaging, rows_of
 
-NEIGHBOURS = 15  # the default of scanpy and of UMAP
-_FALL = 3  # of the log weight, out to the last neighbour; chosen on digits, MNIST and blood cells
 _MOST_PAIRS = 2**23  # of a view and a neighbour, which take half a gigabyte
 
 
@@ -124,7 +123,7 @@ class NeighbourWalk:
 
 
 def _profile(pairs: Pairs) -> Array:
-    return np.exp(-_FALL * (pairs.distances / pairs.reaches[pairs.queries]) ** 2)
+    return np.exp(-FALL * (pairs.distances / pairs.reaches[pairs.queries]) ** 2)
 
 
 def _step(weights: sparse.csr_array, values: Array) -> Array:

@@ -7,11 +7,12 @@ from typing import Generic, Protocol
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._constants import NOTHING
 from manifolds.learning._kernel.interface import Form, Weights
 from manifolds.learning._weighting import Masses
 
-_LOST = 1e-100  # a sample with less weight to others than this share of its own has none
-_SINKHORN_STEPS, _BALANCED = 200, 1e-7
+_SINKHORN_STEPS = 200  # each about halves the error, so only a graph with no balance needs more
+_BALANCED = 1e-7  # the error of a row's sum, under the default tolerance
 
 
 class Normalisation(Protocol):
@@ -86,7 +87,7 @@ class Walk(Generic[Form]):
         weights.set_diagonal(0 * self.own)
         self.to_others = weights @ np.ones(len(self.own))  # the diagonal could swamp this sum
         self._mass_to_others = weights @ masses.values if masses else self.to_others
-        self.loops = self.own * (self_loops | (self.to_others < _LOST * self.own))
+        self.loops = self.own * (self_loops | (self.to_others < NOTHING * self.own))
         if masses and not self_loops:
             self.loops = np.where(masses.counts > 1, self.own * (1 - 1 / masses.counts), self.loops)
         weights.set_diagonal(self.loops)

@@ -12,7 +12,7 @@ import numpy as np
 
 from manifolds._common import Array
 
-_TIMES = 24
+_TIMES = 24  # that are tried; the likelihood is flat between neighbours so close
 _RATIOS = np.geomspace(1e-8, 1e3, 111)  # of the noise's variance to the function's
 _LAST_FADING = 6.0  # μ · time of the first mode, at the longest time that is tried
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from manifolds._common import Array
+from manifolds.learning._constants import NEIGHBOURS, SUBSAMPLE
 
-_SAMPLES, _NEAREST = 2000, 12
 _EXPLAINED = 0.9  # of a coordinate's variance; a new direction has about 0, and an overtone about 1
 
 
@@ -16,14 +16,14 @@ def repeated_coordinates(vectors: Array) -> np.ndarray:
     Dsilva, Talmon, Coifman and Kevrekidis, arXiv 1505.06118).
     """
     order = np.argsort(vectors[:, -1])
-    some = vectors[order[:: 1 + len(order) // _SAMPLES]]
+    some = vectors[order[:: 1 + len(order) // SUBSAMPLE]]
     repeats, nearest = np.zeros(some.shape[1], bool), None
-    for k in range(1, some.shape[1] if len(some) > 2 * _NEAREST else 0):
+    for k in range(1, some.shape[1] if len(some) > 2 * NEIGHBOURS else 0):
         if nearest is None or not repeats[k - 1]:
             earlier = some[:, :k][:, ~repeats[:k]]
             # Rounding parts the samples of one piece, and must not order them by a later column.
             earlier = earlier + 1e-6 * np.random.default_rng(0).normal(size=earlier.shape)
-            nearest = KDTree(earlier).query(earlier, range(2, _NEAREST + 2))[1]
+            nearest = KDTree(earlier).query(earlier, range(2, NEIGHBOURS + 2))[1]
         missed = some[:, k] - some[nearest, k].mean(axis=1)
         repeats[k] = np.mean(missed**2) < (1 - _EXPLAINED) * some[:, k].var()
     return repeats

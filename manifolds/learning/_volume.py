@@ -18,7 +18,8 @@ from manifolds.learning._normalisation import Walk
 from manifolds.learning._views import Views
 from manifolds.learning._weighting import Masses
 
-_PROBES, _MOST = 512, 100_000
+_PROBES = 512  # rows; a slope is a difference of two means, and so needs more than a median does
+_MOST = 100_000  # samples that they are compared with, which bounds the time
 
 
 class Mass(NamedTuple):

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manifolds._common import Array, check_unmasked
+from manifolds.learning._constants import NOTHING
 from manifolds.learning._views import Views
 
-_NOTHING = 1e-100  # of the largest weight; the product of two smaller ones could underflow
 _WHOLE = 2.0**53  # from here on every float is a whole number, and so shows no count
 
 
@@ -63,7 +63,7 @@ class Weighting:
             return cls(np.arange(m), np.arange(m), np.ones(m), sample_weight)
         given = as_sample_weight(sample_weight, m)
         weights = given / given.max()
-        kept = np.flatnonzero(weights > _NOTHING)
+        kept = np.flatnonzero(weights > NOTHING)
         firsts = np.arange(len(kept))
         if views is not None and np.ptp(given[kept]):
             firsts = _first_copies(views.take(kept))

@@ -5,10 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manifolds._common import Array
-from manifolds.learning._copies import ROUNDING
+from manifolds.learning._constants import SINGLE_ROUNDING, SUBSAMPLE
 from manifolds.learning._corrected.survey import nearest_to_probes
-
-_ROWS = 2000  # enough to find the axes that stand above the noise
 
 
 class Denoising(NamedTuple):
@@ -34,10 +32,10 @@ class Denoising(NamedTuple):
 def denoising_of(points: Array) -> Denoising | None:
     """By the threshold of Gavish and Donoho (arXiv 1305.5870), for points in a shuffled order. It
     takes the median singular value for noise, so it gives None unless most axes fall below it."""
-    some = points[:_ROWS]
+    some = points[:SUBSAMPLE]
     centre = some[0] + (some - some[0]).mean(axis=0)  # a constant column then leaves exactly 0
     _, sizes, axes = np.linalg.svd(some - centre, full_matrices=False)
-    sizes = sizes[sizes > ROUNDING * sizes[0]]  # an axis that the points lack holds no noise
+    sizes = sizes[sizes > SINGLE_ROUNDING * sizes[0]]  # an axis that the points lack holds no noise
     features = len(sizes) if len(sizes) < len(some) - 1 else np.count_nonzero(np.ptp(some, axis=0))
     aspect = len(sizes) / max(len(some), features)
     rank = int(np.sum(sizes > np.polyval([0.56, -0.95, 1.82, 1.43], aspect) * np.median(sizes)))

@@ -7,14 +7,14 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from manifolds._common import Array, warn
+from manifolds.learning._constants import FALL, NEIGHBOURS
 from manifolds.learning._corrected.cells import Cells
 from manifolds.learning._corrected.cloud import Cloud
 from manifolds.learning._corrected.interpolation import Interpolation
 from manifolds.learning._corrected.modes import ModeSettings, modes_of
 from manifolds.learning._corrected.shape import Shape, shape_of
-from manifolds.learning._corrected.tangents import FALL
 from manifolds.learning._kernel.threads import threads_kept
-from manifolds.learning._neighbour_walk import NEIGHBOURS, NeighbourWalk, Points
+from manifolds.learning._neighbour_walk import NeighbourWalk, Points
 from manifolds.learning._progress import report
 from manifolds.learning._spectrum import Standardised, rates
 from manifolds.learning._views import Views, check_components

@@ -3,11 +3,11 @@
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._constants import BLOCK
 from manifolds.learning._corrected.cells import Cells
 from manifolds.learning._kernel.nearest import index_of
 
 _NEAREST = 8  # points whose tangent planes are blended; about as many as a cell has faces
-_ROWS = 1024
 
 
 class Interpolation:
@@ -28,8 +28,8 @@ class Interpolation:
         """The values, and which queries lie further out than any list reaches."""
         nearest = self._index.nearest(queries, self._count)[1]
         parts = [
-            self._among(queries[start : start + _ROWS], nearest[start : start + _ROWS])
-            for start in range(0, len(queries), _ROWS)
+            self._among(queries[start : start + BLOCK], nearest[start : start + BLOCK])
+            for start in range(0, len(queries), BLOCK)
         ]
         values, is_outside = map(np.concatenate, zip(*parts, strict=True))
         return values, is_outside

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manifolds.learning._constants import FALL
 from manifolds.learning._corrected.cloud import Cloud
 from manifolds.learning._corrected.denoising import Denoising, denoising_of
 from manifolds.learning._corrected.lists import listed
 from manifolds.learning._corrected.survey import Scale, survey, views_that_mingle, working_scale
-from manifolds.learning._corrected.tangents import FALL
 from manifolds.learning._kernel.nearest import index_of
 from manifolds.learning._volume import between_views
 

@@ -11,12 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from manifolds._common import Array
-from manifolds.learning._copies import ROUNDING
+from manifolds.learning._constants import PROBES, SINGLE_ROUNDING
 from manifolds.learning._corrected.cloud import Cloud
 from manifolds.learning._views import spread_over
 
 MOST_DIMENSIONS = 4  # past that, a cell has too many faces to measure
-_PROBES = 96  # balls of each size; the median of so many is good to a tenth of their spread
 _SIZES = (8 * 2 ** (np.arange(19) / 2)).round().astype(int)  # points in a ball, from 8 to 4,096
 _SEEN = 64  # of a ball's points, which show its axes well enough
 _FLAT = 0.15  # the most variance along the next axis, over that along the last of the manifold
@@ -54,7 +53,7 @@ def survey(points: Array) -> list[Scale]:
     if len(sizes) < 2:
         sizes = np.unique(np.minimum(_SIZES[:2], max(len(points) // 2, 1)))
     centred = points - points.mean(axis=0)
-    probes, nearest = centred[:_PROBES], nearest_to_probes(centred, sizes[-1] + 1)
+    probes, nearest = centred[:PROBES], nearest_to_probes(centred, sizes[-1] + 1)
     scales = []
     for size in sizes:
         ball = nearest[:, 1 + spread_over(size, _SEEN)]
@@ -91,7 +90,7 @@ def principal_axes(offsets: Array, count: int) -> tuple[Array, Array]:
 def nearest_to_probes(points: Array, count: int) -> np.ndarray:
     """In the order of their distances. The probes are the first points, and the mean is near 0."""
     found, lengths = [], np.einsum("ij,ij->i", points, points)
-    for start in range(0, min(_PROBES, len(points)), 16):
+    for start in range(0, min(PROBES, len(points)), 16):
         squares = lengths - 2 * points[start : start + 16] @ points.T  # less the probe's own
         nearest = np.argpartition(squares, count - 1, axis=1)[:, :count]
         order = np.argsort(np.take_along_axis(squares, nearest, axis=1))
@@ -104,7 +103,7 @@ def _scale(size: int, offsets: Array) -> Scale:
     sums = np.pad(np.maximum(sums, 0), ((0, 0), (0, 1)))
     drops = np.median(sums[:, 1:] / np.maximum(sums[:, :-1], 1e-300), axis=0)
     radius = float(np.median(np.linalg.norm(offsets[:, -1], axis=1)))
-    spanned = int(np.median(np.sum(sums > ROUNDING**2 * sums[:, :1], axis=1)))
+    spanned = int(np.median(np.sum(sums > SINGLE_ROUNDING**2 * sums[:, :1], axis=1)))
     for d in 1 + np.flatnonzero(drops[: min(MOST_DIMENSIONS, size // 3)] < _FLAT)[:1]:
         growth = _growth(np.linalg.norm(offsets @ axes[:, :, :d], axis=2))
         # On a grid the last two places are equally far, which raises the estimate by 2 / size.

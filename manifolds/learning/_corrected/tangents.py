@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._constants import FALL
 from manifolds.learning._corrected.survey import principal_axes
 from manifolds.learning._kernel.nearest import TIED
 
-FALL = 3  # of the log weight, out to the last neighbour, which leaves that one a twentieth
 _NOISE_TAIL = 40  # times the median squared height of noise, which makes four standard deviations
 _SLAB = 1 / 3  # of a list's radius: the height at its rim on a sphere that holds nine lists
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._constants import BLOCK
 from manifolds.learning._kernel.gaussian import integrated_kernel
 from manifolds.learning._kernel.on_views import GaussianKernel, GaussianSums
 from manifolds.learning._kernel.threads import in_threads
-
-_ROWS = 1000
 
 
 @dataclass
@@ -17,10 +16,10 @@ class DenseWeights:
     matrix: Array
 
     def __matmul__(self, values: Array) -> Array:
-        if values.ndim == 1 or len(values) < 2 * _ROWS:
+        if values.ndim == 1 or len(values) < 2 * BLOCK:
             return self.matrix @ values
         # In our own threads, since a block solver keeps those of BLAS idle.
-        parts = np.array_split(self.matrix, len(values) // _ROWS)
+        parts = np.array_split(self.matrix, len(values) // BLOCK)
         return np.concatenate(list(in_threads(lambda part: part @ values, parts)))
 
     def diagonal(self) -> Array:

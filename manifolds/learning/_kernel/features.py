@@ -11,6 +11,7 @@ import numpy as np
 from scipy.linalg import cho_solve, solve_triangular
 
 from manifolds._common import Array
+from manifolds.learning._constants import BLOCK
 from manifolds.learning._kernel.fused import add_at
 from manifolds.learning._kernel.gaussian import own_weights, weights_between
 from manifolds.learning._kernel.threads import in_threads
@@ -19,7 +20,6 @@ from manifolds.learning._progress import report
 from manifolds.learning._views import Views
 
 KEPT_ENTRIES = 2**26  # a C of up to 512 MB is kept; a larger one is computed anew in each pass
-_TILE = 512
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Basis:
 
 def tiles_of(views: Views) -> list[Tile]:
     """Small tiles reach fewer landmarks, and large ones have less overhead."""
-    return tiled(views, int(np.clip(len(views) // 64, _TILE // 2, _TILE)))
+    return tiled(views, int(np.clip(len(views) // 64, BLOCK // 2, BLOCK)))
 
 
 class Features:

@@ -11,13 +11,11 @@ from scipy.stats import rankdata
 from sklearn.utils import check_array
 
 from manifolds._common import Array, check_unmasked
+from manifolds.learning._constants import PROBES, SINGLE_ROUNDING
 from manifolds.learning._views import Frame, spread_over
 from manifolds.learning._weighting import Masses
 
 Matrix: TypeAlias = Array | sparse.csr_array
-
-_ROUNDING = 1e-6  # relative to the largest weight; float32 rounds less than this
-_PROBES = 300
 
 
 @runtime_checkable
@@ -58,7 +56,7 @@ def as_weights(data: object, columns: int | None = None) -> Matrix:
             "W looks like distances: its diagonal is 0, and its entries grow as samples get "
             "further apart. Pass the points, or the weights exp(-distance² / t) with bandwidth=t"
         )
-    if (asymmetry := (weights - weights.T).max() / weights.max()) > _ROUNDING:
+    if (asymmetry := (weights - weights.T).max() / weights.max()) > SINGLE_ROUNDING:
         raise ValueError(
             f"W must be symmetric, and differs from its transpose by {asymmetry:.2g} of its "
             "largest weight; pass (W + W.T) / 2"
@@ -69,9 +67,9 @@ def as_weights(data: object, columns: int | None = None) -> Matrix:
 
 
 def _holds_distances(weights: Matrix) -> bool:
-    if weights.diagonal().max() > _ROUNDING * weights.max():
+    if weights.diagonal().max() > SINGLE_ROUNDING * weights.max():
         return False
-    probes = spread_over(weights.shape[0], _PROBES)
+    probes = spread_over(weights.shape[0], PROBES)
     block = sparse.csr_array(weights[probes][:, probes]).toarray()
     if np.mean(block > 0) < 0.5:
         return _heavy_edges_are_long(weights, probes[::3])
@@ -101,7 +99,7 @@ def _heavy_edges_are_long(weights: Matrix, probes: np.ndarray) -> bool:
 def flatness(weights: Matrix, is_fitted: bool = False) -> Array:
     """For some of its rows, the mean entry over the largest. Distances are much flatter than a
     narrow kernel. New samples have no weight with themselves, so fitted ones go without it."""
-    probes = spread_over(weights.shape[0], _PROBES)
+    probes = spread_over(weights.shape[0], PROBES)
     rows = sparse.coo_array(weights[probes])
     if is_fitted:
         rows.data[probes[rows.row] == rows.col] = 0
@@ -122,15 +120,15 @@ class KernelSigns:
     def of(cls, weights: Matrix, n_views: int | None, masses: Masses | None) -> "KernelSigns":
         own, largest = weights.diagonal(), float(weights.max())
         if n_views is not None and n_views > 1:
-            is_plain = own.min() >= 1 / n_views - _ROUNDING and largest <= 1 + _ROUNDING
+            is_plain = own.min() >= 1 / n_views - SINGLE_ROUNDING and largest <= 1 + SINGLE_ROUNDING
             doubt = f"its diagonal is not that of integrated_kernel for {n_views} views"
             return cls("" if is_plain else doubt, np.nan)
         # The closest of all pairs has nearly the full weight, so a largest of 1 shows the scale.
-        if not own.any() and not 0.99 <= largest <= 1 + _ROUNDING:
+        if not own.any() and not 0.99 <= largest <= 1 + SINGLE_ROUNDING:
             return cls(f"its diagonal is 0, and its largest weight {largest:.3g} is not 1", np.nan)
-        if own.any() and own.min() < largest * (1 - _ROUNDING):
+        if own.any() and own.min() < largest * (1 - SINGLE_ROUNDING):
             return cls("its diagonal is not its largest weight throughout", np.nan)
-        probes = spread_over(len(own), _PROBES)
+        probes = spread_over(len(own), PROBES)
         rows = sparse.coo_array(weights[probes])
         is_other = probes[rows.row] != rows.col
         others: Array = rows.data[is_other] / (own.max() or 1.0)

@@ -8,7 +8,7 @@ from manifolds.learning._kernel.gaussian import weights_between
 from manifolds.learning._kernel.tiles import Tile
 from manifolds.learning._views import Views
 
-MAX_RANK = 6000
+MAX_RANK = 6000  # a matrix of that size takes 300 MB, and its eigenproblem about a minute
 
 
 def landmarks(tiles: list[Tile], t: float, residual: float) -> tuple[Array, Array]:

@@ -18,7 +18,7 @@ from manifolds.learning._kernel.sparse import WEAK, exact_rows
 from manifolds.learning._kernel.tiles import Tile
 from manifolds.learning._views import Views
 
-_EXACT_ROWS = 512
+_EXACT_ROWS = 512  # the most for weak samples; each costs as much as a landmark
 _WEAK_BELOW = 2.0  # times a sample's own weight, for that to all others
 
 

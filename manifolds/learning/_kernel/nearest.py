@@ -12,6 +12,7 @@ from sklearn.metrics.pairwise import PAIRWISE_BOOLEAN_FUNCTIONS, euclidean_dista
 from sklearn.neighbors import NearestNeighbors
 
 from manifolds._common import Array
+from manifolds.learning._constants import BLOCK, PROBES
 from manifolds.learning._copies import Rows
 from manifolds.learning._kernel.fused import distances_to, keep_least
 from manifolds.learning._kernel.threads import in_threads
@@ -27,7 +28,6 @@ TREE_UP_TO = 15  # coordinates, as in scikit-learn
 TIED = 1e-7  # a relative difference of two distances that rounding could have made
 _MOST_TIES = 32  # times the wanted neighbours; it bounds the memory where all distances are equal
 _AXES, _LISTED = 48, 3  # the fewest principal axes, and candidates for each neighbour
-_PROBES, _QUERIES, _COLUMNS = 200, 256, 512
 
 
 class Index(Protocol):
@@ -156,7 +156,7 @@ class _Shortlist:
         self.columns = np.column_stack([-2 * reduced, np.sum(reduced**2, axis=1)]).astype("f4")
 
     def nearest(self, queries: Rows, count: int) -> Found:
-        return _in_parts(partial(self._nearest, count=count), queries, _QUERIES, in_threads)
+        return _in_parts(partial(self._nearest, count=count), queries, BLOCK // 2, in_threads)
 
     def _reduced(self, rows: Array) -> Array:
         return (rows - self.centre) @ self.axes.T
@@ -166,8 +166,8 @@ class _Shortlist:
         reduced = np.pad(self._reduced(queries) / self.unit, ((0, 0), (0, 1)), constant_values=1)
         reduced, shape = reduced.astype("f4"), (len(queries), min(_LISTED * count, len(self.rows)))
         least, listed = np.full(shape, np.inf, "f4"), np.zeros(shape, int)
-        for start in range(0, len(self.rows), _COLUMNS):
-            keep_least(reduced @ self.columns[start : start + _COLUMNS].T, start, least, listed)
+        for start in range(0, len(self.rows), BLOCK):
+            keep_least(reduced @ self.columns[start : start + BLOCK].T, start, least, listed)
         return _ascending(distances_to(queries, self.rows, listed), listed, count)
 
 
@@ -180,7 +180,7 @@ def _tested_shortlist(rows: Array, count: int, sizes: list[int]) -> _Shortlist |
     some = rows[spread_over(len(rows), 8000)]
     centre = some.mean(axis=0)  # PCA may centre only after its products, which would cancel
     principal = PCA(sizes[-1], random_state=0).fit(some - centre)
-    probes = rows[spread_over(len(rows), _PROBES)]
+    probes = rows[spread_over(len(rows), PROBES)]
     parts = [
         euclidean_distances(probes - centre, each - centre) for each in np.array_split(rows, 64)
     ]

@@ -19,7 +19,8 @@ from manifolds.learning._views import Views
 
 MAX_ENTRIES = 150_000_000  # 1.8 GB, and up to three times that with views or isolated samples
 WEAK = 1e-3  # a sample whose weights sum to less gets a row that is cut beside its own largest
-_TILE, _NEAR_TILES, _MAX_PAIRS = 128, 128, 1e10
+_TILE = 128  # points of a tile, and tiles that one task compares it with: 16 MB of weights
+_MAX_PAIRS = 1e10  # in the exact rows of weak samples: about half a minute
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _strips(left: Views, right: Views, t: float, least: float) -> list[Strip]:
 
     def strip(tile: Tile) -> Strip:
         near = tile.reaches(centres, reaches)
-        parts = [some_of(tile, each) for each in np.array_split(near, 1 + len(near) // _NEAR_TILES)]
+        parts = [some_of(tile, each) for each in np.array_split(near, 1 + len(near) // _TILE)]
         if len(parts) == 1 and to_samples is None:
             return parts[0]
         shape = len(tile.samples), len(right.points)

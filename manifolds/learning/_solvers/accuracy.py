@@ -3,12 +3,10 @@
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._constants import DOUBLE_ROUNDING, PROBES
 from manifolds.learning._kernel.interface import ExactSums
 from manifolds.learning._normalisation import Walk
 from manifolds.learning._solvers.interface import Eigenpairs
-
-_PROBES = 96  # of each kind
-_ROUNDING = 1e-12  # of an eigenvalue of P
 
 
 def allowed(values: Array, tol: float) -> Array:
@@ -16,7 +14,7 @@ def allowed(values: Array, tol: float) -> Array:
     as of a graph nearly in pieces, is held to that thousandth, and one that is 0 but for rounding
     to that rounding."""
     residuals = tol * np.maximum(1 - values, 1e-3 * (1 - values[-1]) + 1e-10)
-    return np.where(1 - values < _ROUNDING, np.maximum(residuals, _ROUNDING), residuals)
+    return np.where(1 - values < DOUBLE_ROUNDING, np.maximum(residuals, DOUBLE_ROUNDING), residuals)
 
 
 def shortfall(walk: Walk, exact_sums: ExactSums, pairs: Eigenpairs, tol: float) -> float:
@@ -27,13 +25,13 @@ def shortfall(walk: Walk, exact_sums: ExactSums, pairs: Eigenpairs, tol: float) 
     random draw of the rest.
     """
     values, vectors = pairs
-    weakest = np.argsort(walk.to_others / walk.own, kind="stable")[:_PROBES]
+    weakest = np.argsort(walk.to_others / walk.own, kind="stable")[:PROBES]
     chosen = np.union1d(weakest, np.concatenate([vectors.argmax(axis=0), vectors.argmin(axis=0)]))
     masses, rest = walk.stationary[chosen], walk.stationary.copy()
     rest[chosen] = 0
     if rest.any():
-        drawn = np.random.default_rng(0).choice(len(rest), _PROBES, p=rest / rest.sum())
-        chosen, masses = np.r_[chosen, drawn], np.r_[masses, np.full(_PROBES, rest.sum() / _PROBES)]
+        drawn = np.random.default_rng(0).choice(len(rest), PROBES, p=rest / rest.sum())
+        chosen, masses = np.r_[chosen, drawn], np.r_[masses, np.full(PROBES, rest.sum() / PROBES)]
     loads = walk.balance[:, None] * np.column_stack([np.ones(len(vectors)), vectors])
     sums = exact_sums(chosen, loads)
     sums += walk.loops[chosen, None] * loads[chosen]
@@ -46,7 +44,7 @@ def _density_error(walk: Walk, exact_sums: ExactSums) -> float:
     """The largest relative error of q where it is least. The residuals take the balance on trust,
     and a light sample's q may rest on tiny weights to heavy ones."""
     density = walk.density(walk.loops)
-    lightest = np.argsort(density, kind="stable")[:_PROBES]
+    lightest = np.argsort(density, kind="stable")[:PROBES]
     exact = exact_sums(lightest, np.reshape(walk.mass, (-1, 1)))[:, 0]
     exact += (walk.loops * walk.mass)[lightest]
     return float(np.max(np.abs(density[lightest] / exact - 1)))

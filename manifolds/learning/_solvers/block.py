@@ -13,6 +13,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from manifolds._common import Array
+from manifolds.learning._constants import DOUBLE_ROUNDING
 from manifolds.learning._kernel.threads import in_threads, threads_kept
 from manifolds.learning._normalisation import Walk
 from manifolds.learning._progress import report
@@ -24,7 +25,6 @@ Preconditioner = Callable[[Array], Array]
 """About the inverse of the identity less the symmetric form, applied to columns."""
 
 _CHUNK = 2048  # rows, which stay in the cache between the steps of one pass
-_LIGHTEST = 1e-12  # of the mean π; rounding hides the residual of a lighter sample
 _DEPENDENT = 1e-11  # the squared length under which a direction is lost in the others
 
 
@@ -50,7 +50,9 @@ def by_block(
         totals: list[float] = []
         # Under π a light sample's residual hardly counts, and its coordinates would be left wrong.
         even = (
-            np.maximum(walk.stationary * len(form.scale), _LIGHTEST) ** -1 if walk.masses else None
+            np.maximum(walk.stationary * len(form.scale), DOUBLE_ROUNDING) ** -1
+            if walk.masses
+            else None
         )
         for _ in range(most):
             speeds, directions = space.improved(

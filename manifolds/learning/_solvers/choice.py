@@ -12,6 +12,7 @@ from scipy.linalg.lapack import dpstrf
 from scipy.sparse import issparse
 
 from manifolds._common import MAX_SAMPLES, Array
+from manifolds.learning._constants import PROBES
 from manifolds.learning._kernel.dense import DenseGaussian
 from manifolds.learning._kernel.gaussian import (
     PRODUCTS_FROM,
@@ -35,7 +36,8 @@ SOLVERS = ("auto", "dense", "sparse", "low-rank")
 ALWAYS_DENSE = 4000  # samples, up to which the papers' estimator is solved exactly
 _FINEST = 1e-13  # of a landmark's residual; rounding blurs what is less
 _HOPELESS = 2.0  # times a limit, past which an estimate is not worth testing
-_PROBES, _PROBED, _PATCH = 128, 20_000, 400
+_PROBED = 20_000  # points to which the probes' weights are taken, in a few hundredths of a second
+_PATCH = 400  # points; a smooth kernel on so many neighbours in few dimensions has a far lower rank
 
 
 def gaussian_methods(views: Views, t: float, solver: str, tol: float) -> list[Method]:
@@ -82,7 +84,7 @@ def for_masses(methods: list[Method], masses: Masses, has_loops: bool) -> list[M
 
 def _contrast(views: Views, t: float, masses: Array) -> float:
     """The least mean mass within the kernel's reach, at the lightest samples and at some others."""
-    probes = np.union1d(np.argsort(masses)[:_PROBES], spread_over(len(masses), _PROBES))
+    probes = np.union1d(np.argsort(masses)[:PROBES], spread_over(len(masses), PROBES))
     rows, mass = weighted_sums(views.take(probes), views, t, masses[:, None] ** [0, 1]).T
     return float(np.min(mass / rows))
 
@@ -132,7 +134,7 @@ def _estimates(views: Views, t: float) -> tuple[dict[str, float], dict[str, floa
     m, total = len(views), len(views.points)
     points = Views.single(views.points)
     some = points.take(np.random.default_rng(0).choice(total, min(total, _PROBED), replace=False))
-    block = np.concatenate(list(row_blocks(some.take(slice(_PROBES)), some, t)))
+    block = np.concatenate(list(row_blocks(some.take(slice(PROBES)), some, t)))
     # 1e-7 is where the first sparse try drops a weight, at the default tolerance.
     means, reached = block.mean(axis=1), np.mean(block > 1e-7, axis=1)
     rank = min(total, 0.6 * np.mean(reached / means**2))

@@ -11,11 +11,11 @@ import numpy as np
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
 from manifolds._common import Array
+from manifolds.learning._constants import SPARE
 
 Operator = Callable[[Array], Array]
 
-SPARE = 3  # pairs beyond those wanted, whose gap lets the second run stop early
-_PROBE_BASIS = 20
+_PROBE_BASIS = 20  # Lanczos vectors for a single eigenvalue, as SciPy takes
 
 
 def basis_size(count: int) -> int:

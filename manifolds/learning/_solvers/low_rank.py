@@ -14,13 +14,14 @@ from scipy.linalg.lapack import dsygst
 from scipy.sparse import diags_array
 
 from manifolds._common import Array, OutOfReach
+from manifolds.learning._constants import SPARE
 from manifolds.learning._kernel.low_rank import LowRankWeights
 from manifolds.learning._normalisation import Walk
 from manifolds.learning._solvers.accuracy import allowed
 from manifolds.learning._solvers.interface import Eigenpairs
 from manifolds.learning._solvers.subspace import refined
 
-_PRODUCTS, _SPARE = 40, 3
+_PRODUCTS = 40  # steps, after which a wider block is the quicker way on
 _CLEAR = 100  # times the kernel's error, below which an eigenvalue of P is lost in it
 
 
@@ -33,7 +34,7 @@ class LowRankSolver:
 
     def eigenpairs(self, walk: Walk[LowRankWeights], count: int) -> Eigenpairs:
         most = len(walk.own) - 1
-        for size in sorted({min((count + _SPARE) * factor, most) for factor in (1, 2, 4)}):
+        for size in sorted({min((count + SPARE) * factor, most) for factor in (1, 2, 4)}):
             if pairs := _from_block(walk, count, size, self.tol):
                 return Eigenpairs(*pairs)
         raise OutOfReach(

@@ -9,7 +9,7 @@ from manifolds._common import Array
 from manifolds.learning._kernel.strips import SparseWeights
 from manifolds.learning._solvers.symmetric import SymmetricForm
 
-_COARSEST = 400  # nodes
+_COARSEST = 400  # nodes, whose dense inverse is cheaper to apply than a further level
 _DAMPING = 1.6  # of Jacobi's step, over a bound on the largest eigenvalue
 
 

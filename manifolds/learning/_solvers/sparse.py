@@ -17,10 +17,10 @@ from manifolds.learning._solvers.lanczos import Operator, largest_eigenpairs
 from manifolds.learning._solvers.multigrid import Multigrid
 from manifolds.learning._solvers.symmetric import CUT, DIRECT_BELOW, SymmetricForm, margin
 
-_BLOCK_FROM = 2000  # samples
+_BLOCK_FROM = 2000  # samples; fewer are quicker to factorise
 _FILLED = 0.2  # of W, from which few steps cross the graph
 _LONG = 4  # bands of the strong weights, from which multigrid pays
-_STEPS = 1000
+_STEPS = 1000  # of the plain iteration, after which it counts as stalled
 MAX_FILL = 400_000_000  # entries of a factorisation: 4.8 GB
 _MAX_OPERATIONS = 2e12  # of a factorisation: several minutes
 _NEVER = 1e-14  # a chance to leave

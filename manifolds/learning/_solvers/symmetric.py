@@ -13,7 +13,7 @@ from manifolds.learning._solvers.interface import Eigenpairs
 from manifolds.learning._solvers.lanczos import Operator, basis_size, largest_eigenpairs
 
 CUT = 1e-9  # a mode with 1 - p under this belongs to a part that is not joined to the rest
-DIRECT_BELOW = 300  # samples
+DIRECT_BELOW = 300  # samples, for which LAPACK is quicker than any iteration
 
 
 class SymmetricForm(NamedTuple):
