@@ -103,8 +103,11 @@ class LeaksNuisance(DiffusionMaps):
 class TooWide(DiffusionMaps):
     """Its automatic bandwidth is 16 times the rule's."""
 
-    def _bandwidth(self, views):
-        return super()._bandwidth(views) * (16 if self.bandwidth == "auto" else 1)
+    def _methods(self, views):
+        methods = super()._methods(views)
+        if self.bandwidth != "auto":
+            return methods
+        return DiffusionMaps(bandwidth=16 * methods[0].kernel.bandwidth)._methods(views)
 
 
 class CountsTheNuisance(DiffusionMaps):
