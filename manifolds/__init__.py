@@ -6,7 +6,7 @@ from manifolds.geometry._check import check_manifold
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._closed_form import ClosedForm
 from manifolds.geometry._interval import Interval
-from manifolds.geometry._mesh import Mesh
+from manifolds.geometry._meshes.mesh import Mesh
 from manifolds.geometry._names import get_manifold, manifold_names
 from manifolds.geometry._noisy import Noisy
 from manifolds.geometry._parametric import Parametric

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import FrameType
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import ThreadpoolController
 
 Array = NDArray[np.float64]
@@ -21,7 +21,7 @@ MAX_SAMPLES = 30_000  # a dense kernel of 7.2 GB
 # What each extra installs, and the modules that show it.
 EXTRAS = {
     "cluster": ("Dask", "distributed"),
-    "mesh": ("libigl and trimesh", "igl", "trimesh"),
+    "mesh": ("libigl and the readers of mesh files", "igl", "plyfile", "tinyobjloader", "trimesh"),
     "neural": ("PyTorch", "torch"),
 }
 _IS_QUIET = ContextVar("quiet", default=False)
@@ -125,6 +125,15 @@ def check_unmasked(name: str, data: object) -> None:
     parts = data if isinstance(data, list | tuple) else [data]
     if any(isinstance(each, np.ma.MaskedArray) and np.ma.is_masked(each) for each in parts):
         raise ValueError(f"{name} has masked entries; leave them out, or fill them, beforehand")
+
+
+def as_real(name: str, data: ArrayLike) -> Array:
+    """NumPy drops imaginary parts when it converts an array, and the rest would mislead."""
+    if np.iscomplexobj(data):
+        raise ValueError(
+            f"{name} must be real, not complex; give the real and the imaginary part a column each"
+        )
+    return np.asarray(data, dtype=float)
 
 
 def require_extra(user: str, extra: str, error: type[Exception]) -> None:

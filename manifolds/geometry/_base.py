@@ -7,7 +7,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from manifolds._common import Array, check_between, check_count, check_positive, check_unmasked
+from manifolds._common import (
+    Array,
+    as_real,
+    check_between,
+    check_count,
+    check_positive,
+    check_unmasked,
+)
 from manifolds.geometry._counting import (
     MAX_VIEWS,
     check_sample_size,
@@ -590,7 +597,9 @@ class Manifold(ABC):
 
     def _from_subclass(self, name: str, shape: tuple[int | None, ...], *arguments: object) -> Array:
         self._require(name)
-        found = np.asarray(getattr(self, name)(*arguments), dtype=float)
+        found = as_real(
+            f"the values of {type(self).__name__}.{name}", getattr(self, name)(*arguments)
+        )
         pairs = zip(shape, found.shape, strict=False)
         if found.ndim != len(shape) or any(wanted not in (None, size) for wanted, size in pairs):
             raise ValueError(
@@ -605,7 +614,7 @@ class Manifold(ABC):
 
     def _checked_points(self, points: ArrayLike) -> Array:
         check_unmasked("points", points)
-        array = np.asarray(points, dtype=float)
+        array = as_real("points", points)
         if array.ndim == 1 and self._columns == 1:
             array = array[:, None]
         if array.ndim != 2 or array.shape[1] != self._columns:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manifolds._common import Array
+from manifolds._common import Array, as_real
 from manifolds.geometry._box import Box
 from manifolds.geometry._charted import Charted
 from manifolds.geometry._patch import Patch
@@ -131,7 +131,7 @@ class ClosedForm(Charted):
 
     def _level(self, k: int, u: Array) -> tuple[float, Array]:
         value, functions = self.level(k, u.copy())
-        columns = np.asarray(functions, dtype=float)
+        columns = as_real(f"the functions of level({k}, u)", functions)
         if columns.ndim != 2 or len(columns) != len(u) or not columns.shape[1]:
             raise ValueError(
                 f"level({k}, u) must return functions of shape (m, multiplicity); for u of shape "

@@ -4,14 +4,14 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Self
 
-from manifolds._common import check_choice
+from manifolds._common import check_choice, quietly
 from manifolds._user_files import Reference, Source
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._circle import Circle
 from manifolds.geometry._ellipsoid import Ellipsoid
 from manifolds.geometry._interval import Interval
-from manifolds.geometry._mesh import Mesh
-from manifolds.geometry._mesh_files import SUFFIXES, mesh_bytes
+from manifolds.geometry._meshes.files import SUFFIXES, mesh_bytes
+from manifolds.geometry._meshes.mesh import Mesh
 from manifolds.geometry._product import Product, WholeProduct
 from manifolds.geometry._rotations import Rotations
 from manifolds.geometry._sphere import Sphere
@@ -74,7 +74,8 @@ class MeshFile(Reference):
         return file
 
     def load(self) -> Mesh:
-        return _mesh(self.path.name, self.source)
+        with quietly():  # the command tells of a slit once, and not in each worker
+            return _mesh(self.path.name, self.source)
 
 
 _mesh = cache(Mesh._from_bytes)

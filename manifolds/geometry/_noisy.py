@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manifolds._common import Array, OutOfReach, check_between, check_count
+from manifolds._common import Array, OutOfReach, as_real, check_between, check_count
 from manifolds.geometry._base import Manifold, Sample
 from manifolds.geometry._forwarding import Forwarding
 
@@ -95,7 +95,7 @@ class Noisy(Forwarding):
         """Of the noise at some clean views."""
         if not callable(self.sigma):
             return np.full(len(clean), float(self.sigma))
-        values = np.asarray(self.sigma(clean.copy()), dtype=float)
+        values = as_real("the values of sigma", self.sigma(clean.copy()))
         if values.shape not in ((len(clean),), (len(clean), 1)):
             raise ValueError(
                 f"sigma must map clean views (k, {clean.shape[1]}) to numbers (k,); for "

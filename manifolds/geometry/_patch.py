@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.fft import dct
 
-from manifolds._common import Array
+from manifolds._common import Array, as_real
 from manifolds.geometry._box import Box, shown
 
 Formula = Callable[[Array], ArrayLike]
@@ -35,7 +35,7 @@ class Patch:
 
     def positions(self, u: Array) -> Array:
         """(k, D)."""
-        x = np.asarray(self.formula(u.copy()), dtype=float)
+        x = as_real(f"the values of {self.name}", self.formula(u.copy()))
         if x.ndim != 2 or len(x) != len(u) or x.shape[1] < self.dim:
             raise ValueError(
                 f"{self.name} must map parameters (k, {self.dim}) to points (k, D) with "

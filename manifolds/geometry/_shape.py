@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from manifolds._common import Array
+from manifolds._common import Array, as_real
 from manifolds.geometry._box import grid, shown
 from manifolds.geometry._box_galerkin import BoxProblem, Forms
 from manifolds.geometry._charted import Charted
@@ -67,7 +67,7 @@ class Shape(Charted, Solved):
     def _given(self, u: Array) -> Array:
         if self._given_density is None:
             return np.ones(len(u))
-        values = np.asarray(self._given_density(u.copy()), dtype=float)
+        values = as_real("the values of density", self._given_density(u.copy()))
         if values.shape not in ((len(u),), (len(u), 1)):
             raise ValueError(
                 f"density must map parameters (k, {self.dim}) to numbers (k,); for {u.shape} it "

@@ -1,11 +1,12 @@
 """The manifolds, estimators and results that a request names in a user's own files."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from manifolds import Manifold
+from manifolds import Manifold, Mesh
 from manifolds._common import require_extra
 from manifolds._user_files import Reference, describe
 from manifolds.geometry._names import MeshFile, is_mesh_file
@@ -51,11 +52,25 @@ def own_case(text: str) -> Case:
         require_extra(f"--manifold {text}", "mesh", UsageError)
         with blaming([text]):
             reference: Reference = MeshFile.parse(text)
+        _tell_of_twins(str(reference), reference.load())
     else:
         reference = find(text, "a manifold", _is_manifold)
     with blaming([text]):
         (case := Case(str(reference), reference.load)).content()  # which draws a sample
     return case
+
+
+def _tell_of_twins(name: str, mesh: Mesh) -> None:
+    for count, done, other in (
+        (mesh.seams, "joined, as a seam", False),
+        (mesh.slits, "left apart, as the lips of a slit", True),
+    ):
+        if count:
+            print(
+                f"{name}: twin edges were {done} (pairs: {count:,}). To choose otherwise, give "
+                f"FILE.py:NAME with NAME = Mesh.read(path, join_twins={other})",
+                file=sys.stderr,
+            )
 
 
 def _is_manifold(found: Any) -> bool:

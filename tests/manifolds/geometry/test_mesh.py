@@ -1,4 +1,4 @@
-"""`Mesh` against polyhedra whose spectra are known, and on files as programs write them."""
+"""`Mesh` against polyhedra whose spectra are known."""
 
 import pickle
 from itertools import product
@@ -6,11 +6,17 @@ from itertools import product
 import numpy as np
 import pytest
 from numpy import pi
+from scipy.optimize import brentq
+from scipy.sparse import diags, kronsum
+from scipy.sparse.linalg import eigsh
+from scipy.spatial.transform import Rotation
+from scipy.special import j0, j1
 
-from manifolds import Circle, Mesh, Product, check_manifold
+from manifolds import Circle, ManifoldWarning, Mesh, Product, check_manifold
+from manifolds.geometry._meshes.intrinsic import Triangulation
 
 trimesh = pytest.importorskip("trimesh")
-pytest.importorskip("igl")
+igl = pytest.importorskip("igl")
 
 CORNERS = np.array(list(product((0, 1), repeat=3)))
 QUADS = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
@@ -33,7 +39,7 @@ def prism(sides=48, height=3):
     """An open tube of long, thin faces, whose seam has its vertices twice."""
     angles = np.linspace(0, 2 * pi, sides + 1)
     points = [[np.cos(a), np.sin(a), h] for a in angles for h in (0, height)]
-    return Mesh(points, 2 * np.arange(sides)[:, None] + [0, 2, 3, 1])
+    return Mesh(points, 2 * np.arange(sides)[:, None] + [0, 2, 3, 1], join_twins=True)
 
 
 def tube():
@@ -51,7 +57,27 @@ def square():
     return lowest(pi**2 * (j * j + k * k) for j, k in product(range(5), repeat=2))
 
 
+def fanned_square():
+    """From one corner, to 300 points on each far side. Its faces are needles."""
+    steps = np.linspace(0, 1, 301)
+    rim = [*([1, y] for y in steps), *([x, 1] for x in steps[-2::-1])]
+    return Mesh([[0, 0], *rim], [range(602)])
+
+
+def capped_square(height):
+    """One side has a flat face along it, and so has the diagonal."""
+    points = [*SQUARE, [0.3, height], [0.6, 0.6 + height]]
+    return Mesh(points, [[0, 1, 4], [4, 1, 2], [0, 4, 2], [0, 2, 5], [0, 5, 3], [5, 2, 3]])
+
+
+SLIT = (
+    [[0, 0], [1, 0], [1, 1], [-1, 1], [-1, -1], [1, -1], [1, 0]],
+    [[0, k, k + 1] for k in range(1, 6)],
+)
+
 KNOWN = {
+    "needles": (fanned_square, square),
+    "slivers": (lambda: capped_square(1e-6), square),
     "tetrahedron": (lambda: Mesh(*TETRAHEDRON), tetrahedron),
     "tube": (prism, tube),
     "square": (lambda: Mesh(SQUARE, [[0, 1, 2, 3]]), square),
@@ -69,6 +95,88 @@ def test_the_error_is_within_the_stated_accuracy(shape, reference):
     mesh, exact = shape(), reference()
     assert mesh.accuracy(len(exact)) < 1e-3
     assert mesh.eigenvalues(len(exact)) == pytest.approx(exact, rel=mesh.accuracy(len(exact)))
+
+
+@pytest.mark.parametrize("shape", [fanned_square, lambda: capped_square(1e-6)])
+def test_points_are_followed_into_the_well_shaped_triangles(shape):
+    mesh = shape()
+    x = np.vstack([mesh.vertices, mesh.sample(2000, rng=0).signal])
+    # The fourth mode is the only one with its eigenvalue.
+    found = mesh.eigenfunctions(x, 4)[:, 3]
+    assert found * np.sign(found[0]) == pytest.approx(2 * np.cos(pi * x[:, :2]).prod(1), abs=5e-3)
+
+
+def test_the_flips_end_where_libigls_do():
+    ball, rng = trimesh.creation.icosphere(2), np.random.default_rng(0)
+    vertices = ball.vertices * [6, 1, 1] + rng.normal(0, 0.01, ball.vertices.shape)
+    faces = np.array(ball.faces)
+    theirs = igl.intrinsic_delaunay_cotmatrix(vertices, faces)[1]
+    ours = Triangulation(vertices, faces).arrays()[2]
+    assert np.sort(ours, axis=None) == pytest.approx(np.sort(theirs, axis=None))
+    assert ours.sum() < 0.95 * igl.edge_lengths(vertices, faces).sum()
+
+
+def test_a_closed_cylinder_of_thin_faces():
+    """Its first mode goes like sin kz on the side and J₀(kr) on the caps, which must meet."""
+    part = trimesh.creation.cylinder(radius=1, height=8, sections=200)
+    k = brentq(lambda k: 1 / np.tan(4 * k) - j1(k) / j0(k), 0.2, 0.39)
+    assert Mesh(part.vertices, part.faces).eigenvalues(2)[1] == pytest.approx(k**2, rel=1e-3)
+
+
+def test_a_slit_stays_open_unless_it_is_to_be_joined():
+    """The first mode changes its sign across the slit. So it is that of the upper half, held at 0
+    on the other half of the axis, which finite differences give."""
+
+    def by_differences(n):
+        line = diags(
+            [-1, np.r_[1, np.full(2 * n - 2, 2.0), 1], -1], [-1, 0, 1], (2 * n, 2 * n)
+        ).tolil()
+        short, held = line[:n, :n], np.zeros((n, 2 * n))
+        short[-1, -1], held[0, :n] = 1, 2
+        return n**2 * eigsh(kronsum(line, short) + diags(held.ravel()), 1, sigma=0)[0][0]
+
+    with pytest.warns(ManifoldWarning, match="has a slit.*join_twins=True"):
+        slit = Mesh(*SLIT)
+    assert slit.eigenvalues(2)[1] == pytest.approx(
+        2 * by_differences(80) - by_differences(40), rel=slit.accuracy(2)
+    )
+    whole = Mesh(*SLIT, join_twins=True)
+    assert whole.eigenvalues(2)[1] == pytest.approx(pi**2 / 4, rel=1e-3)
+    assert (slit.seams, slit.slits, whole.seams, whole.slits) == (0, 1, 1, 0)
+    assert "slits kept" in repr(slit) and "seams joined" in repr(whole)
+    with pytest.raises(ValueError, match="join_twins must be"):
+        Mesh(*SLIT, join_twins="no")
+
+
+def test_a_seam_between_pieces_closes_with_the_one_that_meets_it():
+    ring = [[np.cos(a), np.sin(a)] for a in np.linspace(0, 2 * pi, 7)]
+    side = [[*x, h] for x in ring for h in (0, 1)]
+    faces = [*(2 * np.arange(6)[:, None] + [0, 2, 3, 1]), range(14, 20), range(20, 26)]
+    points = [*side, *side[:12:2], *side[1:12:2]]
+    assert not Mesh(points, faces).has_boundary
+    with pytest.raises(ValueError, match="3 pieces"):
+        Mesh(points, faces, join_twins=False)
+
+
+def test_corners_that_only_touch_are_not_joined():
+    points = [[0, 0, 0], [1, 0, 0], [2, 1, 0], [1, 2, 1], [0, 1, 0], [0, 0, 0]]
+    strip = Mesh(points, [[0, 1, 2], [1, 2, 3], [1, 3, 4], [3, 4, 5]], join_twins=True)
+    assert len(np.unique(strip.faces)) == 6
+
+
+@pytest.mark.parametrize("pose", range(40))
+def test_a_concave_polygon_keeps_its_area_in_any_pose(pose):
+    outline = [[2, 0], [2, 1], [1, 1], [1, 2], [0, 2], [0, 1], [0, 0], [1, 0]]
+    turned = Rotation.random(random_state=pose).apply(np.pad(outline, ((0, 0), (0, 1))))
+    mesh = Mesh(turned.round(4), [np.roll(range(8), pose)[:: (-1) ** (pose // 8)]])
+    assert mesh.volume == pytest.approx(3, rel=1e-3)
+    if pose % 7 == 0:
+        assert mesh.eigenvalues(2)[1] == pytest.approx(1.475622, rel=1e-3)
+
+
+def test_a_polygon_may_reach_a_hole_along_an_edge():
+    points = [*np.multiply(SQUARE, 3), *np.add(SQUARE, 1)]
+    assert Mesh(points, [[0, 1, 2, 3, 0, 4, 7, 6, 5, 4]]).volume == pytest.approx(8)
 
 
 def test_the_heat_kernel_of_a_square_is_that_of_two_intervals():
@@ -103,78 +211,6 @@ def test_it_keeps_its_contract_in_a_product_and_a_pickle():
         mesh.eigenfunctions([[0.5, 0.5, 0.1]], 3)
 
 
-def obj(corner="{}", faces=QUADS):
-    lines = ["v {} {} {}".format(*x) for x in CORNERS] + ["vt 0 0", "vt 1 0", "vn 0 0 1"]
-    for place, face in enumerate(faces):
-        lines.append("f " + " ".join(corner.format(k + 1, place % 2 + 1) for k in face))
-    return "\n".join(lines) + "\n"
-
-
-def off(faces=QUADS):
-    rows = [*CORNERS, *([len(face), *face] for face in faces)]
-    return f"OFF\n8 {len(faces)} 0\n" + "".join(" ".join(map(str, x)) + "\n" for x in rows)
-
-
-def ply(faces=QUADS):
-    return (
-        "ply\nformat ascii 1.0\nelement vertex 8\n"
-        + "".join(f"property float {x}\n" for x in "xyz")
-        + f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n"
-        + off(faces).split("\n", 2)[2]
-    )
-
-
-def exported(kind):
-    return trimesh.creation.box().export(file_type=kind)
-
-
-MIXED = [[0, 1, 3], [0, 3, 2], *QUADS[1:]]
-FILES = {
-    "quads.obj": obj,
-    "seams.obj": lambda: obj("{}/{}"),
-    "normals.OBJ": lambda: obj("{}/{}/1", MIXED),
-    "relative.obj": lambda: obj(faces=np.array(QUADS) - 9),
-    "materials.obj": lambda: "mtllib gone.mtl\n" + obj().replace("\nf 3", "\nusemtl red\nf 3"),
-    "windows.obj": lambda: "\ufeff" + obj().replace("\n", " # é\r\n"),
-    "tabs.obj": lambda: obj().replace("f 1 ", "  f\t1\t"),
-    "mixed.off": lambda: off(MIXED),
-    "quads.ply": ply,
-    "binary.ply": lambda: exported("ply"),
-    "binary.stl": lambda: exported("stl"),
-    "text.stl": lambda: exported("stl_ascii"),
-}
-
-
-def written(folder, name, content):
-    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder / name
-
-
-@pytest.mark.parametrize("name", FILES)
-def test_each_file_is_the_closed_cube(tmp_path, name):
-    cube = Mesh.read(written(tmp_path, name, FILES[name]()))
-    assert (cube.vertices.shape, cube.faces.shape) == ((8, 3), (12, 3))
-    assert cube.volume == pytest.approx(6) and not cube.has_boundary
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("cloud.obj", obj(faces=[]), "cloud.obj: the mesh has no faces"),
-        ("nan.obj", obj().replace("v 1 1 1", "v nan 1 1"), "NaN"),
-        ("beyond.obj", obj() + "f 1 2 99\n", "damaged"),
-        ("short.off", off()[:-10], "ends early, with 5 of 6 faces"),
-        ("short.ply", ply()[:-10], "ends early, with 5 of 6 faces"),
-        ("large.off", "OFF\n200000 400000 0\n", "over 300,000 triangles"),
-        ("words.ply", "hello", "no PLY file"),
-        ("scene.glb", "", r"\.obj, \.off, \.ply, \.stl"),
-    ],
-)
-def test_a_bad_file_is_refused_by_name(tmp_path, name, content, message):
-    with pytest.raises(ValueError, match=message):
-        Mesh.read(written(tmp_path, name, content))
-
-
 @pytest.mark.parametrize(
     ("vertices", "faces", "message"),
     [
@@ -186,7 +222,9 @@ def test_a_bad_file_is_refused_by_name(tmp_path, name, content, message):
             [[0, 1, 2], [1, 2, 3], [1, 3, 4], [3, 4, 0]],
             "pinched at the vertex",
         ),
-        ([[3, 0], [3, 1], [1, 1], [1, 4], [0, 4], [0, 0]], [range(6)], "not convex"),
+        ([[0, 0], [2, 1], [2, 0], [0, 2]], [range(4)], "crosses itself"),
+        (SQUARE, [[0, 1, 2], [0, 1, 2]], "lie on each other"),
+        (np.multiply(SQUARE, 1j), [range(4)], "not complex"),
         (CORNERS, np.empty((0, 3), int), "no faces"),
         (CORNERS, np.add(QUADS, 1), "from 0 to 7; one is 8"),
         (CORNERS, [[0, 1]], "three or more"),

@@ -166,3 +166,9 @@ def band(a, w):
 def test_a_refusal_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_complex_values_are_refused():
+    """Their real part alone would be another shape."""
+    with pytest.raises(ValueError, match="embed must be real, not complex"):
+        Parametric(lambda u: np.hstack([np.exp(1j * u), sin(u)]), [(0, 2 * pi)], [True])

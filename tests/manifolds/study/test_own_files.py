@@ -11,6 +11,7 @@ from judging import stored_lines
 from manifolds import _user_files
 from manifolds.experiments import command
 from manifolds.study import load_run
+from manifolds.study._run.own_objects import own_case
 
 SHAPES = "from manifolds import Circle, Product  # φ, ψ\n\nring = Circle(2.0)\n"
 ESTIMATORS = """from manifolds.learning import DiffusionMaps
@@ -128,6 +129,14 @@ def test_a_mistake_in_a_mesh_gets_one_line(run, capsys, name, message):
     assert run(f"eigenvalues --manifold {name}") == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line and not Path("out").exists()
+
+
+def test_the_command_says_that_it_kept_a_slit(run, capsys):
+    pytest.importorskip("igl")
+    places = "".join(f"v {x} {y} 0\n" for x, y in [(0, 0), (1, 0), (-1, 1), (-1, -1), (1, 0)])
+    Path("slit.obj").write_text(f"{places}f 1 2 3\nf 1 3 4\nf 1 4 5\n")
+    assert own_case("slit.obj").manifold.slits == 1
+    assert "lips of a slit (pairs: 1)" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from scipy.optimize import nnls
 
 from manifolds._common import Array
 from manifolds.geometry._bases import gauss_legendre
-from manifolds.geometry._mesh_surface import areas, edge_lengths
+from manifolds.geometry._meshes.surface import areas, edge_lengths
 
 _DEGREE, _KEPT = 4, 30  # a cell keeps at most 35 nodes, and a flat one 15
 _MONOMIALS = np.array(list(combinations_with_replacement(range(4), _DEGREE)))

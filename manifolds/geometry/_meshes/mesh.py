@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manifolds._common import Array, require_extra
-from manifolds.geometry._mesh_files import mesh_bytes, parse_mesh
-from manifolds.geometry._mesh_quadrature import surface_rule
-from manifolds.geometry._mesh_surface import areas, as_surface
+from manifolds._common import Array, require_extra, warn
+from manifolds.geometry._meshes.files import CUT_SHORT, mesh_bytes, parse_mesh
+from manifolds.geometry._meshes.polygons import Polygons
+from manifolds.geometry._meshes.quadrature import surface_rule
+from manifolds.geometry._meshes.surface import areas, as_surface
 from manifolds.geometry._solved import Solved
 from manifolds.geometry._spectrum import Spectrum
 
 if TYPE_CHECKING:
-    from manifolds.geometry._mesh_spectrum import Locator
+    from manifolds.geometry._meshes.spectrum import Locator
 
 _NEAR = 1e-4  # of the surface's size, √area: how far off it a point may lie
 
@@ -32,16 +33,24 @@ class Mesh(Solved):
     Parameters
     ----------
     vertices : array (V, 3) or (V, 2)
-        Those that coincide are joined, as across the seams of a texture.
+        Their places.
     faces : array (F, 3), or a sequence of polygons
-        Indices of vertices, from 0. A polygon is cut into a fan of triangles from its first
-        corner, and there may be 300,000 triangles. They must form one piece, with no edge in more
-        than two. It need not be orientable.
+        Indices of vertices, from 0. A polygon may be concave, and there may be 300,000 triangles
+        in all. They must form one piece, with no edge in more than two. It need not be orientable.
+    join_twins : bool or "auto", default "auto"
+        Two free edges that lie on each other are twins: the sides of a seam, or the lips of a slit.
+        True joins them all, and False none. "auto" joins a line of them if the surface would
+        otherwise fall into pieces, or if a file gives its sides different texture coordinates or
+        normals. It warns if it leaves a slit.
 
     Attributes
     ----------
-    vertices, faces : ndarray (V, 3) and (F, 3)
-        The triangles that are used, renumbered.
+    vertices : ndarray (V, 3)
+        All that were given, in their order. From an STL file, the distinct ones as they first come.
+    faces : ndarray (F, 3)
+        The triangles. Of vertices that were joined, they use the first.
+    seams, slits : int
+        The numbers of pairs of twin edges that were joined, and that were left apart.
 
     Examples
     --------
@@ -55,21 +64,35 @@ class Mesh(Solved):
 
     _negligible = 10.0  # the rest is a twentieth of the spectrum's own error
 
-    def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
+    def __init__(
+        self, vertices: ArrayLike, faces: ArrayLike, *, join_twins: bool | str = "auto"
+    ) -> None:
         require_extra("Mesh", "mesh", ImportError)
         super().__init__()
-        self.vertices, self.faces, self._has_boundary = as_surface(vertices, faces)
+        if not isinstance(join_twins, bool | np.bool_) and str(join_twins) != "auto":
+            raise ValueError(f"join_twins must be True, False or 'auto', got {join_twins!r}")
+        polygons = faces if isinstance(faces, Polygons) else Polygons.of(vertices, faces)
+        surface = as_surface(polygons, join_twins)
+        self.vertices, self.faces, self._has_boundary, self.seams, self.slits = surface
         self.vertices.flags.writeable = self.faces.flags.writeable = False
         self._name = f"{len(self.faces)} faces"
+        if self.slits and join_twins == "auto":
+            warn(
+                f"the mesh has a slit: {self.slits} of its free edges lie on another that has "
+                "vertices of its own. To close it, as a seam, give Mesh or Mesh.read "
+                "join_twins=True; to keep it without this warning, join_twins=False"
+            )
 
     @classmethod
-    def read(cls, path: str | PathLike[str]) -> Self:
+    def read(cls, path: str | PathLike[str], *, join_twins: bool | str = "auto") -> Self:
         """The surface in a file.
 
         Parameters
         ----------
         path : str or path
-            An OBJ, OFF, PLY or STL file of at most 100 MB. Colours and textures are ignored.
+            An OBJ, OFF, PLY or STL file of at most 100 MB. Colours are ignored.
+        join_twins : bool or "auto", default "auto"
+            As in `Mesh`. An STL file has no indices, so "auto" joins all its twins.
 
         Returns
         -------
@@ -87,7 +110,7 @@ class Mesh(Solved):
         ...     Mesh.read(file).volume
         3.0
         """
-        return cls._from_bytes(Path(path).name, mesh_bytes(Path(path)))
+        return cls._from_bytes(Path(path).name, mesh_bytes(Path(path)), join_twins)
 
     def accuracy(self, count: int, alpha: float = 1.0) -> float:
         """How far the solved eigenvalues can be trusted.
@@ -112,7 +135,8 @@ class Mesh(Solved):
         return self._checked_spectrum(count, alpha).accuracy
 
     def __repr__(self) -> str:
-        return f"Mesh({self._name})"
+        twins = [", seams joined"] * bool(self.seams) + [", slits kept"] * bool(self.slits)
+        return f"Mesh({self._name}{''.join(twins)})"
 
     @property
     def dim(self) -> int:
@@ -127,11 +151,15 @@ class Mesh(Solved):
         return self._has_boundary
 
     @classmethod
-    def _from_bytes(cls, name: str, content: bytes) -> Self:
+    def _from_bytes(cls, name: str, content: bytes, join_twins: bool | str = "auto") -> Self:
+        may_go_on = False
         try:
-            mesh = cls(*parse_mesh(name, content))
+            polygons, may_go_on = parse_mesh(name, content)
+            mesh = cls(polygons.points, polygons, join_twins=join_twins)  # type: ignore[arg-type]
         except ValueError as error:
-            raise ValueError(f"{name}: {error}") from error
+            raise ValueError(f"{name}: {f'{CUT_SHORT}. As it is, ' * may_go_on}{error}") from error
+        if may_go_on and mesh.has_boundary:
+            raise ValueError(f"{name}: {CUT_SHORT}")
         mesh._name = name
         return mesh
 
@@ -176,7 +204,7 @@ class Mesh(Solved):
         return nodes.copy(), weights.copy()
 
     def _solve(self, count: int, alpha: float, time: float) -> Spectrum:
-        from manifolds.geometry._mesh_spectrum import mesh_spectrum
+        from manifolds.geometry._meshes.spectrum import mesh_spectrum
 
         area = self.volume
         found = mesh_spectrum(self._standard(self.vertices), self.faces, count, time / area)
@@ -190,7 +218,7 @@ class Mesh(Solved):
 # These are kept outside the mesh, which can then be pickled.
 @lru_cache(maxsize=8)
 def _locator(mesh: Mesh) -> "Locator":
-    from manifolds.geometry._mesh_spectrum import Locator
+    from manifolds.geometry._meshes.spectrum import Locator
 
     return Locator(mesh._standard(mesh.vertices), mesh.faces)
 
