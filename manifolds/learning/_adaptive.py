@@ -10,6 +10,7 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from manifolds._common import Array, check_count, warn
+from manifolds.learning._augmenting import Augment, Seed, ViewMaker
 from manifolds.learning._constants import NEIGHBOURS
 from manifolds.learning._copies import Rows, first_copies
 from manifolds.learning._diagnosis import Diagnosis, diagnosis_of
@@ -43,6 +44,8 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         "precomputed", X holds distances. If it is sparse, only its stored entries are neighbours.
         Past 10,000 rows of over 15 coordinates, Euclidean neighbours are sought along principal
         axes first, if that finds 98% of those of 128 rows.
+    augment, n_views, random_state
+        As in `DiffusionMaps`: a function that makes random views, their number and their seed.
     verbose : bool, default False
         Show a progress bar on the standard error stream.
 
@@ -69,11 +72,17 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         n_neighbors: int = NEIGHBOURS,
         metric: Metric = "euclidean",
         *,
+        augment: Augment | None = None,
+        n_views: int | None = None,
+        random_state: Seed = 0,
         verbose: bool = False,
     ) -> None:
         self.n_components = n_components
         self.n_neighbors = n_neighbors
         self.metric = metric
+        self.augment = augment
+        self.n_views = n_views
+        self.random_state = random_state
         self.verbose = verbose
 
     def fit(self, X: ArrayLike, y: object = None, **refused: object) -> Self:
@@ -105,7 +114,9 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         _refuse(refused)
         count = check_count("n_components", self.n_components)
         check_count("n_neighbors", self.n_neighbors)
-        points = self._points(X)
+        if (maker := ViewMaker.of(self)).augment and self.metric == "precomputed":
+            raise ValueError("augment needs the samples, and X holds only their distances")
+        points = self._points(maker.for_fit(X, "X") if maker.augment else X)
         if isinstance(points.rows, np.ndarray):
             check_layout(Views(*points))
         check_components(count, m := len(points.counts))
@@ -130,7 +141,8 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             )
 
         validate_data(self, named_part(X, "X"), skip_check_array=True, ensure_2d=False)
-        self.n_features_in_, self._n_features_out = points.rows.shape[1], count
+        self._maker, self._features = maker, points.rows.shape[1]
+        self.n_features_in_, self._n_features_out = maker.columns(self._features), count
         self.eigenvalues_, self.embedding_ = np.r_[0.0, walk.speeds], walk.vectors[samples]
         self.stationary_ = (walk.stationary / copies[order])[samples]
         self._walk, self._rows = walk, firsts[order]
@@ -183,8 +195,9 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         """
         check_is_fitted(self)
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
-        queries = self._points(X)
-        check_features(self, queries.rows.shape[1], self.n_features_in_)
+        maker = self._maker
+        queries = self._points(maker.for_query(X, self, self._features) if maker.augment else X)
+        check_features(self, queries.rows.shape[1], self._features)
         return self._walk.at(self._among_fitted(queries))
 
     def diagnose(self) -> Diagnosis:
@@ -240,7 +253,7 @@ class AdaptiveDiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             return points._replace(rows=points.rows[:, self._columns])
         return points
 
-    def _points(self, X: ArrayLike) -> Points:
+    def _points(self, X: ArrayLike | Views) -> Points:
         if sparse.issparse(X):
             rows = sparse.csr_array(check_array(X, "csr", dtype=float, copy=True, input_name="X"))
             points = Points(rows, np.ones(rows.shape[0], int))

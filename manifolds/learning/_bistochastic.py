@@ -3,13 +3,13 @@
 from hashlib import blake2b
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from manifolds._common import Array
+from manifolds.learning._augmenting import Augment, Seed
 from manifolds.learning._diffusion_maps import DiffusionMaps
 from manifolds.learning._fits import PapersFit
 from manifolds.learning._normalisation import Normalisation, Sinkhorn
-from manifolds.learning._views import Views, as_views
+from manifolds.learning._views import Views
 
 
 class BistochasticMaps(DiffusionMaps):
@@ -26,7 +26,7 @@ class BistochasticMaps(DiffusionMaps):
     bandwidth : float or "auto", default "auto"
         t in exp(-|x - y|² / t). Under heavy noise the best lies far below every squared distance.
         With "auto", the fit is our best estimate of the same limit, as in `DiffusionMaps`.
-    diffusion_time, debias, solver, tol, verbose
+    diffusion_time, debias, solver, tol, augment, n_views, random_state, verbose
         As in `DiffusionMaps`, whose attributes and methods it also has. Under such noise the
         scaling hides the volume, so pass that to `eigenfunctions` and `heat_kernel`.
 
@@ -52,6 +52,9 @@ class BistochasticMaps(DiffusionMaps):
         debias: bool | str = "auto",
         solver: str = "auto",
         tol: float = 1e-4,
+        augment: Augment | None = None,
+        n_views: int | None = None,
+        random_state: Seed = 0,
         verbose: bool = False,
     ) -> None:
         self.n_components = n_components
@@ -60,19 +63,22 @@ class BistochasticMaps(DiffusionMaps):
         self.debias = debias
         self.solver = solver
         self.tol = tol
+        self.augment = augment
+        self.n_views = n_views
+        self.random_state = random_state
         self.verbose = verbose
 
     def _normalisation(self) -> Normalisation:
         return Sinkhorn()
 
-    def _extended(self, X: ArrayLike | Views) -> Array:
+    def _placed(self, queries: Views) -> Array:
         """A fitted sample keeps its coordinates. As a query it would have its weight with itself,
         which under noise swamps all the others."""
-        found, views = super()._extended(X), self._fit.views
+        found, views = super()._placed(queries), self._fit.views
         if views is None or not isinstance(self._fit, PapersFit):
             return found
         fitted = {x: i for i, x in enumerate(_digests(views))}
-        for row, digest in enumerate(_digests(as_views(X, "X"))):
+        for row, digest in enumerate(_digests(queries)):
             if digest in fitted:
                 found[row] = self._vectors[self._weighting.rows[fitted[digest]]]
         return found

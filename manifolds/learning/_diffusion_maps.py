@@ -23,6 +23,7 @@ from manifolds._common import (
     quietly,
     warn,
 )
+from manifolds.learning._augmenting import Augment, Seed, ViewMaker
 from manifolds.learning._bandwidth import choose_bandwidth, warn_of_masses
 from manifolds.learning._corrected.estimate import Estimate, OnCells, best_estimate
 from manifolds.learning._corrected.intervals import intervals
@@ -46,7 +47,7 @@ from manifolds.learning._solvers.choice import (
     precomputed_method,
 )
 from manifolds.learning._solvers.interface import Method
-from manifolds.learning._views import Views, as_views, check_components, check_features, named_part
+from manifolds.learning._views import Views, check_components, named_part
 from manifolds.learning._weighting import Weighting
 
 
@@ -95,6 +96,13 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     affinity : {"gaussian", "precomputed"}, default "gaussian"
         "precomputed" fits to W itself, dense or sparse. `bandwidth` must then be the t of that W,
         which sets the scale of the eigenvalues and of the volume.
+    augment : callable, optional
+        `augment(X, rng)` gives one random view of each sample, with a NumPy generator. X then holds
+        samples of any shape, such as images, and so do queries. It is passed as a copy, in floats.
+    n_views : int, optional
+        How many views `augment` makes of each sample; by default 8.
+    random_state : int, Generator or None, default 0
+        Seeds that generator. A fitted estimator gives the same result for the same array.
     verbose : bool, default False
         Show a progress bar on the standard error stream.
 
@@ -125,7 +133,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     array([0., 1., 1., 4., 4.])
     """
 
-    verbose = False  # for a subclass whose own arguments leave it out
+    # For a subclass whose own arguments leave these out.
+    augment: Augment | None = None
+    n_views: int | None = None
+    verbose = False
 
     def __init__(
         self,
@@ -139,6 +150,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
+        augment: Augment | None = None,
+        n_views: int | None = None,
+        random_state: Seed = 0,
         verbose: bool = False,
     ) -> None:
         self.n_components = n_components
@@ -150,6 +164,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
+        self.augment = augment
+        self.n_views = n_views
+        self.random_state = random_state
         self.verbose = verbose
 
     def fit(
@@ -166,7 +183,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         ----------
         X : array (m, n, D) or (m, D), a list of m arrays (nᵢ, D), or W (m, m)
             The views of m samples, where points (m, D) count as one view each; or the weights, if
-            they are precomputed.
+            they are precomputed. With `augment`, the samples themselves.
         y : ignored
             It is there for scikit-learn's pipelines.
         n_views : int, optional
@@ -192,9 +209,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         array([0., 1., 1.])
         """
         self._check_parameters(n_views)
-        named = named_part(X, "X")
+        named, maker = named_part(X, "X"), ViewMaker.of(self)
         with showing_progress(self.verbose, type(self).__name__):
-            given = self._read(X, sample_weight, n_views)
+            given = self._read(X, sample_weight, n_views, maker)
             fit = self._corrected_fit(given) if self._is_corrected else self._papers_fit(given)
         weighting, decay = given.weighting, np.exp(-self.diffusion_time * fit.eigenvalues)
         warn_of_fading(fit.eigenvalues[fit.pieces - 1 :], self.diffusion_time, fit.bandwidth)
@@ -203,12 +220,15 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             vectors[weighting.unused] = fit.at(given.unused, "rows of weight 0")
 
         validate_data(self, named, skip_check_array=True, ensure_2d=False)  # for the names
-        self.n_features_in_ = len(vectors) if fit.views is None else fit.views.features
+        self.n_features_in_ = (
+            len(vectors) if fit.views is None else maker.columns(fit.views.features)
+        )
         self.bandwidth_, self.solver_ = fit.bandwidth, fit.solver
         self.eigenvalues_ = np.concatenate([[0.0], fit.eigenvalues])
         self.embedding_ = vectors * decay
         self.stationary_ = weighting.at_rows(fit.stationary) * weighting.shares
         self._fit: Fit = fit
+        self._maker = maker
         self._decay, self._weighting, self._vectors = decay, weighting, vectors
         self._n_features_out = self.n_components
         return self
@@ -467,7 +487,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         4.0
         """
         self._check_parameters(None)
-        given = self._read(X, sample_weight, None)
+        given = self._read(X, sample_weight, None, ViewMaker.of(self))
         loops = self.self_loops and not self._is_corrected
         methods, normalisation = self._methods_for(given, loops), self._normalisation()
         return apply_laplacian(methods, normalisation, loops, values, given.weighting, given.unused)
@@ -541,8 +561,9 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         if self._fit.views is None:
             return self._fit.at(X, "queries")
-        queries = as_views(X, "X")
-        check_features(self, queries.features, self.n_features_in_)
+        return self._placed(self._maker.for_query(X, self, self._fit.views.features))
+
+    def _placed(self, queries: Views) -> Array:
         return self._fit.at(queries, "queries")
 
     def _modes_at(self, X: ArrayLike | Views) -> Array:
@@ -604,10 +625,12 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 warn_of_masses(given.views, masses, methods[0].kernel.bandwidth)
         return methods
 
-    def _read(self, X: ArrayLike, sample_weight: ArrayLike | None, n_views: int | None) -> _Input:
+    def _read(
+        self, X: ArrayLike, sample_weight: ArrayLike | None, n_views: int | None, maker: ViewMaker
+    ) -> _Input:
         if self._precomputed:
             return self._read_precomputed(X, sample_weight, n_views)
-        given = as_views(X, "X")
+        given = maker.for_fit(X, "X")
         weighting = Weighting.of(sample_weight, len(given), given)
         views = given.take(weighting.rows)  # a copy
         check_layout(views)
@@ -651,8 +674,15 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             raise ValueError(f"self_loops must be True or False, got {self.self_loops!r}")
         if not isinstance(self.debias, bool | np.bool_) and str(self.debias) != "auto":
             raise ValueError(f"debias must be True or False, or 'auto', got {self.debias!r}")
+        if self.augment is not None and self._precomputed:
+            raise ValueError(
+                "augment needs the samples, and a precomputed W has only their weights"
+            )
         if n_views is not None and check_count("n_views", n_views) and not self._precomputed:
-            raise ValueError("n_views goes with affinity='precomputed'; X itself has the views")
+            raise ValueError(
+                "in fit, n_views goes with affinity='precomputed'; X itself has the views. For "
+                "those of augment, give it to the estimator"
+            )
 
 
 def _if_given(sample_weight: object) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Wang's Algorithm 1 (arXiv 2211.00460), as a scikit-learn transformer."""
 
+from manifolds.learning._augmenting import Augment, Seed
 from manifolds.learning._diffusion_maps import DiffusionMaps
 
 
@@ -15,7 +16,7 @@ class LaplacianEigenmaps(DiffusionMaps):
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
         t in exp(-|x - y|² / t). With "auto", the fit is our best estimate of that limit.
-    self_loops, debias, solver, tol, affinity, verbose
+    self_loops, debias, solver, tol, affinity, augment, n_views, random_state, verbose
         As in `DiffusionMaps`, whose attributes and methods it also has.
 
     Examples
@@ -40,6 +41,9 @@ class LaplacianEigenmaps(DiffusionMaps):
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
+        augment: Augment | None = None,
+        n_views: int | None = None,
+        random_state: Seed = 0,
         verbose: bool = False,
     ) -> None:
         self.n_components = n_components
@@ -49,4 +53,7 @@ class LaplacianEigenmaps(DiffusionMaps):
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
+        self.augment = augment
+        self.n_views = n_views
+        self.random_state = random_state
         self.verbose = verbose

@@ -9,6 +9,7 @@ from sklearn.utils import Tags, check_array, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from manifolds._common import Array, check_count, check_positive, check_unmasked, quietly
+from manifolds.learning._augmenting import Augment, Seed, ViewMaker
 from manifolds.learning._bandwidth import choose_bandwidth
 from manifolds.learning._diffusion_maps import DiffusionMaps
 from manifolds.learning._layout import check_layout, check_same_space
@@ -16,8 +17,6 @@ from manifolds.learning._process import Process, most_likely
 from manifolds.learning._spectrum import rates
 from manifolds.learning._views import (
     Views,
-    as_views,
-    check_features,
     check_same_columns,
     named_part,
 )
@@ -54,6 +53,8 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         Of the heat kernel, in the squared units of X. The function is smooth over about its root.
     noise : float or "auto", default "auto"
         The standard deviation of the noise in a label of weight 1.
+    augment, n_views, random_state
+        As in `DiffusionMaps`: a function that makes random views, their number and their seed.
 
     Attributes
     ----------
@@ -81,11 +82,17 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         bandwidth: float | str = "auto",
         time: float | str = "auto",
         noise: float | str = "auto",
+        augment: Augment | None = None,
+        n_views: int | None = None,
+        random_state: Seed = 0,
     ) -> None:
         self.n_components = n_components
         self.bandwidth = bandwidth
         self.time = time
         self.noise = noise
+        self.augment = augment
+        self.n_views = n_views
+        self.random_state = random_state
 
     def fit(
         self,
@@ -131,7 +138,8 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
         check_unmasked("y", y)
-        views = labelled = as_views(X, "X")
+        maker = ViewMaker.of(self)
+        views = labelled = maker.for_fit(X, "X")
         labels = check_array(
             column_or_1d(y, warn=True), dtype=float, ensure_2d=False, input_name="y"
         )
@@ -147,7 +155,7 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         if unlabelled is not None:
             named = named_part(X, "X"), named_part(unlabelled, "unlabelled")
             check_same_columns(*named, "X and unlabelled")
-            views = _joined(labelled, as_views(unlabelled, "unlabelled"))
+            views = _joined(labelled, maker.for_fit(unlabelled, "unlabelled"))
         if len(views) < 3:
             raise ValueError(f"a heat kernel needs at least 3 samples, got n_samples={len(views)}")
         check_layout(views)
@@ -168,7 +176,11 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
 
         validate_data(self, named_part(X, "X"), skip_check_array=True, ensure_2d=False)
         self._best = best = max(found, key=lambda each: each.process.log_likelihood)
-        self.n_features_in_, self._offset = views.features, offset
+        self.n_features_in_, self._offset, self._maker = (
+            maker.columns(views.features),
+            offset,
+            maker,
+        )
         self.bandwidth_, self.log_marginal_likelihood_ = (
             best.maps.bandwidth_,
             best.process.log_likelihood,
@@ -206,9 +218,8 @@ class HeatKernelRegressor(RegressorMixin, BaseEstimator):
         """
         check_is_fitted(self)
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
-        queries, (maps, used, process) = as_views(X, "X"), self._best
-        check_features(self, queries.features, self.n_features_in_)
-        modes = maps._modes_at(queries)[:, used]
+        maps, used, process = self._best
+        modes = maps._modes_at(self._maker.for_query(X, self, maps.n_features_in_))[:, used]
         mean = self._offset + modes @ process.mean
         return (mean, np.linalg.norm(modes @ process.spread, axis=1)) if return_std else mean
 

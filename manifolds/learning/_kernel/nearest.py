@@ -54,9 +54,10 @@ def index_of(rows: Rows, count: int, metric: Metric = "euclidean") -> Index:
         if features <= TREE_UP_TO:
             return _Tree(rows)
         sizes = [_AXES * 2**i for i in range(3) if 2 * _AXES * 2**i <= features] or [features]
-        if m > max(EXACT_UP_TO, 20 * count) and (
-            shortlist := _tested_shortlist(rows, count, sizes)
-        ):
+        # Keeping a shortlist in order takes time as the square of its length, and one such step as
+        # long as about 50 of the products in an exact search.
+        pays = m > EXACT_UP_TO and m * features > 50 * (_LISTED * count) ** 2
+        if pays and (shortlist := _tested_shortlist(rows, count, sizes)):
             return shortlist
     return _Searched(rows, metric)
 
