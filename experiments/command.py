@@ -168,6 +168,61 @@ def report(folder: Path, jobs: Jobs = None) -> None:
     raise typer.Exit(exit_status(PROGRAM, lambda: report_study(folder, jobs)))
 
 
+@app.command()
+def embed(
+    file: Annotated[Path, typer.Argument(help="CSV, NPY or NPZ, with a row for each sample.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="[default: results/NAME, for NAME.csv]")
+    ] = None,
+    components: Annotated[int, typer.Option(min=1, help="How many coordinates to find.")] = 2,
+    colour: Annotated[
+        str | None,
+        typer.Option(
+            "--colour",
+            "--color",
+            metavar="COLUMN",
+            help="Colour the picture by this. [default: the first text column of 2 to 20 classes]",
+        ),
+    ] = None,
+    views: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Rows that agree in this are views of one sample."),
+    ] = None,
+    text: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="Carry this through, and do not fit it; may be repeated."
+        ),
+    ] = None,
+    numbers: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Fit this, whatever it seems to be; may be repeated."),
+    ] = None,
+    header: Annotated[
+        bool | None,
+        typer.Option("--header/--no-header", help="Whether a first row of numbers is the header."),
+    ] = None,
+    skip: Annotated[int, typer.Option(min=0, help="Lines above the header, such as a title.")] = 0,
+    separator: Annotated[
+        str | None, typer.Option(help="Between cells. [default: what pandas finds in the header]")
+    ] = None,
+    decimal: Annotated[str, typer.Option(help="The decimal mark: . or ,")] = ".",
+    array: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The array to fit, of several in an NPZ.")
+    ] = None,
+) -> None:
+    """Fit the default estimator to a table, and write its coordinates, eigenvalues and a page."""
+    from manifolds.study._embed.fitting import embed_file
+    from manifolds.study._embed.table import Options
+    from manifolds.study._run.commands import exit_status
+
+    options = Options(
+        colour, views, text or [], numbers or [], header, skip, separator, decimal, array
+    )
+    folder = out or Path("results", file.stem)
+    raise typer.Exit(exit_status(PROGRAM, lambda: embed_file(file, folder, components, options)))
+
+
 def main(experiment: str | None = None) -> NoReturn:
     """Run the command or, given an experiment's name, `run` for it."""
     sys.exit(invoke([*(["run", experiment] if experiment else []), *sys.argv[1:]]))

@@ -33,9 +33,11 @@ def run_examples(page):
 
 def test_the_readmes_example_manifolds_get_a_report_and_its_test_passes(tmp_path):
     """Its commands, at the smallest sizes. `test_extending` judges such a tube and such a mesh."""
-    (_, code), (_, mesh, tube) = blocks("README.md", "python"), blocks("README.md", "sh")
+    (_, code), (_, table, mesh, tube) = blocks("README.md", "python"), blocks("README.md", "sh")
     (tmp_path / "tube.py").write_text(code, "utf-8")
     trimesh.creation.box().export(tmp_path / "shape.obj")
+    np.savetxt(tmp_path / "cells.csv", Sphere().sample(300, rng=0).views[:, 0], delimiter=",")
+    assert shell(tmp_path, table).rstrip().endswith("results/cells/embedding.html")
     test, run = tube.splitlines()
     assert "1 passed" in shell(tmp_path, test)
     shell(tmp_path, f"{run} --preset smoke --jobs 1")
@@ -61,6 +63,7 @@ def test_own_data_reaches_the_spheres_heat_kernel():
     names = run_examples("docs/estimators.md")
     assert names["diagnosis"].advice == [] and names["coordinates"].shape == (1797, 10)
     assert abs(names["mean"] - names["X"][400:, 2]).mean() < 0.05
+    assert names["scores"][0] > 0.75 and names["scores"][1] < 0.5
     truth = Sphere().heat_kernel(names["X"][:2], names["X"], 0.5)
     assert heat_kernel_error(names["kernel"], truth) < 0.1 and names["model"].dimension_ == 2
 

@@ -31,7 +31,7 @@ def assess(
     for a section whose figure is missing."""
     findings = Findings.of(folder, record, rows)
     files: Files = {}
-    macros: Any = _templates("html").get_template("sections.html.jinja").module
+    macros: Any = templates("html").get_template("sections.html.jinja").module
     for section in record.sections:
         own, figure = rows_of(rows, section), folder / f"{section.name}.png"
         if redraw or (section.panels and not figure.is_file()):
@@ -64,7 +64,7 @@ def pages(run: Path, found: list[Findings], unfinished: Sequence[str]) -> Files:
 
 
 def page(name: str, **shown: object) -> str:
-    return _templates(name.rpartition(".")[2]).get_template(f"{name}.jinja").render(shown)
+    return templates(name.rpartition(".")[2]).get_template(f"{name}.jinja").render(shown)
 
 
 def _listed(record: Record, lines: list[Row]) -> list[Row]:
@@ -87,7 +87,7 @@ def _section_files(section: Section, rows: pd.DataFrame, lines: list[Row]) -> di
 
 
 @cache
-def _templates(language: str) -> Environment:
+def templates(language: str) -> Environment:
     """In either language, text is escaped unless it is marked as safe."""
     escaping: Any = {"autoescape": True} if language == "html" else {"finalize": _as_markdown}
     environment = Environment(
