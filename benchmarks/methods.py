@@ -20,6 +20,11 @@ def ours(points: np.ndarray, count: int, **options: object) -> Found:
     return model.eigenvalues_[1:], model.embedding_
 
 
+def compact(points: np.ndarray, count: int) -> Found:
+    """With 100 neighbours at every size."""
+    return ours(points, count, kernel="epanechnikov", bandwidth=400 / len(points))
+
+
 def adaptive(points: np.ndarray, count: int) -> Found:
     from manifolds.learning import AdaptiveDiffusionMaps
 
@@ -47,6 +52,30 @@ def arpack(points: np.ndarray, count: int) -> Found:
     kernel *= scale[:, None]
     values, vectors = eigsh(kernel, count + 1, which="LA", tol=1e-6)
     return 4 * (1 - values[-2::-1]) / T, vectors[:, -2::-1] / vectors[:, -1:]
+
+
+def graph(points: np.ndarray, count: int) -> Found:
+    """With the k of Calder and García Trillos. On the sphere it tends to 4π Δ."""
+    from manifolds.learning import GraphLaplacian
+
+    model = GraphLaplacian(count, n_neighbors=int(len(points) ** (2 / 3))).fit(points)
+    return model.eigenvalues_[1:] / (4 * np.pi), model.embedding_
+
+
+def plain_graph(points: np.ndarray, count: int) -> Found:
+    """The same, as their script solves it, but with the tree on all cores and to our tolerance."""
+    from scipy.sparse import csgraph, csr_array
+    from scipy.sparse.linalg import eigsh
+    from scipy.spatial import KDTree
+
+    m, k = len(points), int(len(points) ** (2 / 3))
+    listed = KDTree(points).query(points, k, workers=-1)[1].astype(np.int32)
+    ends = np.arange(m + 1, dtype=np.int32) * k
+    weights = csr_array((np.ones(m * k), listed.ravel(), ends))
+    weights.sort_indices()
+    laplacian = csgraph.laplacian(weights.maximum(weights.T)).tocsr()
+    values, vectors = eigsh(laplacian, count + 1, which="SM", tol=1e-4)
+    return 2 * m / k**2 * values[1:], vectors[:, 1:]
 
 
 def scikit_learn(points: np.ndarray, count: int, **options: object) -> Found:
@@ -106,6 +135,9 @@ METHODS = {
     "ours, the papers', untuned": ("", partial(ours, debias=False)),
     "ours, adaptive": ("", adaptive),
     "ours, adaptive, after PCA": ("", adaptive_after_pca),
+    "ours, k-NN graph": ("", graph),
+    "SciPy and ARPACK": ("", plain_graph),
+    "ours, Epanechnikov": ("", compact),
     "NumPy and ARPACK": ("", arpack),
     "scikit-learn, full kernel": ("", partial(scikit_learn, affinity="rbf", gamma=1 / T)),
     "scikit-learn, multigrid": ("", partial(scikit_learn, n_neighbors=15, eigen_solver="amg")),

@@ -93,6 +93,13 @@ def graphs(mnist: Path | None) -> Iterator[Figures]:
         yield row("60,000 MNIST images", *(fit(each, 60_000, mnist) for each in pair), most=1)
 
 
+def profiles(_: Path | None) -> Iterator[Figures]:
+    pair = (fit(each, 32_768) for each in ("ours, k-NN graph", "SciPy and ARPACK"))
+    yield row("32,768 points, k = 1,023", *pair, most=1)
+    pair = (fit("ours, Epanechnikov", m) for m in (400_000, 40_000))
+    yield row("400,000 points, beside 40,000", *pair)
+
+
 def sweep(_: Path | None) -> Iterator[Figures]:
     runs, program = [], Path(sys.executable).with_name("manifold-lab")
     for jobs in (2, 1):
@@ -104,7 +111,7 @@ def sweep(_: Path | None) -> Iterator[Figures]:
     yield row("manifold-lab run eigenvalues", *runs, 1 / 1.7)
 
 
-PARTS = {each.__name__: each for each in (untuned, graphs, wide, kernel, sweep)}
+PARTS = {each.__name__: each for each in (untuned, graphs, profiles, wide, kernel, sweep)}
 
 
 def main() -> None:

@@ -7,12 +7,7 @@ from manifolds.experiments import catalogue
 from manifolds.study._report.formats import markdown
 
 PAGE = Path(__file__).with_suffix(".md")
-HEADINGS = {
-    "wang": "Wang, arXiv 2211.00460",
-    "dww": "Dunson, Wu and Wu, arXiv 1912.05680",
-    "errata": "Errata",
-    "beyond": "Beyond the papers",
-}
+HEADINGS = {"errata": "Errata", "beyond": "Beyond the papers"}  # a paper's is in its folder
 OPENING = """<!-- Written by `make docs` from the files of the results. Edit those. -->
 
 # Where each result is tested
@@ -24,17 +19,19 @@ and figures in the folder NAME. [The full run](../results/full/README.md) has th
 
 
 def page() -> str:
-    by_folder: dict[str, list[str]] = {folder: [] for folder in HEADINGS}
+    by_folder: dict[str, list[str]] = {}
     for each in sorted(catalogue.results().values(), key=lambda each: each.group != "theorems"):
         file = catalogue.files()[each.name].relative_to(catalogue.ROOT)
         link = f"[{each.title}](../experiments/{file.as_posix()})"
         row = f"| {link} | `{each.name}` | {markdown(each.says)} |"
         by_folder.setdefault(file.parts[0], []).append(row)
     lines = [OPENING]
-    for folder, rows in by_folder.items():
-        lines += [f"## {HEADINGS.get(folder, folder)}", ""]
+    for folder, rows in sorted(by_folder.items(), key=lambda each: each[0] in HEADINGS):
+        package = vars(import_module(f"manifolds.experiments.{folder}"))
+        cited = (package.get("__doc__") or folder).partition("\n")[0].removesuffix(".")
+        lines += [f"## {HEADINGS.get(folder, cited)}", ""]
         lines += ["| Result | Name | Says |", "|---|---|---|", *rows]
-        if untested := vars(import_module(f"manifolds.experiments.{folder}")).get("UNTESTED"):
+        if untested := package.get("UNTESTED"):
             lines += ["", "| Result | Why it has no claim of its own |", "|---|---|"]
             lines += [f"| {name} | {reason} |" for name, reason in untested.items()]
         lines.append("")

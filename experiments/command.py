@@ -94,6 +94,13 @@ def run(
         list[str] | None,
         typer.Option(metavar="FILE.py:NAME", help="Compare this estimator; may be repeated."),
     ] = None,
+    kernel: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME|FILE.py:NAME",
+            help="gaussian, indicator, epanechnikov, or your own profile; may be repeated.",
+        ),
+    ] = None,
     assignments: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=V1,V2", help="Change a setting; see `list NAME`."),
@@ -124,10 +131,18 @@ def run(
             results = [*(get_results(*built_in) if built_in else []), *files.values()]
         elif estimator:
             results = get_results("beyond-comparison")
+        elif kernel:
+            results = [each for each in get_results() if each.takes_kernels]
         else:
             results = [*get_results(), *(get_results("neural") if data else [])]
         if not estimator:  # which an experiment's comparison waits for
             results = [x for x in results if x.takes != "estimators" or x.name in built_in]
+        if kernel and not any(each.takes_kernels for each in results):
+            raise UsageError(
+                f"--kernel does not go with {', '.join(x.name for x in results)}, where the "
+                "statement and its counted samples rest on the Gaussian; it goes with "
+                + ", ".join(x.name for x in get_results() if x.takes_kernels)
+            )
         for option, given, kind in (
             ("--estimator", estimator, "estimators"),
             ("--data", data, "data"),
@@ -142,8 +157,9 @@ def run(
             split_assignments(assignments or []),
             [own.own_estimator(x) for x in dict.fromkeys(estimator or [])],
             open_images(data) if any(each.takes == "data" for each in results) else None,
+            [own.own_kernel(x) for x in dict.fromkeys(kernel or [])],
         )
-        users = [*files, *filter(own.is_file, texts), *request.estimators]
+        users = [*files, *filter(own.is_file, [*texts, *(kernel or [])]), *request.estimators]
         with console.status("planning, which for a mesh takes about a minute"), own.blaming(users):
             records = plan_records(results, request)
         for name in [*built_in, *(each.name for each in files.values())]:

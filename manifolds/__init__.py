@@ -1,6 +1,7 @@
 """Manifolds with known spectra. Estimators are in `manifolds.learning`."""
 
 from manifolds._common import ManifoldWarning, OutOfReach
+from manifolds._kernels import Kernel
 from manifolds.geometry._base import CountedSample, Manifold, Sample
 from manifolds.geometry._check import check_manifold
 from manifolds.geometry._circle import Circle
@@ -19,6 +20,7 @@ __all__ = [
     "ClosedForm",
     "CountedSample",
     "Interval",
+    "Kernel",
     "Manifold",
     "ManifoldWarning",
     "Mesh",

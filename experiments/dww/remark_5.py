@@ -189,6 +189,9 @@ RESULT = Result(
     "the error then has that order too.",
     parts=[true_rates],
     hypotheses=[no_boundary, simple_eigenvalues],
+    lead={"alpha": 1.0},
+    proves_rate=False,
+    exponent=lambda d: 2 / (d + 2),
     manifolds=["circle", "ellipsoid"],
     presets={
         "smoke": {"rate_repeats": 8, "manifolds": ["circle"]},

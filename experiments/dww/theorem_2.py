@@ -53,6 +53,7 @@ RESULT = Result(
     "norm.",
     parts=[eigenvalues, eigenvectors, estimator],
     hypotheses=[no_boundary, simple_eigenvalues],
+    exponent=lambda d: EIGENVALUE_POWER * FOR_EIGENVALUES.exponent(d),
     manifolds=["ellipsoid", "nonuniform-ellipsoid", *EXAMPLES],
     presets={
         "smoke": COUNTED["smoke"] | {"manifolds": [TORUS]},

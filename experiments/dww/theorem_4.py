@@ -91,6 +91,7 @@ RESULT = Result(
     "eigenvectors like (log m / m)^(1/(d+4)).",
     parts=[eigenvalues, eigenvectors, against_alpha_one, estimator],
     hypotheses=[no_boundary, uniform_density, simple_eigenvalues],
+    exponent=lambda d: ERROR_POWER * FOR_EIGENVALUES.exponent(d),
     manifolds=["ellipsoid", *EXAMPLES],
     presets={
         "smoke": COUNTED["smoke"] | {"manifolds": ["circle"]},

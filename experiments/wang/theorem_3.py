@@ -104,6 +104,7 @@ RESULT = Result(
     parts=[eigenvalues, eigenvectors, in_views, estimator],
     hypotheses=[no_boundary, isometric_product, uniform_fibre, simple_eigenvalues],
     caveat="with the factor 4 put back",
+    exponent=lambda d: EIGENVALUE_POWER * SCHEDULE.exponent(d),
     manifolds=["ellipsoid-circle", "nonuniform-ellipsoid-circle", *EXAMPLES],
     presets={
         "smoke": COUNTED["smoke"] | {"manifolds": [FLAT_TORUS], "counted_n": (10, 100, 1000)},

@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from manifolds._common import Array, check_between, check_count, check_positive
+from manifolds._kernels import KernelLike, as_kernel
 from manifolds.convergence._exact.draws import WORK, Batch, batches
 from manifolds.convergence._exact.grid import grid_of
 from manifolds.convergence._exact.modes import Modes, Placed, coordinates
+from manifolds.convergence._exact.smoothed import needs_gaussian
 from manifolds.geometry._base import Manifold, Sample
 
 MAX_COUNT = 64  # the influence of a sample is a matrix of this side
@@ -37,6 +39,9 @@ class Influence:
     tol : float, default 3e-7
         The quadrature is refined until its integrals change by less. An eigenvalue then errs by up
         to three times as much.
+    kernel : str, callable or Kernel, default "gaussian"
+        As in `ExactOperator`, on up to 2,500 nodes. Any other gives the first order alone, so not
+        `remainder` or `simulate`.
 
     Attributes
     ----------
@@ -60,13 +65,15 @@ class Influence:
         alpha: float = 1.0,
         n_views: int = 1,
         tol: float = 3e-7,
+        kernel: KernelLike = "gaussian",
     ) -> None:
         if not isinstance(manifold, Manifold):
             raise TypeError(f"manifold must be a manifold, such as Circle(); got {manifold!r}")
         check_between("count", check_count("count", count), 2, MAX_COUNT)
         t, alpha = check_positive("bandwidth", bandwidth), check_between("alpha", alpha, 0, 1)
         self._manifold, self._n_views = manifold, check_count("n_views", n_views)
-        grid = grid_of(manifold, t, alpha, self._n_views, check_positive("tol", tol))
+        self._kernel = as_kernel(kernel)
+        grid = grid_of(manifold, t, alpha, self._n_views, check_positive("tol", tol), self._kernel)
         self._modes = Modes(grid, int(count))
         self.eigenvalues = self._modes.eigenvalues
 
@@ -177,6 +184,7 @@ class Influence:
         True
         """
         m = check_count("m", m)
+        self._check_second_order()
         estimates = [each.estimates(m, self_loops).eigenvalues for each in self._batches]
         walks = np.concatenate([each.first.walk for each in self._batches]) / np.sqrt(m)
         means = -2 * (walks + walks.swapaxes(1, 2)) / self._modes.grid.t  # of ι, in each draw
@@ -249,6 +257,7 @@ class Influence:
         >>> values.shape, vectors.shape, exact.shape
         ((8, 3), (8, 100, 3), (100, 3))
         """
+        self._check_second_order()
         m, pairs = check_count("m", m), check_count("draws", draws) // 2
         sizes = {"queries": check_count("queries", queries), "pairs": pairs}
         work = WORK * pairs / 2048
@@ -271,12 +280,17 @@ class Influence:
     @property
     def _scale(self) -> Array:
         p = self._modes.values
-        return -2 * (p[:, None] + p) / self._modes.grid.t
+        return -self._modes.grid.factor / 2 * (p[:, None] + p) / self._modes.grid.t
+
+    def _check_second_order(self) -> None:
+        """It takes in the roughest modes too, of which a kernel's first moments say nothing."""
+        if not self._kernel.factorises:
+            raise needs_gaussian(self._kernel, "the second order of the sampling error")
 
     def _moved_by(self, means: Array) -> Array:
         """The eigenvalues, for each of some means of ι."""
         modes = self._modes
-        moved = np.diag(4 * (1 - modes.values) / modes.grid.t) + means
+        moved = np.diag(modes.grid.factor * (1 - modes.values) / modes.grid.t) + means
         return np.pad(np.linalg.eigvalsh(moved[:, 1:, 1:]), ((0, 0), (1, 0)))[:, : modes.count]
 
     def _at(self, samples: Placed) -> Array:

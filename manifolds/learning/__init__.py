@@ -11,6 +11,7 @@ from manifolds.learning._adaptive import AdaptiveDiffusionMaps
 from manifolds.learning._bistochastic import BistochasticMaps
 from manifolds.learning._diagnosis import Diagnosis
 from manifolds.learning._diffusion_maps import DiffusionMaps
+from manifolds.learning._graph_laplacian import GraphLaplacian
 from manifolds.learning._kernel.gaussian import integrated_kernel
 from manifolds.learning._laplacian_eigenmaps import LaplacianEigenmaps
 from manifolds.learning._regressor import HeatKernelRegressor
@@ -20,6 +21,7 @@ __all__ = [
     "BistochasticMaps",
     "Diagnosis",
     "DiffusionMaps",
+    "GraphLaplacian",
     "HeatKernelRegressor",
     "LaplacianEigenmaps",
     "integrated_kernel",

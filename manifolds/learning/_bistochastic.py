@@ -5,6 +5,7 @@ from hashlib import blake2b
 import numpy as np
 
 from manifolds._common import Array
+from manifolds._kernels import KernelLike
 from manifolds.learning._augmenting import Augment, Seed
 from manifolds.learning._diffusion_maps import DiffusionMaps
 from manifolds.learning._fits import PapersFit
@@ -26,7 +27,7 @@ class BistochasticMaps(DiffusionMaps):
     bandwidth : float or "auto", default "auto"
         t in exp(-|x - y|² / t). Under heavy noise the best lies far below every squared distance.
         With "auto", the fit is our best estimate of the same limit, as in `DiffusionMaps`.
-    diffusion_time, debias, solver, tol, augment, n_views, random_state, verbose
+    diffusion_time, debias, solver, tol, kernel, dim, augment, n_views, random_state, verbose
         As in `DiffusionMaps`, whose attributes and methods it also has. Under such noise the
         scaling hides the volume, so pass that to `eigenfunctions` and `heat_kernel`.
 
@@ -52,6 +53,8 @@ class BistochasticMaps(DiffusionMaps):
         debias: bool | str = "auto",
         solver: str = "auto",
         tol: float = 1e-4,
+        kernel: KernelLike = "gaussian",
+        dim: int | None = None,
         augment: Augment | None = None,
         n_views: int | None = None,
         random_state: Seed = 0,
@@ -63,6 +66,8 @@ class BistochasticMaps(DiffusionMaps):
         self.debias = debias
         self.solver = solver
         self.tol = tol
+        self.kernel = kernel
+        self.dim = dim
         self.augment = augment
         self.n_views = n_views
         self.random_state = random_state

@@ -23,16 +23,18 @@ from manifolds._common import (
     quietly,
     warn,
 )
+from manifolds._kernels import KernelLike, as_kernel
 from manifolds.learning._augmenting import Augment, Seed, ViewMaker
 from manifolds.learning._bandwidth import choose_bandwidth, warn_of_masses
 from manifolds.learning._corrected.estimate import Estimate, OnCells, best_estimate
 from manifolds.learning._corrected.intervals import intervals
 from manifolds.learning._corrected.modes import ModeSettings
 from manifolds.learning._diagnosis import Diagnosis, diagnosis_of
+from manifolds.learning._dimension import filled_dimension
 from manifolds.learning._fits import CorrectedFit, Fit, PapersFit
 from manifolds.learning._health import warn_of_fading
 from manifolds.learning._heat import heat_kernel_rows
-from manifolds.learning._kernel.gaussian import check_size, probe_weights
+from manifolds.learning._kernel.gaussian import check_size
 from manifolds.learning._kernel.given_weights import KernelSigns, as_weights
 from manifolds.learning._kernel.precomputed import among
 from manifolds.learning._laplacian import apply_laplacian
@@ -40,11 +42,13 @@ from manifolds.learning._layout import check_layout
 from manifolds.learning._normalisation import ByDensity, Normalisation
 from manifolds.learning._pipeline import SolveSettings, solve
 from manifolds.learning._progress import showing_progress
+from manifolds.learning._scale import Scale
 from manifolds.learning._solvers.choice import (
     SOLVERS,
     for_masses,
     gaussian_methods,
     precomputed_method,
+    profiled_methods,
 )
 from manifolds.learning._solvers.interface import Method
 from manifolds.learning._views import Views, check_components, named_part
@@ -96,6 +100,13 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     affinity : {"gaussian", "precomputed"}, default "gaussian"
         "precomputed" fits to W itself, dense or sparse. `bandwidth` must then be the t of that W,
         which sets the scale of the eigenvalues and of the volume.
+    kernel : str, callable or Kernel, default "gaussian"
+        The profile η in η(|x - y| / √t): also "indicator", "epanechnikov" or a function; see
+        `manifolds.Kernel`. Any but the Gaussian needs a bandwidth, and gives the papers' estimator
+        with the scale that its moments ask. One that ends takes the sparse solver.
+    dim : int, optional
+        The dimension that all the views fill, on which the scale of such a kernel depends. By
+        default it is estimated, with a warning if no manifold of up to four dimensions shows.
     augment : callable, optional
         `augment(X, rng)` gives one random view of each sample, with a NumPy generator. X then holds
         samples of any shape, such as images, and so do queries. It is passed as a copy, in floats.
@@ -110,7 +121,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     ----------
     eigenvalues_ : ndarray (N + 1,)
         Estimates μ of those of -Δ, of which the first is 0. The papers' are
-        4 (1 - eigenvalue of P) / t.
+        4 (1 - eigenvalue of P) / t, or for another kernel 2 ∫η / σ in place of the 4.
     embedding_ : ndarray (m, N)
         The weighted eigenvectors v. Before weighting, Σ πᵢ vᵢ² = 1 for the stationary law π.
     stationary_ : ndarray (m,)
@@ -134,6 +145,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     """
 
     # For a subclass whose own arguments leave these out.
+    kernel: KernelLike = "gaussian"
+    dim: int | None = None
     augment: Augment | None = None
     n_views: int | None = None
     verbose = False
@@ -150,6 +163,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
+        kernel: KernelLike = "gaussian",
+        dim: int | None = None,
         augment: Augment | None = None,
         n_views: int | None = None,
         random_state: Seed = 0,
@@ -164,6 +179,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
+        self.kernel = kernel
+        self.dim = dim
         self.augment = augment
         self.n_views = n_views
         self.random_state = random_state
@@ -490,7 +507,10 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         given = self._read(X, sample_weight, None, ViewMaker.of(self))
         loops = self.self_loops and not self._is_corrected
         methods, normalisation = self._methods_for(given, loops), self._normalisation()
-        return apply_laplacian(methods, normalisation, loops, values, given.weighting, given.unused)
+        factor = self._scale(given, methods).factor
+        return apply_laplacian(
+            methods, normalisation, loops, factor, values, given.weighting, given.unused
+        )
 
     def diagnose(self) -> Diagnosis:
         """Look for signs that the fit describes the sample's accidents, and not its shape.
@@ -520,7 +540,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             t = fit.bandwidth
             # A row with a mass may be one point or any number, so its neighbours are unknown.
             if fit.views and not weighting.masses:
-                signs["neighbours"] = np.divide(*probe_weights(fit.views, t, 1000))
+                signs["neighbours"] = fit.neighbours
             signs["bandwidths"] = t * np.array([0.5, 1, 2])
             signs["spectra"] = np.array(
                 [self._refitted(t / 2), fit.eigenvalues, self._refitted(2 * t)]
@@ -594,6 +614,7 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         )
 
     def _papers_fit(self, given: _Input) -> PapersFit:
+        methods = self._methods_for(given, self.self_loops)
         settings = SolveSettings(
             self.n_components,
             self._normalisation(),
@@ -601,15 +622,25 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             not self.self_loops and "self_loops" in self.get_params(),
             self.tol,
             given.weighting,
+            self._scale(given, methods),
         )
-        solution = solve(self._methods_for(given, self.self_loops), settings)
-        return PapersFit(solution, settings, given.views, given.signs)
+        return PapersFit(solve(methods, settings), settings, given.views, given.signs)
+
+    def _scale(self, given: _Input, methods: list[Method]) -> Scale:
+        kernel, t = as_kernel(self.kernel), methods[0].kernel.bandwidth
+        if kernel.factorises or given.views is None:
+            return Scale(kernel, t)
+        step = np.sqrt(t * kernel.moment(1, 2) / kernel.moment(1))
+        # On a line, the indicator ends at √3 times its typical step.
+        return Scale(kernel, t, filled_dimension(given.views.points, np.sqrt(3) * step, self.dim))
 
     def _normalisation(self) -> Normalisation:
         return ByDensity(self.alpha)
 
     def _methods(self, views: Views) -> list[Method]:
         """The kernels to try in turn, each with its solver."""
+        if not (kernel := as_kernel(self.kernel)).factorises:
+            return profiled_methods(views, float(self.bandwidth), kernel, self.solver)
         t = self.bandwidth
         t = choose_bandwidth(views, self.alpha, self.n_components) if isinstance(t, str) else t
         return gaussian_methods(views, float(t), self.solver, self.tol)
@@ -674,6 +705,8 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             raise ValueError(f"self_loops must be True or False, got {self.self_loops!r}")
         if not isinstance(self.debias, bool | np.bool_) and str(self.debias) != "auto":
             raise ValueError(f"debias must be True or False, or 'auto', got {self.debias!r}")
+        if not (kernel := as_kernel(self.kernel)).factorises:
+            self._refuse_what_needs_the_gaussian(kernel.name)
         if self.augment is not None and self._precomputed:
             raise ValueError(
                 "augment needs the samples, and a precomputed W has only their weights"
@@ -683,6 +716,19 @@ class DiffusionMaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 "in fit, n_views goes with affinity='precomputed'; X itself has the views. For "
                 "those of augment, give it to the estimator"
             )
+
+    def _refuse_what_needs_the_gaussian(self, name: str) -> None:
+        for is_asked, what, remedy in (
+            (self.bandwidth == "auto", "the automatic bandwidth", "give a bandwidth"),
+            (self._is_corrected, "debias=True", "leave that out"),
+            (self.solver == "low-rank", "solver='low-rank'", "use another solver"),
+            (self._precomputed, "the scale of a precomputed W", "give the points"),
+        ):
+            if is_asked:
+                raise ValueError(
+                    f"{what} rests on the Gaussian, and does not go with the kernel {name}; "
+                    f"{remedy}"
+                )
 
 
 def _if_given(sample_weight: object) -> dict[str, Any]:

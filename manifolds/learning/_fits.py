@@ -14,7 +14,7 @@ from manifolds.learning._corrected.shape import shape_of
 from manifolds.learning._extension import NystromExtension
 from manifolds.learning._kernel.given_weights import KernelSigns
 from manifolds.learning._pipeline import Solution, SolveSettings
-from manifolds.learning._views import Views, as_views
+from manifolds.learning._views import Views, as_views, spread_over
 from manifolds.learning._volume import dimension, rough_volume
 
 
@@ -38,7 +38,14 @@ class PapersFit:
         least = settings.resolution * solution.unit
         self._extension = NystromExtension(kernel, solution.balance, spectrum.before_step, least)
         self._volume = replace(solution.volume, signs=signs)
-        self._masses = settings.weighting.masses
+        self._masses, self._scale = settings.weighting.masses, settings.scale
+        self._to_others, self._own = solution.to_others, solution.own
+
+    @property
+    def neighbours(self) -> Array:
+        """For up to 1,000 samples, the weight to all others over that with itself."""
+        some = spread_over(len(self._own), 1000)
+        return self._to_others[some] / self._own[some]
 
     def at(self, queries: ArrayLike | Views, name: str) -> Array:
         """The modes at new samples, which a warning calls by that `name`."""
@@ -49,10 +56,12 @@ class PapersFit:
         """Of the signal, at the scale of the kernel, or NaN."""
         if self.views is None:
             return np.nan
-        shown = 0
+        shown, t = 0, self._scale.as_gaussian
         if len(self.views) == len(self.views.points):  # a boundary would lower the kernel's slope
-            shown = shape_of(Cloud.of(self.views)[0], np.sqrt(FALL * self.bandwidth)).dimension
-        return shown or dimension(self.views, self.bandwidth, self._masses)
+            shown = (
+                self._scale.dim or shape_of(Cloud.of(self.views)[0], np.sqrt(FALL * t)).dimension
+            )
+        return shown or dimension(self.views, t, self._masses)
 
     def check_volume(self) -> None:
         """Refuse what no dimension would mend."""

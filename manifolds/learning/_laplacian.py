@@ -16,12 +16,13 @@ def apply_laplacian(
     methods: list[Method],
     normalisation: Normalisation,
     self_loops: bool,
+    factor: float,
     values: ArrayLike,
     weighting: Weighting,
     unused: ArrayLike | Views | None,
 ) -> Array:
-    """4 (I - P) / t. Nothing checks the result, so it takes the first solver's finest kernel.
-    `unused` has the rows of no weight, as queries."""
+    """`factor` (I - P) / t. Nothing checks the result, so it takes the first solver's finest
+    kernel. `unused` has the rows of no weight, as queries."""
     check_unmasked("values", values)
     given = check_array(values, ensure_2d=False, dtype=float, input_name="values")
     kernel = [each.kernel for each in methods if each.solver.name == methods[0].solver.name][-1]
@@ -42,4 +43,4 @@ def apply_laplacian(
                 "use a larger one, or leave them out"
             )
         stepped[weighting.unused] = sums[:, 2:] / sums[:, 1:2]
-    return 4 * (given - stepped.reshape(given.shape)) / kernel.bandwidth
+    return factor * (given - stepped.reshape(given.shape)) / kernel.bandwidth

@@ -1,5 +1,6 @@
 """Wang's Algorithm 1 (arXiv 2211.00460), as a scikit-learn transformer."""
 
+from manifolds._kernels import KernelLike
 from manifolds.learning._augmenting import Augment, Seed
 from manifolds.learning._diffusion_maps import DiffusionMaps
 
@@ -16,7 +17,7 @@ class LaplacianEigenmaps(DiffusionMaps):
         The number N of coordinates, the constant not counted.
     bandwidth : float or "auto", default "auto"
         t in exp(-|x - y|² / t). With "auto", the fit is our best estimate of that limit.
-    self_loops, debias, solver, tol, affinity, augment, n_views, random_state, verbose
+    self_loops, debias, solver, tol, affinity, kernel, dim, augment, n_views, random_state, verbose
         As in `DiffusionMaps`, whose attributes and methods it also has.
 
     Examples
@@ -41,6 +42,8 @@ class LaplacianEigenmaps(DiffusionMaps):
         solver: str = "auto",
         tol: float = 1e-4,
         affinity: str = "gaussian",
+        kernel: KernelLike = "gaussian",
+        dim: int | None = None,
         augment: Augment | None = None,
         n_views: int | None = None,
         random_state: Seed = 0,
@@ -53,6 +56,8 @@ class LaplacianEigenmaps(DiffusionMaps):
         self.solver = solver
         self.tol = tol
         self.affinity = affinity
+        self.kernel = kernel
+        self.dim = dim
         self.augment = augment
         self.n_views = n_views
         self.random_state = random_state

@@ -17,6 +17,7 @@ from manifolds.learning._kernel.interface import Form, Kernel
 from manifolds.learning._kernel.threads import threads_kept
 from manifolds.learning._normalisation import Normalisation, Walk
 from manifolds.learning._progress import report
+from manifolds.learning._scale import Scale
 from manifolds.learning._solvers.accuracy import shortfall
 from manifolds.learning._solvers.interface import Eigenpairs, Method
 from manifolds.learning._solvers.symmetric import CUT
@@ -36,6 +37,7 @@ class SolveSettings:
     needs_neighbours: bool
     tol: float
     weighting: Weighting
+    scale: Scale
 
     @property
     def resolution(self) -> float:
@@ -46,12 +48,14 @@ class SolveSettings:
 @dataclass(frozen=True)
 class Solution:
     """What one `method` found. `unit` is the weight between two close samples, and `shortfall` the
-    error of its modes over the tolerance."""
+    error of its modes over the tolerance. `to_others` and `own` are as in a `Walk`."""
 
     method: Method
     spectrum: Spectrum
     balance: Array
     stationary: Array
+    to_others: Array
+    own: Array
     volume: Volume
     unit: float
     shortfall: float
@@ -108,15 +112,25 @@ def _fit_with_solver(method: Method[Form], settings: SolveSettings) -> Solution:
     check_graph(walk, unit, t, resolution, settings.needs_neighbours)
     own_mass = mass(walk, kernel.view_counts, resolution * unit)
     is_dimmed = unit < kernel.full_weight and np.allclose(walk.own, kernel.full_weight)
-    volume = Volume(t, len(walk.own), resolution, own_mass, is_dimmed=is_dimmed)
+    volume = Volume(settings.scale, len(walk.own), resolution, own_mass, is_dimmed=is_dimmed)
 
     report("modes")
     pairs = method.solver.eigenpairs(walk, settings.count)
     missed = shortfall(walk, kernel.exact_sums, pairs, settings.tol) if kernel.exact_sums else 0.0
     walk.release_weights()
     _settle_light_samples(walk, kernel, pairs, resolution)
-    spectrum = as_printed(pairs, t, resolution)
-    return Solution(method, spectrum, walk.balance, walk.stationary, volume, unit, missed)
+    spectrum = as_printed(pairs, settings.scale, resolution)
+    return Solution(
+        method,
+        spectrum,
+        walk.balance,
+        walk.stationary,
+        walk.to_others,
+        walk.own,
+        volume,
+        unit,
+        missed,
+    )
 
 
 def _settle_light_samples(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manifolds._common import Array
+from manifolds.learning._scale import Scale
 from manifolds.learning._solvers.interface import Eigenpairs
 
 
@@ -34,18 +35,18 @@ class Standardised:
         centred = vectors - centre
         sizes, axes = np.linalg.eigh((centred.T * stationary) @ centred)
         turn = (axes / np.sqrt(np.maximum(sizes, 1e-14 * sizes[-1]))) @ axes.T
-        return cls(centre, turn * _signs(centred @ turn))
+        return cls(centre, turn * usual_signs(centred @ turn))
 
     def __call__(self, vectors: Array) -> Array:
         return (vectors - self.centre) @ self.turn
 
 
-def as_printed(pairs: Eigenpairs, t: float, resolution: float) -> Spectrum:
+def as_printed(pairs: Eigenpairs, scale: Scale, resolution: float) -> Spectrum:
     """An eigenvalue of P under `resolution` is lost in rounding, so its mode is not extended."""
     values, vectors = pairs
-    vectors *= _signs(vectors)
+    vectors *= usual_signs(vectors)
     inverses = np.divide(1, values, out=0 * values, where=np.abs(values) > resolution)
-    return Spectrum(4 * (1 - values) / t, values, vectors, vectors * inverses)
+    return Spectrum(scale.factor * (1 - values) / scale.t, values, vectors, vectors * inverses)
 
 
 def rates(values: Array, t: float) -> Array:
@@ -53,6 +54,6 @@ def rates(values: Array, t: float) -> Array:
     return 4 * np.log(1 / np.clip(values, 1e-12, 1)) / t
 
 
-def _signs(vectors: Array) -> Array:
+def usual_signs(vectors: Array) -> Array:
     """Those that make each column's entry of largest magnitude positive."""
     return np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1.0, -1.0)

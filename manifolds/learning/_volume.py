@@ -1,7 +1,8 @@
 """The volume and the dimension of the signal factor, from the kernel's mass.
 
 Let q be a sample's mean weight to the other samples, and s that between its own distinct views, or
-1 for one view. The fibre enters both alike, so q / s = density · (πt)^(d_s/2).
+1 for one view. The fibre enters both alike, so for the Gaussian
+q / s = density · (πt)^(d_s/2).
 
 A sample with a mass stands for the region around it, so its q takes in that mass too.
 """
@@ -15,6 +16,7 @@ from manifolds._common import Array, warn
 from manifolds.learning._kernel.gaussian import own_weights, probe_weights, weighted_sums
 from manifolds.learning._kernel.given_weights import KernelSigns
 from manifolds.learning._normalisation import Walk
+from manifolds.learning._scale import Scale
 from manifolds.learning._views import Views
 from manifolds.learning._weighting import Masses
 
@@ -31,13 +33,13 @@ class Mass(NamedTuple):
 
 @dataclass(frozen=True)
 class Volume:
-    """What a fit to m samples knows of the volume: its `mass` at t.
+    """What a fit to m samples knows of the volume: its `mass` at the kernel's `scale`.
 
     `signs` come with a precomputed W, which need not be the Gaussian kernel. It `is_dimmed` if
     noise scales all weights between single views by a factor that nothing measures.
     """
 
-    t: float
+    scale: Scale
     m: int
     resolution: float
     mass: Mass
@@ -53,20 +55,20 @@ class Volume:
             )
         if self.is_dimmed:
             raise ValueError(
-                f"the volume cannot be estimated: at bandwidth={self.t:g} even close samples have "
-                "tiny weights, as under noise in many coordinates; pass volume="
+                f"the volume cannot be estimated: at bandwidth={self.scale.t:g} even close samples "
+                "have tiny weights, as under noise in many coordinates; pass volume="
             )
         if self.mass.ratio < self.resolution:
             if self.signs and self.signs.doubt_of_scale:
                 raise ValueError(f"{self.signs.doubt(1)}; pass volume=")
             raise ValueError(
-                f"the volume cannot be estimated: at bandwidth={self.t:g} no sample has "
+                f"the volume cannot be estimated: at bandwidth={self.scale.t:g} no sample has "
                 "two views in reach of each other; use more views or a larger bandwidth"
             )
 
     def in_dimension(self, dim: int) -> float:
         """With a warning, if there is a reason to distrust it."""
-        volume = (np.pi * self.t) ** (dim / 2) * self.mass.ratio
+        volume = self.scale.mass(dim) * self.mass.ratio
         if self.signs and (doubt := self.signs.doubt(dim)):
             warn(
                 f"the volume, {volume:.4g}, may be far off: {doubt}. Pass volume=, or "
@@ -75,7 +77,7 @@ class Volume:
         elif self.mass.largest_share > 0.2 + 10 / self.m:
             warn(
                 f"one isolated sample gives {self.mass.largest_share:.0%} of the volume at "
-                f"bandwidth={self.t:g}; remove it, or use a larger one or debias=True"
+                f"bandwidth={self.scale.t:g}; remove it, or use a larger one or debias=True"
             )
         return volume
 

@@ -15,7 +15,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from manifolds._common import Array
+from manifolds._kernels import Kernel, walk_factor
 from manifolds.convergence._exact.quadrature import TooManyNodes, gaussian, resolving_rule
+from manifolds.convergence._exact.smoothed import Smoothed
 from manifolds.convergence._exact.walk import Walk
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._circle import Circle
@@ -54,6 +56,8 @@ class Grid:
     """The eigenvalue of P of each mode."""
     kernel: Callable[[Array], Array]
     """From samples (m, n, coordinates of the whole manifold) to their weights (m, nodes)."""
+    factor: float = 4.0
+    """c for which c (I - P) / t tends to the Laplacian."""
 
     @cached_property
     def stationary(self) -> Array:
@@ -87,12 +91,16 @@ class Grid:
         return self.combined(self.coefficients(functions) * values)
 
 
-def grid_of(manifold: Manifold, t: float, alpha: float, n_views: float, change: float) -> Grid:
+def grid_of(
+    manifold: Manifold, t: float, alpha: float, n_views: float, change: float, profile: Kernel
+) -> Grid:
     """`n_views` may be infinite."""
     whole, rule = manifold.whole, partial(_rule, t=t, change=change)
     spread = n_views**-0.5 if manifold.signal_dim < manifold.dim else 1.0
     if isinstance(manifold, Noisy):
         raise ValueError(f"the exact operator of {manifold} is not known; pass the clean manifold")
+    if not profile.factorises:
+        return _of_whole(manifold if spread < 1 else whole, profile, t, alpha, change)
     if spread < 1 and not isinstance(whole, WholeTorus | WholeProduct):
         raise ValueError(
             f"for several views the exact operator needs a Product, which {manifold} is not"
@@ -138,6 +146,31 @@ def _of_product(
         signal_modes=modes[None],
         values=_outer(fibre_values, values),
         kernel=kernel,
+    )
+
+
+def _of_whole(space: Manifold, profile: Kernel, t: float, alpha: float, change: float) -> Grid:
+    """Another kernel than the Gaussian does not factorise, so the whole manifold is the signal."""
+    smoothed = Smoothed(profile, space, t)
+    nodes, mass = smoothed.rule(MAX_FACTOR_NODES, max(change, 1e-4))
+    x, mass, one = space.embed(nodes), mass / mass.sum(), np.ones(1)
+    walk = Walk(smoothed(x, x), mass, alpha)
+    values, modes = walk.all_modes(walk.kernel)
+    return Grid(
+        t,
+        alpha,
+        nodes,
+        mass=mass,
+        q=walk.q,
+        rate=walk.rate,
+        own=np.ones(len(x)),
+        fibre_stationary=one,
+        signal_stationary=walk.stationary,
+        fibre_modes=one[:, None],
+        signal_modes=modes[None],
+        values=values,
+        kernel=lambda samples: smoothed(space.embed(samples[:, 0]), x),
+        factor=walk_factor(profile, space.dim),
     )
 
 

@@ -52,7 +52,7 @@ class Modes:
 
     @property
     def eigenvalues(self) -> Array:
-        return 4 * (1 - self.values[: self.count]) / self.grid.t
+        return self.grid.factor * (1 - self.values[: self.count]) / self.grid.t
 
     def place(self, samples: Array) -> Placed:
         """By Nyström's extension. `samples` are as `coordinates` gives them."""

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from manifolds._common import Array, check_between, check_count, check_positive
+from manifolds._kernels import KernelLike, as_kernel, walk_factor
 from manifolds.convergence._exact.quadrature import MAX_NODES, TooManyNodes, resolving_rule
+from manifolds.convergence._exact.smoothed import Smoothed, needs_gaussian
 from manifolds.convergence._exact.walk import Walk
 from manifolds.convergence._exact.weights import CLOSENESS, MeanWeights
 from manifolds.geometry._base import Manifold
@@ -38,6 +40,10 @@ class ExactOperator:
         Of each sample. It matters only under noise, and to `view_shift`.
     signals : ndarray of shape (m, columns), optional
         Keep these samples, and let only their views grow in number.
+    kernel : str, callable or Kernel, default "gaussian"
+        As in `DiffusionMaps`. Any other needs one view of a closed, smooth manifold with no noise,
+        and eight moments. It is integrated through those, which serves the lowest modes at a t so
+        narrow that they settle; a wider one raises `OutOfReach`.
 
     Attributes
     ----------
@@ -76,6 +82,7 @@ class ExactOperator:
         alpha: float = 1.0,
         n_views: int | None = None,
         signals: Array | None = None,
+        kernel: KernelLike = "gaussian",
     ) -> None:
         if not isinstance(manifold, Manifold):
             raise TypeError(f"manifold must be a manifold, such as Circle(); got {manifold!r}")
@@ -83,8 +90,14 @@ class ExactOperator:
         self._t = check_positive("bandwidth", bandwidth)
         self._alpha = check_between("alpha", alpha, 0, 1)
         self._n_views = None if n_views is None else check_count("n_views", n_views)
-        self._weights = MeanWeights(manifold, self._t, self._n_views or math.inf)
-        if signals is None:
+        self._kernel = as_kernel(kernel)
+        smoothed = None if self._kernel.factorises else Smoothed(self._kernel, manifold, self._t)
+        self._weights = MeanWeights(manifold, self._t, self._n_views or math.inf, smoothed)
+        if smoothed and signals is not None:
+            raise needs_gaussian(self._kernel, "the operator on given signals")
+        if smoothed:
+            self.nodes, mass = smoothed.rule(MAX_NODES, change=1e-4)
+        elif signals is None:
             self.nodes, mass = _nodes(self._space, self._t)
         else:
             self.nodes, mass = np.asarray(signals, float), np.ones(len(signals))
@@ -146,7 +159,9 @@ class ExactOperator:
 
     @cached_property
     def eigenvalues(self) -> Array:
-        return np.r_[0.0, 4 * (1 - self._pairs[0][1:]) / self._t]
+        return np.r_[
+            0.0, walk_factor(self._kernel, self._space.dim) * (1 - self._pairs[0][1:]) / self._t
+        ]
 
     @cached_property
     def vectors(self) -> Array:
@@ -162,9 +177,8 @@ class ExactOperator:
 
     @cached_property
     def volume(self) -> float:
-        return float(
-            (np.pi * self._t) ** (self._space.signal_dim / 2) * self.mass @ self._own_share
-        )
+        dim = self._space.signal_dim
+        return float(self._t ** (dim / 2) * self._kernel.moment(dim) * self.mass @ self._own_share)
 
     @cached_property
     def view_shift(self) -> Array:
@@ -185,7 +199,7 @@ class ExactOperator:
 
     @property
     def _own_share(self) -> Array:
-        return self._walk.kernel.diagonal() / self._walk.q
+        return (self._walk.kernel.diagonal() if self._kernel.factorises else 1) / self._walk.q
 
 
 def _nodes(space: Manifold, t: float) -> tuple[Array, Array]:

@@ -6,12 +6,13 @@ The mean over the noise has a closed form, in which v = σ(x)² + σ(y)²:
 """
 
 import math
+from functools import partial
 
 import numpy as np
 from scipy.special import i0e
 
 from manifolds._common import Array
-from manifolds.convergence._exact.quadrature import gaussian
+from manifolds.convergence._exact.quadrature import Weights, gaussian
 from manifolds.geometry._base import Manifold
 from manifolds.geometry._noisy import Noisy, without_noise
 from manifolds.geometry._product import Product
@@ -25,10 +26,14 @@ class MeanWeights:
     """Up to a constant factor, which cancels in the walk.
 
     Noise widens the kernel by its part that differs between the n views of a sample. What they
-    share only moves the sample along the manifold.
+    share only moves the sample along the manifold. `other` weights than the Gaussian's are for a
+    manifold with neither a fibre nor noise.
     """
 
-    def __init__(self, manifold: Manifold, t: float, n_views: float) -> None:
+    def __init__(
+        self, manifold: Manifold, t: float, n_views: float, other: Weights | None = None
+    ) -> None:
+        self._between_points = other or partial(gaussian, t=t)
         self._space, self._t, self._n_views = _without_idle_fibre(manifold), t, n_views
 
     def fibre_size(self, signals: Array) -> int:
@@ -39,7 +44,7 @@ class MeanWeights:
         if not self._has_closed_form:
             return self._by_quadrature(x, y)
         x, y = self._space.embed(x), self._space.embed(y)
-        weights = gaussian(x, y, self._t)
+        weights = self._between_points(x, y)
         if isinstance(self._space, Torus):  # the first coordinate is the fibre's radius
             weights *= i0e(2 * np.outer(x[:, 0], y[:, 0]) / self._t)
         return weights

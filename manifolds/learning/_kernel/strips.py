@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from manifolds._common import Array
+from manifolds.learning._constants import NEIGHBOURS
 from manifolds.learning._kernel.fused import rows_times_columns, rows_times_vector
 from manifolds.learning._kernel.threads import in_threads
 
@@ -78,12 +79,14 @@ class SparseWeights:
 
     def strongest(self, share: float) -> sparse.csr_array:
         """The weights off the diagonal that are at least `share` of the largest in their row or in
-        their column."""
+        their column. Where most are, as for a flat kernel, a few from each row stand for them."""
 
         def thinned(strip: Strip) -> Strip:
             largest = np.maximum.reduceat(np.append(strip.weights, 0), strip.ends[:-1])
             kept = strip.weights > np.repeat(share * largest, np.diff(strip.ends))
             places = np.flatnonzero(kept)
+            if 2 * len(places) > len(kept):
+                places = places[:: max(1, len(places) // (2 * NEIGHBOURS * len(strip.rows)))]
             ends = np.searchsorted(places, strip.ends).astype(np.int32)
             return Strip(strip.rows, ends, strip.columns[places], strip.weights[places])
 

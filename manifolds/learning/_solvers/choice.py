@@ -12,6 +12,7 @@ from scipy.linalg.lapack import dpstrf
 from scipy.sparse import issparse
 
 from manifolds._common import MAX_SAMPLES, Array
+from manifolds._kernels import Kernel
 from manifolds.learning._constants import PROBES
 from manifolds.learning._kernel.dense import DenseGaussian
 from manifolds.learning._kernel.gaussian import (
@@ -24,6 +25,7 @@ from manifolds.learning._kernel.given_weights import Matrix
 from manifolds.learning._kernel.landmarks import MAX_RANK
 from manifolds.learning._kernel.low_rank import LowRankGaussian
 from manifolds.learning._kernel.precomputed import PrecomputedKernel, hold_dense, hold_sparse
+from manifolds.learning._kernel.profiled import DenseProfiled, SparseProfiled
 from manifolds.learning._kernel.sparse import MAX_ENTRIES, SparseGaussian
 from manifolds.learning._solvers.dense import DenseSolver
 from manifolds.learning._solvers.interface import Method
@@ -35,6 +37,7 @@ from manifolds.learning._weighting import Masses
 SOLVERS = ("auto", "dense", "sparse", "low-rank")
 ALWAYS_DENSE = 4000  # samples, up to which the papers' estimator is solved exactly
 _FINEST = 1e-13  # of a landmark's residual; rounding blurs what is less
+_SPARSE_BELOW = 1 / 4  # of the pairs; a sparse weight costs about four dense ones
 _HOPELESS = 2.0  # times a limit, past which an estimate is not worth testing
 _PROBED = 20_000  # points to which the probes' weights are taken, in a few hundredths of a second
 _PATCH = 400  # points; a smooth kernel on so many neighbours in few dimensions has a far lower rank
@@ -52,6 +55,23 @@ def gaussian_methods(views: Views, t: float, solver: str, tol: float) -> list[Me
             else:
                 methods.append(Method(LowRankGaussian(views, t, error), LowRankSolver(tol)))
     return methods
+
+
+def profiled_methods(views: Views, t: float, profile: Kernel, solver: str) -> list[Method]:
+    """For another kernel than the Gaussian. If both forms may serve, the quicker comes first."""
+    sparse, dense = SparseProfiled(views, t, profile), DenseProfiled(views, t, profile)
+    methods: dict[str, Method] = {
+        "sparse": Method(sparse, SparseSolver()),
+        "dense": Method(dense, DenseSolver()),
+    }
+    if solver != "auto":
+        return [methods[solver]]
+    if len(views) > MAX_SAMPLES:
+        return [methods["sparse"]]
+    filled = sparse.filled_share()
+    is_quicker = profile.is_compact or filled < _SPARSE_BELOW
+    fits = filled * len(views.points) ** 2 < MAX_ENTRIES
+    return [*methods.values()] if is_quicker and fits else [methods["dense"]]
 
 
 def weight_errors(solver: str, tol: float) -> list[float]:

@@ -77,6 +77,12 @@ class Result:
         The reason why it takes no other manifold.
     takes : {"estimators", "data"}, optional
         Its parts read from `settings`, under this key, what `--estimator` or `--data` gives.
+    takes_kernels : bool, default False
+        Its parts read from `settings["kernels"]` what `--kernel` gives, which may be nothing. Each
+        is text that `manifolds.Kernel` takes. Any other result is left out if a kernel is given.
+    exponent : callable, optional
+        From a dimension to the power of 1/m that it proves for the eigenvalues' error, which must
+        be its lead figure's. The report draws that beside the measured ones.
     extra : str, optional
         It runs only where this extra of the package is installed.
     name : str, optional
@@ -112,6 +118,8 @@ class Result:
     manifolds: Sequence[str] = ()
     why_fixed: str = ""
     takes: str = ""
+    takes_kernels: bool = False
+    exponent: Callable[[int], float] | None = None
     extra: str = ""
     name: str = ""
     group: Group = "theorems"

@@ -25,7 +25,7 @@ _CURVE_MARGIN = 0.6  # inches, for the ticks and the label of a y axis
 _HALF_LEGEND = 88
 _MOST_ENTRIES = 16  # in a legend
 _LEAST_HEIGHT = 1.2  # inches, of the axes of a curve
-_STYLE: Any = {
+STYLE: Any = {
     "font.family": "DejaVu Serif",
     "font.size": 8,
     "axes.titlesize": 9,
@@ -64,7 +64,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
     else:
         left, right, bottom, top = 0.43, 0.64, 0.38, 0.27
         height = width - left - right + top + bottom + 0.08
-    with matplotlib.style.context(["default", _STYLE]):
+    with matplotlib.style.context(["default", STYLE]):
         figure = Figure(figsize=(width * columns, height * lines), dpi=125)
         for place, panel in enumerate(section.panels):
             line, column = divmod(place, columns)
@@ -121,14 +121,14 @@ def _legend_columns(panel: Panel, width: float) -> int:
         each.label + each.fit * ": −0.000" + each.least * ": least at t = 0.000"
         for each in panel.curves
     ]
-    font = _STYLE["legend.fontsize"], _STYLE["font.family"]
+    font = STYLE["legend.fontsize"], STYLE["font.family"]
     longest = max((text_width(entry, *font) for entry in entries), default=0)
     return 2 if width >= 3 and longest <= _HALF_LEGEND else 1
 
 
 def _title_size(panel: Panel, width: float) -> float:
     """Less for a long name."""
-    length = text_width(panel.title, 1, _STYLE["font.family"])
+    length = text_width(panel.title, 1, STYLE["font.family"])
     return min(9.0, 72 * (width - 0.55) / max(length, 1))
 
 

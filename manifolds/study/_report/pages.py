@@ -44,7 +44,7 @@ def assess(
 
 
 def pages(run: Path, found: list[Findings], unfinished: Sequence[str]) -> Files:
-    """`claims.csv`, `report.html` and `README.md`."""
+    """`claims.csv`, `report.html`, `README.md`, and the figure of all rates if there are any."""
     in_order = answers(found)
     found = [each for answer in in_order for each in answer.found]
     lines = [line for each in found for line in _listed(each.record, each.lines)]
@@ -57,10 +57,17 @@ def pages(run: Path, found: list[Findings], unfinished: Sequence[str]) -> Files:
         for line in each.lines
         if standing(line) in ("contradicted", "inconclusive")
     ]
-    shown = {"found": found, "groups": groups, "lines": lines, "doubtful": doubtful}
+    shown: Row = {"found": found, "groups": groups, "lines": lines, "doubtful": doubtful}
+    drawn = {}
+    if proving := [each for each in in_order if each.result.exponents]:
+        from manifolds.study._report.field import draw_field  # seaborn takes a second to import
+
+        drawn = {f"rates.{suffix}": content for suffix, content in draw_field(proving).items()}
+    shown["field"] = b64encode(drawn.get("rates.png", b"")).decode()
     texts = {name: page(name, unfinished=unfinished, **shown) for name in ("report.html", README)}
     texts["claims.csv"] = to_csv(pd.DataFrame(lines, columns=COLUMNS))
-    return {run / name: text.encode() for name, text in texts.items()}
+    files = drawn | {name: text.encode() for name, text in texts.items()}
+    return {run / name: content for name, content in files.items()}
 
 
 def page(name: str, **shown: object) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from manifolds import Manifold, Mesh
+from manifolds import Kernel, Manifold, Mesh
 from manifolds._common import require_extra
 from manifolds._user_files import Reference, describe
 from manifolds.geometry._names import MeshFile, is_mesh_file
@@ -79,6 +79,14 @@ def _is_manifold(found: Any) -> bool:
 
 def own_estimator(text: str) -> Reference:
     return find(text, "an estimator", lambda found: callable(getattr(found, "fit", None)))
+
+
+def own_kernel(text: str) -> str:
+    """A built-in one's name, or a function in a file. Its profile is checked here."""
+    kernel = find(text, "a kernel's profile", callable) if is_file(text) else text
+    with blaming([text]):
+        Kernel(kernel)
+    return kernel
 
 
 def own_result(text: str) -> Result:

@@ -28,6 +28,7 @@ from manifolds.study._run.own_objects import distinct
 from manifolds.study._store.provenance import environment
 from manifolds.study._store.record import Record
 
+_DIMENSIONS = 5  # up to which a proved exponent is drawn
 _KEPT = ("name", "title", "says", "group", "caveat", "lead", "proves_rate")  # in its record
 
 
@@ -41,13 +42,14 @@ class Request:
     changes: Mapping[str, str] = field(default_factory=dict)
     estimators: Sequence[Source] = ()
     data: Source | None = None
+    kernels: Sequence[str] = ()
 
 
 def plan_records(results: Sequence[Result], request: Request) -> list[Record]:
     """One for each result. If that cannot serve the request it has no section, and its notices say
     why."""
     distinct([each.name for each in results])
-    distinct([*request.manifolds, *request.estimators])
+    distinct([*request.manifolds, *request.estimators, *request.kernels])
     names = (name for each in results for name in (*_defaults(each), *manifold_names()))
     _check("manifold", (x for x in request.manifolds if not isinstance(x, Case)), names)
     _check("preset", [request.preset], (name for each in results for name in each.presets))
@@ -71,6 +73,7 @@ def plan_records(results: Sequence[Result], request: Request) -> list[Record]:
                 seed=request.seed,
                 environment=environments[result.extra == "neural"],
                 sections=sections,
+                **_by_dimension(result, sections),
                 notices=list(dict.fromkeys(notices)),
             )
         )
@@ -84,11 +87,23 @@ def refuse_if_idle(name: str, records: Sequence[Record]) -> None:
         raise UsageError(f"{name} cannot run. {' '.join(reasons)}".strip())
 
 
+def _by_dimension(result: Result, sections: Sequence[Section]) -> Row:
+    if not result.exponent:
+        return {}
+    points = (point for section in sections for point in section.sweep.points)
+    cases = {x for point in points if isinstance(x := point.get("manifold"), Case)}
+    dimensions = {str(each): each.manifold.dim for each in sorted(cases)}
+    drawn = range(1, max([_DIMENSIONS, *dimensions.values()]) + 1)
+    return {"exponents": [result.exponent(d) for d in drawn], "dimensions": dimensions}
+
+
 def _settings(result: Result, request: Request) -> Row:
     _check(f"preset of {result.name}", [request.preset], result.presets)
     settings = dict(result.presets[request.preset])
     for key in request.changes.keys() & result.keys.keys():
         settings[key] = parse_value(key, request.changes[key], settings[key], result.keys[key])
+    if result.takes_kernels:
+        settings["kernels"] = request.kernels
     return settings | ({result.takes: getattr(request, result.takes)} if result.takes else {})
 
 
@@ -120,6 +135,9 @@ def _sections(result: Result, settings: Settings, request: Request) -> list[Sect
     asked for."""
     asked = request.manifolds
     if not (cases := _cases(result, settings, asked)) and asked:
+        return []
+    if request.kernels and not result.takes_kernels:
+        notice("It rests on the Gaussian, and takes no other kernel.")
         return []
     if result.takes and not settings[result.takes]:
         notice(f"It needs {result.takes}, and was given none.")

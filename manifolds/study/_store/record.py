@@ -32,6 +32,9 @@ class Record:
     lead: Row = field(default_factory=dict)
     proves_rate: bool = True
     has_hypotheses: bool = False
+    # The proved exponent in each dimension from 1 on, and then the dimension of each manifold.
+    exponents: list[float] = field(default_factory=list)
+    dimensions: dict[str, int] = field(default_factory=dict)
     preset: str
     judged: bool
     seed: int

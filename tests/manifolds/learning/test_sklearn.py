@@ -13,6 +13,7 @@ from manifolds.learning import (
     AdaptiveDiffusionMaps,
     BistochasticMaps,
     DiffusionMaps,
+    GraphLaplacian,
     HeatKernelRegressor,
     LaplacianEigenmaps,
 )
@@ -35,6 +36,7 @@ def expected_to_fail(estimator):
         AdaptiveDiffusionMaps(),
         AdaptiveDiffusionMaps(metric="precomputed"),
         BistochasticMaps(),
+        GraphLaplacian(),
         HeatKernelRegressor(40),
     ],
     expected_failed_checks=expected_to_fail,
