@@ -1,0 +1,38 @@
+"""Cheng and Wu (arXiv 2101.09875): the bandwidth that is best for the eigenvalues.
+
+Their abstract: with the Gaussian kernel and t ∝ (log m / m)^(2/(d+4)), finitely many low
+eigenvalues converge like m^(-2/(d+4)), and their eigenvectors in L² like m^(-1/(d+4)), up to a
+logarithm.
+"""
+
+from manifolds.analysis.bounds import COUNTED_KEYS
+from manifolds.analysis.common import Cases, Settings
+from manifolds.analysis.hypotheses import no_boundary
+from manifolds.analysis.schedules import Schedule
+from manifolds.experiments.cheng_wu._schedule import CASES, PRESETS, along
+from manifolds.study import Result, Section
+
+EIGENVALUE_POWER, EIGENVECTOR_POWER = 2.0, 1.0  # of ε = √t / 2
+SCHEDULE = Schedule(lambda d: 1 / (d + 4))
+SAYS = (
+    "With t ∝ (log m / m)^(2/(d+4)), eigenvalues converge like m^(−2/(d+4)) and eigenvectors "
+    "like m^(−1/(d+4)), up to a logarithm."
+)
+
+
+def rates(settings: Settings, cases: Cases) -> Section:
+    powers = {"values": EIGENVALUE_POWER, "l2": EIGENVECTOR_POWER}
+    return along(SCHEDULE, powers, "Schedule for eigenvalues", SAYS, settings, cases)
+
+
+RESULT = Result(
+    "Cheng and Wu, for eigenvalues",
+    SAYS,
+    parts=[rates],
+    hypotheses=[no_boundary],
+    caveat="as its abstract states it",
+    exponent=lambda d: EIGENVALUE_POWER * SCHEDULE.exponent(d),
+    manifolds=CASES,
+    presets=PRESETS,
+    keys=COUNTED_KEYS,
+)
