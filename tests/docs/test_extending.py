@@ -22,7 +22,8 @@ def followed(tmp_path_factory):
     commands = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
     # `test_derived` judges every experiment on such a tube.
     commands[0] = commands[0].replace("heat-kernel", "--set m=250,500,1000")
-    return folder, [shell(folder, x.replace("--out", f"{FEWER} --out")) for x in commands]
+    shorter = (x if "--kernel" in x else x.replace("--out", f"{FEWER} --out") for x in commands)
+    return folder, [shell(folder, each) for each in shorter]
 
 
 def test_the_manifold_gets_verdicts(followed):
@@ -45,10 +46,16 @@ def test_a_mesh_noise_and_a_dependent_nuisance_get_verdicts(followed):
     assert "leaves out more_shapes.py:blurred: noise takes" in " ".join(followed[1][1].split())
 
 
+def test_the_kernel_gets_the_verdicts_of_the_built_in_ones(followed):
+    claims = pd.read_csv(followed[0] / "results/tent/claims.csv")
+    assert len(claims) == 7 and claims.claim.str.contains("my_kernel.py:tent").all()
+    assert (claims.verdict == claims.expected).all()
+
+
 def test_the_estimator_is_compared(followed):
     claims = pd.read_csv(followed[0] / "results/mine/claims.csv").query("section == 'comparison'")
     claims = claims[claims.claim.str.contains("eigenvalues")]
-    (_, papers, _, own, ratio, slope), text = claims.itertuples(), followed[1][2]
+    (_, papers, _, own, ratio, slope), text = claims.itertuples(), followed[1][3]
     assert "my_estimator.py:SelfTuned" in own.claim and own.verdict == papers.verdict == "holds"
     assert ratio.low < ratio.measured < ratio.high and 0.5 < ratio.measured < 2
     assert abs(slope.measured) < 0.5 and "ratio of errors" in text
@@ -56,7 +63,7 @@ def test_the_estimator_is_compared(followed):
 
 def test_the_experiment_holds_and_keeps_its_trials_until_its_shape_changes(followed):
     folder, script = followed[0], followed[0] / "my_study.py"
-    assert "my_study: 4 hold" in followed[1][3]
+    assert "my_study: 4 hold" in followed[1][4]
     assert (folder / "results/my_study/my_study/claims.png").exists()
     script.write_text(script.read_text().replace("repeats=20", "repeats=21"))
     assert "120 reused, 6 to run" in shell(folder, "python my_study.py --jobs 1")
@@ -67,4 +74,4 @@ def test_the_experiment_holds_and_keeps_its_trials_until_its_shape_changes(follo
 
 
 def test_the_tests_pass(followed):
-    assert "3 passed" in followed[1][4]
+    assert "3 passed" in followed[1][5]

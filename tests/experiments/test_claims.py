@@ -8,6 +8,9 @@ import pytest
 from judging import judged, outcomes, planned
 
 from manifolds.experiments import get_results
+from manifolds.experiments.calder_trillos import theorem_rate as calder_trillos
+from manifolds.experiments.cheng_wu import theorem_eigenvalues as cheng_wu_1
+from manifolds.experiments.cheng_wu import theorem_eigenvectors as cheng_wu_2
 from manifolds.experiments.dww import theorem_1 as dww_1
 from manifolds.experiments.dww import theorem_2 as dww_2
 from manifolds.experiments.dww import theorem_3 as dww_3
@@ -24,6 +27,9 @@ NAMES = [each.name for each in get_results()]
 THEOREMS = [each.name for each in get_results() if each.group == "theorems"]
 RAISED = 2.2  # a power of ε, 10% above the true one
 WRONG = {
+    "calder-trillos-rate power": (calder_trillos, "ERROR_POWER", 3.0),
+    "cheng-wu-eigenvalues power": (cheng_wu_1, "EIGENVALUE_POWER", RAISED),
+    "cheng-wu-eigenvectors power": (cheng_wu_2, "EIGENVECTOR_POWER", RAISED),
     "dww-1 power": (dww_1, "BIAS_POWER", RAISED),
     "dww-2 eigenvalues": (dww_2, "EIGENVALUE_POWER", RAISED),
     "dww-2 eigenvectors": (dww_2, "EIGENVECTOR_POWER", RAISED),
@@ -70,9 +76,9 @@ def test_nineteen_claims_in_twenty_are_decided(lines):
     assert verdicts.count("inconclusive") <= len(verdicts) / 20
 
 
-def test_nine_theorems_hold_inside_their_hypotheses_at_their_true_rates(found):
-    assert [found[name].verdict.word for name in THEOREMS] == ["holds"] * 9
-    for name in THEOREMS:
+def test_the_theorems_hold_inside_their_hypotheses_at_their_true_rates(found):
+    assert [found[name].verdict.word for name in THEOREMS] == ["holds"] * 12
+    for name in set(THEOREMS) - {"calder-trillos-rate"}:  # which is on real samples
         inside = [line for claim, line in found[name].judged if not claim.outside]
         assert {x["verdict"] for x in inside if x["kind"] == "sharp"} == {"holds"}, name
 

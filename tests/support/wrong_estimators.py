@@ -4,16 +4,17 @@ import sys
 
 import numpy as np
 
-from manifolds.learning import DiffusionMaps
+from manifolds.learning import DiffusionMaps, GraphLaplacian
 from manifolds.learning._normalisation import ByDensity
 
 
 def put_in_place(estimator, monkeypatch):
-    """Of `DiffusionMaps`, in every trial."""
+    """Of the class of ours that it derives from, in every trial."""
+    right = "GraphLaplacian" if issubclass(estimator, GraphLaplacian) else "DiffusionMaps"
     for name, module in list(sys.modules.items()):
         is_ours = name.startswith(("manifolds.analysis.", "manifolds.experiments."))
-        if is_ours and hasattr(module, "DiffusionMaps"):
-            monkeypatch.setattr(module, "DiffusionMaps", estimator)
+        if is_ours and hasattr(module, right):
+            monkeypatch.setattr(module, right, estimator)
 
 
 class Scaled(DiffusionMaps):
@@ -108,6 +109,31 @@ class TooWide(DiffusionMaps):
         if self.bandwidth != "auto":
             return methods
         return DiffusionMaps(bandwidth=16 * methods[0].kernel.bandwidth)._methods(views)
+
+
+class GaussianAlways(DiffusionMaps):
+    def fit(self, X, y=None):
+        self.kernel = "gaussian"
+        return super().fit(X)
+
+
+class GraphScaled(GraphLaplacian):
+    factor = 1.25
+
+    def fit(self, X, y=None):
+        super().fit(X)
+        self.eigenvalues_ *= self.factor
+        return self
+
+
+class GraphALittleScaled(GraphScaled):
+    factor = 1.02
+
+
+class RadiusForNeighbours(GraphLaplacian):
+    def fit(self, X, y=None):
+        self.radius, self.n_neighbors = self.radius or 0.4, None
+        return super().fit(X)
 
 
 class CountsTheNuisance(DiffusionMaps):
