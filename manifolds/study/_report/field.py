@@ -21,7 +21,9 @@ def draw_field(answers: list[Answer]) -> dict[str, bytes]:
     """As "pdf" and as "png". A result that proves no rate of its own gives a dashed line."""
     with matplotlib.style.context(["default", STYLE]):
         figure = Figure(figsize=(WIDTH, 3.9), dpi=150, layout="constrained")
-        axes = figure.add_subplot(xlabel="dimension d", ylabel="the error falls like m to minus")
+        axes = figure.add_subplot(
+            xlabel="dimension d", ylabel="p, where the error falls like 1 / mᵖ"
+        )
         handles = []
         for place, (answer, colour) in enumerate(
             zip(answers, shades("", len(answers)), strict=True)
@@ -31,7 +33,11 @@ def draw_field(answers: list[Answer]) -> dict[str, bytes]:
             line: Any = {"linestyle": "-" if result.proves_rate else "--"} | style
             style["marker"] = _MARKERS[place % len(_MARKERS)]
             dimensions = np.arange(1, len(result.exponents) + 1)
-            axes.plot(dimensions + shift, result.exponents, **line)
+            # A line that a later one covers is drawn wider.
+            covering = sum(
+                each.result.exponents == result.exponents for each in answers[place + 1 :]
+            )
+            axes.plot(dimensions + shift, result.exponents, linewidth=1 + 2 * covering, **line)
             for d, (low, middle, high) in _measured(answer):
                 errors = [[middle - low], [high - middle]]
                 axes.errorbar(d + shift, middle, errors, markersize=4, elinewidth=0.7, **style)
