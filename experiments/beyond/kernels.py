@@ -20,7 +20,7 @@ from manifolds.analysis.common import REPEATS, Array, Cases, Row, Settings, sign
 from manifolds.analysis.compared import as_control
 from manifolds.convergence import ExactOperator
 from manifolds.learning import DiffusionMaps
-from manifolds.study import Case, Claim, Curve, Panel, Result, Section, Series, Sweep
+from manifolds.study import Case, Claim, Curve, Panel, Result, Section, Series, Sweep, notice
 
 KERNELS = ("gaussian", "indicator", "epanechnikov")
 TOLERANCE = 0.05  # of the constant
@@ -49,11 +49,11 @@ def bias(settings: Settings, cases: Cases) -> Section:
         curves = []
         for name in settings["kernels"] or KERNELS:
             kernel, d = Kernel(name), space.dim
-            value, step = (
-                space.eigenvalues(_LEVELS[d].stop)[-1],
-                kernel.moment(d, 2) / kernel.moment(d),
-            )
-            t = significant(2 * d * _FADING[d] / (value * step), 3)
+            try:
+                t = _bandwidth(kernel, space)
+            except ValueError as reason:
+                notice(f"“{title}” leaves out {name} on {case}: {reason}.")
+                continue
             where = {"manifold": case, "kernel": name}
             points += [where | {"t": t * x} for x in _WIDER if x == 1 or d == 1]
             right, wrong = (bias_constant(kernel, space, x) for x in (1.0, WRONG_MOMENT))
@@ -64,7 +64,7 @@ def bias(settings: Settings, cases: Cases) -> Section:
                 as_control(_claim(f"{title}: {name}, a fourth moment 20% too large", found, wrong)),
             ]
             curves.append(Curve(name, Series(where, "t", "size"), references={"order t": 1.0}))
-        if space.dim == 1:
+        if curves and space.dim == 1:
             panels.append(Panel(case, case, "bandwidth t", "relative bias", curves))
     statement = (
         "The relative bias of one level of eigenvalues, over t, is a constant that the kernel's "
@@ -90,6 +90,15 @@ def bias_trial(rng: np.random.Generator, manifold: Case, kernel: str, t: float) 
     except OutOfReach as reason:
         return row | {"warning": str(reason)}
     return row | {"exact": (exact / truth - 1) / t}
+
+
+def _bandwidth(kernel: Kernel, space: Manifold) -> float:
+    """It is refused where the exact operator is: a heavy tail makes the next order large."""
+    d = space.dim
+    step = kernel.moment(d, 2) / kernel.moment(d)
+    t = significant(2 * d * _FADING[d] / (space.eigenvalues(_LEVELS[d].stop)[-1] * step), 3)
+    ExactOperator(space, t, 1, kernel=kernel)
+    return t
 
 
 def _claim(name: str, series: Series, constant: float) -> Claim:

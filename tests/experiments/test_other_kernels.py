@@ -36,12 +36,13 @@ def test_under_an_even_density_a_limit_is_the_laplacian_scaled():
         ("dww-2 --kernel indicator", "rest on the Gaussian; it goes with beyond-kernels"),
         ("--kernel box", "unknown kernel 'box'"),
         ("--kernel k.py:rising", "k.py:rising rises"),
+        ("beyond-kernels --kernel k.py:heavy", "leaves out k.py:heavy on circle"),
         ("--kernel k.py:gone", "is not defined"),
     ],
 )
 def test_a_mistake_gets_one_line(tmp_path, monkeypatch, capsys, words, message):
     monkeypatch.chdir(tmp_path)
-    Path("k.py").write_text("def rising(u):\n    return 1 + u\n")
+    Path("k.py").write_text("def rising(u):\n    return 1 + u\n\nheavy = lambda u: (1 + u) ** -6\n")
     assert invoke(["run", *words.split(), "--jobs", "1"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line and not Path("results").exists()

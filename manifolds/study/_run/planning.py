@@ -151,7 +151,9 @@ def _sections(result: Result, settings: Settings, request: Request) -> list[Sect
     _check_names(sections)
     if asked and not sections:
         notice(f"It has nothing to test on {', '.join(cases)}.")
-    is_narrowed = asked or request.changes or request.data or result.group == "figures"
+    is_narrowed = (
+        asked or request.changes or request.data or request.kernels or result.group == "figures"
+    )
     if not (is_narrowed or any(section.claims for section in sections)):
         raise UsageError(f"{result.name} makes no claim; give a section a Claim or a Rate")
     return sections
