@@ -134,6 +134,10 @@ def test_what_is_no_coordinate_stays_out_and_no_row_is_lost(content):
     assert np.array_equal(read(content).numbers, X)
 
 
+def test_one_cell_with_a_leading_zero_does_not_make_its_column_text():
+    assert read(with_cell(17, "01")).numbers[15].tolist() == [X[15, 0], 1]
+
+
 @pytest.mark.parametrize("cell", ["", "n/a", "#DIV/0!", "1.2.3", "inf", "about 3", "1_0"])
 def test_a_bad_cell_is_named_with_its_row(capsys, cell):
     assert embed("\n" + with_cell(17, cell)) == 2

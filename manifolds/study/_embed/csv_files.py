@@ -133,14 +133,14 @@ def _is_header(first: pd.Series, decimal: str) -> bool:
 
 
 def _is_text(column: pd.Series) -> bool:
-    """Unless most of its values are meant as numbers. A code such as 007 is not."""
+    """Unless most of its values are meant as numbers. Whole ones beside a code like 007 are not."""
     some = column.iloc[:: 1 + len(column) // 1000].str.strip()
     some = some[~some.str.fullmatch(_MISSING, case=False)]
     if not len(some):
         return not column.str.strip().str.fullmatch(_LIKE_A_NUMBER).any()
-    return bool(
-        some.str.fullmatch(_LIKE_A_NUMBER).mean() < 1 / 2 or some.str.fullmatch(r"0\d+").any()
-    )
+    numbers = some[some.str.fullmatch(_LIKE_A_NUMBER)]
+    has_codes = numbers.str.fullmatch(r"0\d+").any() and numbers.str.fullmatch(r"\d+").all()
+    return bool(has_codes or len(numbers) < len(some) / 2)
 
 
 def _numbers(column: pd.Series, name: str, decimal: str) -> Array:
