@@ -94,17 +94,20 @@ class ColourJitter:
             raise ValueError(f"ColourJitter needs 3 channels, got {images.shape[1]}")
 
         def draw(extent: float) -> Tensor:
-            return extent * (2 * _uniform(images, len(images), 1, 1, 1) - 1)
+            return extent * (2 * _uniform(images, len(images), 1, 1) - 1)
 
-        def grey(rgb: Tensor) -> Tensor:
-            return (rgb * rgb.new_tensor(_LUMA)[:, None, None]).sum(dim=1, keepdim=True)
-
-        out = images * (1 + draw(self.brightness))
-        out = out + draw(self.contrast) * (out - grey(out).mean(dim=(2, 3), keepdim=True))
-        out = out + draw(self.saturation) * (out - grey(out))
-        angle, axis = draw(2 * math.pi * self.hue), out.mean(dim=1, keepdim=True)
-        across = (out.roll(1, dims=1) - out.roll(-1, dims=1)) / math.sqrt(3)  # axis × colour
-        return (axis + angle.cos() * (out - axis) + angle.sin() * across).clamp(0, 1)
+        # Each change is affine in a pixel's colour, so they are composed, and the pixels read once.
+        light, contrast = 1 + draw(self.brightness), draw(self.contrast)
+        saturation, angle = draw(self.saturation), draw(2 * math.pi * self.hue)
+        same, luma = torch.eye(3).to(images), images.new_tensor(_LUMA)
+        axis = torch.full_like(same, 1 / 3)
+        across = (same.roll(1, dims=0) - same.roll(-1, dims=0)) / math.sqrt(3)  # axis × colour
+        turn = axis + angle.cos() * (same - axis) + angle.sin() * across
+        matrix = light * (1 + contrast) * turn @ (same + saturation * (same - luma))
+        pixels = images.flatten(2)
+        # Contrast moves a colour away from the mean grey, which the two later changes leave alone.
+        offset = -light * contrast * (pixels.mean(dim=2) @ luma)[:, None, None]
+        return torch.baddbmm(offset, matrix, pixels).clamp_(0, 1).view(images.shape)
 
 
 def _uniform(like: Tensor, *shape: int) -> Tensor:
