@@ -64,9 +64,9 @@ class Schedule:
     def end(self, case: Case) -> End:
         return end_of_schedule(self.space(case), self.alpha, self.power(case) >= _STEEP)
 
-    def bandwidth(self, case: Case, m: int, last: float) -> float:
-        """For m samples, if it is the `last` one for the largest number."""
-        ratio = effective_size(LARGEST) / effective_size(m)
+    def bandwidth(self, case: Case, m: int, last: float, largest: int = LARGEST) -> float:
+        """For m samples, if it is the `last` one for the `largest` number."""
+        ratio = effective_size(largest) / effective_size(m)
         return significant(last * ratio ** (2 * self.power(case)), 6)
 
     def point(self, case: Case, m: int) -> Row:

@@ -58,7 +58,8 @@ def limits(settings: Settings, cases: Cases) -> Section:
             words, size = f"{name}, eigenvalues over its limit's", Series(where, "m", "ratio")
             if graph == "knn":
                 claims.append(Claim.measurement(words, size, note=STEEP_RADII))
-            else:  # a point's degree scatters by 1 / √k, and enters as r^(d+2)
+            else:
+                # A ceiling, and no derived size: by so much r^(d+2) moves with a count of k ± √k.
                 scatter = (1 + 2 / space.dim) / np.sqrt(neighbours(m, space.dim))
                 claims.append(Claim(words, size, 1.0, significant(scatter, 2)))
     statement = (

@@ -15,7 +15,6 @@ from manifolds.analysis.common import (
     Settings,
     brief,
     effective_size,
-    significant,
     with_constant,
 )
 from manifolds.analysis.hypotheses import is_homogeneous, is_uniform
@@ -57,9 +56,9 @@ def along(
             "modes": end.modes,
             "alpha": 0.0 if is_uniform(space) else 1.0,
         }
-        for m in SIZES:
-            t = end.t * (effective_size(SIZES[-1]) / effective_size(m)) ** (2 * exponent)
-            points.append(point | {"m": m, "t": significant(t, 6)})
+        points += [
+            point | {"m": m, "t": schedule.bandwidth(case, m, end.t, SIZES[-1])} for m in SIZES
+        ]
         for error, power in powers.items():
             if error == "l2" and is_homogeneous(space):
                 notice(f"“{title}” leaves out the modes of {case}, which by symmetry have no bias.")

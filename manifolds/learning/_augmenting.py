@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_array
 
 from manifolds._common import Array, as_real, check_count, check_unmasked
 from manifolds.learning._progress import report
-from manifolds.learning._views import Views, as_views, check_features
+from manifolds.learning._views import Views, as_floats, as_views, check_features
 
 Augment = Callable[[Array, np.random.Generator], ArrayLike]
 Seed = int | np.random.Generator | None
@@ -102,7 +101,7 @@ class ViewMaker:
 
 def _checked(X: ArrayLike, name: str) -> Array:
     check_unmasked(name, X)
-    return check_array(X, dtype=np.float64, order="C", allow_nd=True, input_name=name)
+    return as_floats(X, name)
 
 
 def _digest(samples: Array) -> bytes:

@@ -198,12 +198,10 @@ class GraphLaplacian(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         validate_data(self, named_part(X, "X"), reset=False, skip_check_array=True, ensure_2d=False)
         queries, graph, parts = Views.single(_points(X)), self._graph, []
         check_features(self, queries.features, self.n_features_in_)
+        loads = np.c_[np.ones(len(graph.views)), self.embedding_]
         for _, some in queries.chunks(len(graph.views)):
             near = graph.near(some.points, graph.radii_at(some.points))
-            parts.append(
-                to_samples(some, graph.views, near)
-                @ np.c_[np.ones(len(graph.views)), self.embedding_]
-            )
+            parts.append(to_samples(some, graph.views, near) @ loads)
         degrees, sums = np.hsplit(np.vstack(parts), [1])
         rests = degrees - self._unscaled
         # With fewer neighbours than an eigenvalue, that row has no useful solution.

@@ -106,7 +106,7 @@ def as_views(data: ArrayLike | Views, name: str) -> Views:
     check_unmasked(name, data)
     if isinstance(data, list | tuple) and len({np.shape(each) for each in data}) > 1:
         return _ragged(data, name)
-    array = _checked(data, name)
+    array = as_floats(data, name)
     if array.ndim > 3 or array.size == 0:
         raise ValueError(
             f"{name} must have shape (m, D) or (m, n_views, D) and not be empty, got {array.shape}"
@@ -157,8 +157,8 @@ def _ragged(samples: Sequence, name: str) -> Views:
             f"each sample in {name} must be one point (D,), or each an array (n_views, D) with "
             f"the same D and a view or more; got the shapes {sorted(shapes)[:4]}"
         )
-    return Views(_checked(np.concatenate(samples), name), np.array([len(x) for x in samples]))
+    return Views(as_floats(np.concatenate(samples), name), np.array([len(x) for x in samples]))
 
 
-def _checked(data: ArrayLike, name: str) -> Array:
+def as_floats(data: ArrayLike, name: str) -> Array:
     return check_array(data, dtype=np.float64, order="C", allow_nd=True, input_name=name)

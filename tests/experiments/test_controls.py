@@ -30,6 +30,7 @@ CONTROLS = {
     ],
     ("beyond-kernels", "circle", "", "kernels"): [wrong.GaussianAlways],
     ("cheng-wu-eigenvalues", "", "", "rates"): [wrong.AlphaALittleOff],
+    ("cheng-wu-eigenvectors", "", "", "rates"): [wrong.AlphaALittleOff],
     ("calder-trillos-limits", "", "", "limits"): [wrong.RadiusForNeighbours],
     ("calder-trillos-rate", "", "graph_m=500,1000,2000", "rate"): [wrong.GraphScaled],
     ("calder-trillos-stored-trials", "", "", "stored"): [wrong.GraphALittleScaled],

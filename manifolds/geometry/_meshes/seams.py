@@ -32,10 +32,10 @@ def join(polygons: Polygons, join_twins: bool | str) -> Joined:
     places = _places(polygons)
     polygons = _without_short_edges(polygons, places)
     corners, after = polygons.corners, polygons.following
-    first, second = _equal_edges(corners, after)
+    first, second = equal_edges(corners, after)
     pieces = components(len(polygons.sizes), polygons.face_at[first], polygons.face_at[second])
     free = np.setdiff1d(np.arange(len(corners)), np.r_[first, second])
-    one, other = _equal_edges(places[corners], after, free)
+    one, other = equal_edges(places[corners], after, free)
 
     # The two corners at the start of each pair of twin edges, and the two at its end.
     agree = places[corners[one]] == places[corners[other]]
@@ -89,7 +89,7 @@ def _without_short_edges(polygons: Polygons, places: np.ndarray) -> Polygons:
     )
 
 
-def _equal_edges(
+def equal_edges(
     labels: np.ndarray, after: np.ndarray, among: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Pairs that link all the edges whose ends have the same `labels`. An edge is named by the

@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 
 from manifolds._common import Array
 from manifolds.geometry._meshes.polygons import Polygons, shown
-from manifolds.geometry._meshes.seams import SAME, components, join
+from manifolds.geometry._meshes.seams import SAME, components, equal_edges, join
 
 _FLAT = 1e-9  # 1 - cosine, between two faces that lie on each other
 _REPAIRS = 20
@@ -88,17 +88,17 @@ def _next(corners: np.ndarray) -> np.ndarray:
 
 def _shared_edges(points: Array, triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of edges that are one."""
-    ends = np.sort([triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()], axis=0)
-    keys = ends[0] * len(points) + ends[1]
-    order = np.argsort(keys, kind="stable")
-    repeats = np.diff(keys[order]) == 0
-    if (crowded := order[:-2][repeats[1:] & repeats[:-1]]).size:
-        start, stop = map(shown, points[ends[:, crowded[0]]])
+    vertex_at, after = triangles.ravel(), _next(np.arange(triangles.size))
+    first, second = equal_edges(vertex_at, after)
+    if (crowded := second[:-1][second[:-1] == first[1:]]).size:
+        ends = np.sort([vertex_at[crowded[0]], vertex_at[after[crowded[0]]]])
+        start, stop = map(shown, points[ends])
+        count = np.sum(np.isin(triangles, ends).sum(axis=1) == 2)
         raise ValueError(
-            f"the edge from {start} to {stop} lies in {np.sum(keys == keys[crowded[0]])} faces; on "
-            "a surface an edge lies in at most two"
+            f"the edge from {start} to {stop} lies in {count} faces; on a surface an edge lies in "
+            "at most two"
         )
-    return order[:-1][repeats], order[1:][repeats]
+    return first, second
 
 
 def _check_pinches(
