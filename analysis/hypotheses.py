@@ -2,7 +2,7 @@
 
 A claim that is measured there tests an extension of the theorem. It can neither confirm nor refute
 what the paper prints, and it says so. Each hypothesis takes the point of a sweep, and gives words
-on how it is broken there, or none.
+on how it is broken there, or none. The report states it by the first line of its docstring.
 """
 
 from functools import cache
@@ -15,7 +15,10 @@ from manifolds.analysis.common import EQUAL, Row, has_nuisance
 
 
 def no_boundary(point: Row) -> str:
-    """DWW's Assumption 1, and Wang's equation (1) for both factors."""
+    """A smooth manifold with no boundary.
+
+    DWW's Assumption 1, and Wang's equation (1) for both factors.
+    """
     if not (space := _seen_at(point)).whole.is_smooth:
         return "a mesh has creases, so it is not smooth, and the bias may be of order ε"
     if space.has_boundary:
@@ -24,34 +27,49 @@ def no_boundary(point: Row) -> str:
 
 
 def isometric_product(point: Row) -> str:
-    """Wang's equation (1)."""
+    """An isometric product of signal and nuisance.
+
+    Wang's equation (1).
+    """
     if not isinstance(_seen_at(point), Torus):
         return ""
     return "the torus in R³ is a warped product, so the limit is weighted by the fibre's length"
 
 
 def single_view(point: Row) -> str:
-    """DWW sample points, not views."""
+    """One view of each sample.
+
+    DWW sample points, not views.
+    """
     return "several views are averaged, in Wang's kernel" if has_nuisance(_seen_at(point)) else ""
 
 
 def uniform_fibre(point: Row) -> str:
-    """Wang's Theorem 1 and Assumption 2(1)."""
+    """Views that are uniform on each fibre.
+
+    Wang's Theorem 1 and Assumption 2(1).
+    """
     if not isinstance(space := _seen_at(point), Product) or is_uniform(space.nuisance.whole):
         return ""
     return "ψ is not uniform on the fibre, though independent of φ, which Wang's section 6 allows"
 
 
 def uniform_density(point: Row) -> str:
-    """DWW's Theorem 4."""
+    """A uniform density.
+
+    DWW's Theorem 4.
+    """
     if is_uniform(_seen_at(point).whole):
         return ""
     return "the density is uneven, so the limit of α = 0 is a weighted Laplacian"
 
 
 def simple_eigenvalues(point: Row) -> str:
-    """DWW's Theorem 2, whose authors remark that eigenprojections extend it, and the gap of Wang's
-    Assumption 2(4). A trial that names no number of modes has the constant and two more."""
+    """Simple eigenvalues.
+
+    DWW's Theorem 2, whose authors remark that eigenprojections extend it, and the gap of Wang's
+    Assumption 2(4). A trial that names no number of modes has the constant and two more.
+    """
     values = _seen_at(point).eigenvalues(point.get("modes", 3) + 1, point.get("alpha", 1.0))
     if np.all(np.diff(values) > EQUAL * values[1:]):
         return ""
@@ -59,7 +77,10 @@ def simple_eigenvalues(point: Row) -> str:
 
 
 def positive_ricci(point: Row) -> str:
-    """Wang's Assumption 1(5), on the whole manifold."""
+    """Positive Ricci curvature.
+
+    Wang's Assumption 1(5), on the whole manifold.
+    """
     return next(filter(None, map(_curvature, _seen_at(point).whole.factors)), "")
 
 

@@ -110,7 +110,10 @@ def run(
     ] = None,
     data: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="The folder of MNIST, STL-10 or ImageNet32."),
+        typer.Option(
+            metavar="DIR",
+            help="Images in train/CLASS/ and test/CLASS/, or MNIST, STL-10 or ImageNet32.",
+        ),
     ] = None,
 ) -> None:
     """Run results, or finish them, and write the report."""
@@ -123,6 +126,21 @@ def run(
     from manifolds.study._run.planning import Request, plan_records, refuse_if_idle
     from manifolds.study._run.warm_up import warming_up
     from manifolds.study._store.record import Record
+
+    def again(result: "Result", files: dict[str, str]) -> str:
+        """The command for this result alone, with only the options that it takes."""
+        options: dict[str, list] = {
+            "--theorem": [files.get(result.name, result.name)],
+            "--preset": [preset],
+            "--seed": [seed],
+            "--manifold": manifold or [],
+            "--set": [x for x in assignments or [] if split_assignments([x]).keys() & result.keys],
+            "--kernel": kernel or [],
+            "--estimator": estimator or [] if result.takes == "estimators" else [],
+            "--data": [data] if data and result.takes == "data" else [],
+        }
+        words = (word for name in options for x in options[name] for word in (name, str(x)))
+        return shlex.join([PROGRAM, "run", *words])
 
     def planned() -> tuple[list[Record], Path]:
         files = {x: own.own_result(x) for x in theorem or [] if own.is_file(x)}
@@ -158,6 +176,7 @@ def run(
             [own.own_estimator(x) for x in dict.fromkeys(estimator or [])],
             open_images(data) if any(each.takes == "data" for each in results) else None,
             [own.own_kernel(x) for x in dict.fromkeys(kernel or [])],
+            lambda result: again(result, {each.name: file for file, each in files.items()}),
         )
         users = [*files, *filter(own.is_file, [*texts, *(kernel or [])]), *request.estimators]
         with console.status("planning, which for a mesh takes about a minute"), own.blaming(users):

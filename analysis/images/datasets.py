@@ -1,4 +1,4 @@
-"""Image data sets in their published layouts, and scikit-learn's digits where none is given."""
+"""Image data sets in their published layouts or in folders, and scikit-learn's digits."""
 
 import gzip
 import math
@@ -13,16 +13,19 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from manifolds.analysis.images.folders import read_folders
 from manifolds.study import Source, UsageError
 
-MNIST = "1e35582d42a90940"  # the digest of its images and labels
+# By the digests of their images and labels. A folder's name or its classes' would prove nothing.
+KNOWN = {"1e35582d42a90940": "mnist", "1cbb1b78fb675495": "cifar-10"}
 _DIGITS_TESTED = 500
 _IDX = "train-images-idx3", "train-labels-idx1", "t10k-images-idx3", "t10k-labels-idx1"
 
 
 @dataclass(frozen=True)
 class Images:
-    """Bytes (m, C, H, W), with labels from 0. In most data sets `unlabelled` is `train` itself."""
+    """Bytes (m, C, H, W), with labels from 0. In most data sets `unlabelled` is `train` itself. If
+    it has those among others, they come last."""
 
     train: np.ndarray
     train_labels: np.ndarray
@@ -63,7 +66,7 @@ def open_images(folder: Path | None) -> DataSet:
     folder = folder and folder.expanduser().absolute()
     _read.cache_clear()
     name, _, digest = _read(folder)
-    data = DataSet("mnist" if digest == MNIST else name)
+    data = DataSet(KNOWN.get(digest, name))
     data.folder, data.digest = folder, digest
     return data
 
@@ -78,13 +81,14 @@ def _read(folder: Path | None) -> tuple[str, Images, str]:
         "idx-images": ("t*idx[13]-ubyte*", _mnist),
         "stl-10": ("*_[Xy].bin", _stl),
         "imagenet32": ("*_data*.npz", _imagenet),
+        "own-images": ("train/*", _in_folders),
     }
     found = [name for name, (pattern, _) in layouts.items() if any(folder.glob(pattern))]
     if len(found) != 1:
         raise UsageError(
             f"{folder} must hold one data set, and holds {' and '.join(found) or 'none'}: MNIST's "
-            "train-images-idx3-ubyte, STL-10's train_X.bin or ImageNet32's val_data.npz, and the "
-            "files that go with it"
+            "train-images-idx3-ubyte, STL-10's train_X.bin or ImageNet32's val_data.npz, with the "
+            "files that go with it, or your own images in train/CLASS/ and test/CLASS/"
         )
     return found[0], (images := layouts[found[0]][1](folder)), images.digest()
 
@@ -96,6 +100,12 @@ def _digits() -> Images:
     pixels = np.round(digits.images[:, None] * 255 / 16).astype(np.uint8)
     (train, test), labels = (np.split(x, [-_DIGITS_TESTED]) for x in (pixels, digits.target))
     return Images(train, labels[0], test, labels[1], train)
+
+
+def _in_folders(folder: Path) -> Images:
+    train, train_labels, test, test_labels, others = read_folders(folder)
+    unlabelled = np.concatenate([others, train]) if len(others) else train
+    return Images(train, train_labels, test, test_labels, unlabelled)
 
 
 def _mnist(folder: Path) -> Images:

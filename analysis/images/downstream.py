@@ -20,6 +20,8 @@ def knn_scores(known: Array, labels: np.ndarray, queries: Array) -> Array:
 
 def linear_probe(known: Array, labels: np.ndarray) -> tuple[Array, Array]:
     """The weights (classes, N) and biases of a logistic regression."""
+    if len(np.unique(labels)) == 1:  # as a few labels of uneven classes may be
+        return np.zeros((1, known.shape[1])), np.zeros(1)
     centre = known.mean(axis=0)
     scale = np.sqrt(known.var(axis=0).sum() / _SQUARED_LENGTH) or 1.0
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

@@ -39,17 +39,17 @@ def augmentation(channels: int, degrees: float = 10.0) -> Callable[[Any], Any]:
 
 
 def image_model(
-    shape: tuple[int, ...], seed: int, network: Row | None, degrees: float = 10.0, **settings: Any
+    shape: tuple[int, ...], seed: int, network: Row, degrees: float = 10.0, **settings: Any
 ) -> "NeuralEigenmaps":
-    """`network` holds the arguments of `conv_net`; with None the encoder is a ResNet-20."""
-    from manifolds.neural import NeuralEigenmaps, conv_net, resnet20
+    """`network` holds the name of the encoder's function as its "kind", and its arguments."""
+    from manifolds import neural
 
-    if network is None:
-        encoder = resnet20(OUTPUTS)
-    else:
-        encoder = conv_net(shape, **{"n_components": OUTPUTS} | network)
+    arguments = {"n_components": OUTPUTS} | network
+    if (kind := arguments.pop("kind", "conv_net")) == "conv_net":
+        arguments["shape"] = shape
+    encoder = getattr(neural, kind)(**arguments)
     augment = augmentation(shape[0], degrees)
-    return NeuralEigenmaps(encoder=encoder, augment=augment, seed=seed, **settings)
+    return neural.NeuralEigenmaps(encoder=encoder, augment=augment, seed=seed, **settings)
 
 
 def plain_representation(method: str, unlabelled: np.ndarray) -> Callable[[np.ndarray], Array]:

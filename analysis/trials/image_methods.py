@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from manifolds.analysis.common import Array, Row
-from manifolds.analysis.images.datasets import DataSet
+from manifolds.analysis.images.datasets import DataSet, Images
 from manifolds.analysis.images.downstream import knn_scores, linear_probe, scored
 from manifolds.analysis.images.models import (
     OUTPUTS,
@@ -23,14 +23,23 @@ from manifolds.analysis.theory.printed import TABLE_S1
 OURS, ABLATION = "graph (ours)", "ours, no kernel term"
 AUTHOR, SIMCLR_ON_GRAPH = "author's recipe", "SimCLR, our pairs"
 PRINTED_HIS_ENCODER, PRINTED_OUR_ENCODER = "printed loss, his encoder", "printed loss, our encoder"
+PRINTED, PRINTED_ABLATION = "as printed", "printed, no kernel term"
 BASELINES = ("SimCLR", "Barlow Twins", "MoCo", "NNCLR")
 METHODS: dict[str, Row] = {
     OURS: {"recipe": "graph"},
     ABLATION: {"recipe": "graph", "kernel_weight": 0.0, "orthogonality": 0.45},
-    "as printed": {"recipe": "printed"},
+    PRINTED: {"recipe": "printed"},
     AUTHOR: {"recipe": "author", "bandwidth": 0.001, "invariance": 1.0},  # Figure 6's
     **{name: {"recipe": name.lower().replace(" ", "-")} for name in BASELINES},
     SIMCLR_ON_GRAPH: {"recipe": "simclr", "n_neighbors": 5},
+}
+# On colour images. Each has the best setting of `--set search=1` on CIFAR-10's validation split.
+IN_COLOUR: dict[str, Row] = {
+    PRINTED: METHODS[PRINTED],
+    **{name: METHODS[name] for name in BASELINES},
+    PRINTED_ABLATION: METHODS[PRINTED] | {"kernel_weight": 0.0},
+    OURS: METHODS[OURS],
+    ABLATION: METHODS[ABLATION],
 }
 # The trained methods of the headline: from the author's recipe to ours, a part at a time.
 STEPS: dict[str, Row] = {
@@ -62,7 +71,7 @@ def draw(rng: np.random.Generator, data: DataSet, unlabelled: int, labels: int, 
     kept = usable(len(images.train), on)
     order = rng.permutation(kept)
     shared = images.unlabelled is images.train
-    others = order if shared else rng.permutation(len(images.unlabelled))
+    others = order if shared else rng.permutation(unlabelled_pool(images, on))
     held_out = images.train[kept:], images.train_labels[kept:]
     return Draw(
         images.unlabelled[others[:unlabelled]],
@@ -76,6 +85,11 @@ def usable(count: int, on: str) -> int:
     return count - count // 6 if on == "validation" else count
 
 
+def unlabelled_pool(images: Images, on: str) -> int:
+    """How many of the first unlabelled images may be used. The last may be those held out."""
+    return len(images.unlabelled) - len(images.train) + usable(len(images.train), on)
+
+
 def comparison_trial(
     rng: np.random.Generator,
     data: DataSet,
@@ -85,9 +99,10 @@ def comparison_trial(
     epochs: int,
     filters: int,
     tuning_steps: int,
+    **groups: str,
 ) -> list[Row]:
     """A row for each classifier and each number of `labels` in `sizes`. The frozen classifiers are
-    averaged over the disjoint sets of labels that fit in the largest."""
+    averaged over the disjoint sets of labels that fit in the largest. `groups` only mark rows."""
     from manifolds.neural import fine_tuned_scores
 
     counts, rows = [int(word) for word in sizes.split()], []
@@ -96,13 +111,13 @@ def comparison_trial(
         embed, model = _learned(method, images, seed, epochs, filters)
         known, queries = embed(images.known), embed(images.queries)
         for count in counts:
-            found = {"k-NN": _voted(known, queries, images, count), "linear probe": []}
-            for part in _parts(len(known), count):
-                head = linear_probe(known[part], labels := images.labels[part])
-                found["linear probe"].append(
-                    scored(queries @ head[0].T + head[1], labels, images.truth)
-                )
+            found = {
+                "k-NN": _voted(known, queries, images, count),
+                "linear probe": _probed(known, queries, images, count),
+            }
             if model is not None:  # from the last of those probes
+                part = _parts(len(known), count)[-1]
+                head = linear_probe(known[part], labels := images.labels[part])
                 codes = np.unique(labels, return_inverse=True)[1]
                 task = images.known[part], codes, images.queries, tuning_steps
                 found["fine-tuning"] = [
@@ -122,11 +137,13 @@ def search_trial(
     filters: int,
     **changes: float,
 ) -> list[Row]:
-    """The error of k-NN on the validation split, over eight sets of labels if there are as many."""
+    """The errors of k-NN and of the linear probe on the validation split, over eight sets of labels
+    if there are as many."""
     images = draw(rng, data, unlabelled, 8 * labels, "validation")
     with trial_seed(rng) as seed:
         embed, _ = _learned(method, images, seed, epochs, filters, **changes)
-        return [_mean(_voted(embed(images.known), embed(images.queries), images, labels))]
+        task = embed(images.known), embed(images.queries), images, labels
+    return [_mean(_voted(*task)) | {"probe_error": _mean(_probed(*task))["error"]}]
 
 
 def headline_trial(
@@ -169,12 +186,16 @@ def headline_trial(
 def _learned(
     method: str, images: Draw, seed: int, epochs: int, filters: int, **changes: float
 ) -> tuple[Callable[[np.ndarray], Array], Any]:
-    """The representation, and its model if it has one. All start from the same weights."""
+    """The representation, and its model if it has one. All start from the same weights. In colour,
+    no `filters` stand for ResNet-20."""
     if method in PLAIN:
         return plain_representation(method, images.unlabelled), None
     shape = images.known.shape[1:]
-    network = {"filters": filters, "hidden": HIDDEN} if shape[0] == 1 else None
-    settings = {"epochs": epochs} | METHODS[method] if method in METHODS else {"epochs": 0}
+    network: Row = {"filters": filters, "hidden": HIDDEN}
+    if shape[0] != 1:
+        network = {"kind": "strided_net", "filters": filters} if filters else {"kind": "resnet20"}
+    trained = METHODS if shape[0] == 1 else IN_COLOUR
+    settings = {"epochs": epochs} | trained[method] if method in trained else {"epochs": 0}
     model = image_model(shape, seed, network, batch_size=BATCH, **settings | changes)
     return model.fit(images.unlabelled).transform, model
 
@@ -186,6 +207,14 @@ def _voted(known: Array, queries: Array, images: Draw, count: int) -> list[Row]:
         scored(knn_scores(known[part], labels[part], queries), labels[part], images.truth)
         for part in _parts(len(known), count)
     ]
+
+
+def _probed(known: Array, queries: Array, images: Draw, count: int) -> list[Row]:
+    rows = []
+    for part in _parts(len(known), count):
+        weights, biases = linear_probe(known[part], images.labels[part])
+        rows.append(scored(queries @ weights.T + biases, images.labels[part], images.truth))
+    return rows
 
 
 def _parts(total: int, size: int) -> list[slice]:

@@ -1,10 +1,6 @@
 """Wang (arXiv 2211.00460), section 6: what is estimated if ψ depends on φ, or there is no product?
 
 The paper leaves both open. `docs/mathematics.md` answers by a formal expansion, which is no proof.
-For the density p in the volume of the whole manifold, and its mean q over the views of a signal,
-the limit is the Laplacian with the weight p² q^(-2α), restricted to functions of the signal. On
-Wang's product that is his limit. Elsewhere his formula, which he does not claim there, is the
-control that must fail.
 """
 
 from manifolds.analysis.common import ERROR_NAMES, REPEATS, SAMPLES, Cases, Fit, Row, Settings
@@ -22,6 +18,13 @@ from manifolds.experiments.beyond import _shapes as shapes
 from manifolds.experiments.beyond._shapes import AMBIENT, BANDWIDTH
 from manifolds.study import Claim, Curve, Panel, Result, Section, Sweep
 
+STATEMENT = r"""
+Let the views have the density \(p\) in the volume of the whole manifold, and let \(q\) be its mean
+over the views of one signal. The estimated eigenvalues tend to the stationary values of
+\[ \frac{\int |\nabla g|^2 \, p^2 q^{-2α}}{\int g^2 \, p^2 q^{-2α}} \]
+over functions \(g\) of the signal alone. On Wang's product that is his limit. Elsewhere his
+formula, which he does not claim there, is the control that must fail.
+"""
 SOURCE = "Wang section 6, answered formally"
 FIT = Fit(t=BANDWIDTH, n=4, modes=3)
 _NO_PRODUCT = "the product formula must not fit"
@@ -114,6 +117,7 @@ RESULT = Result(
     "Broken assumptions",
     "With no product, or a nuisance that depends on the signal, the limit is a weighted Laplacian "
     "of the whole manifold, restricted to functions of the signal.",
+    latex=STATEMENT,
     parts=[limit, violations],
     caveat="by a formal expansion",
     proves_rate=False,

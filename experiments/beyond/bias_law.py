@@ -20,6 +20,12 @@ from manifolds.analysis.theory.sizes import SHARE
 from manifolds.convergence import ExactOperator, eigenvalue_error
 from manifolds.study import Case, Rate, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+With unlimited samples, the estimate \(\mu\) of an eigenvalue \(\lambda\) has
+\[ |\mu - \lambda| \propto t \]
+on a closed manifold, and \(|\mu - \lambda| \propto \sqrt{t}\) where there is a boundary. DWW's
+Proposition 1 bounds this from above only.
+"""
 CLOSED_POWER, BOUNDARY_POWER = 1.0, 0.5  # of t
 CASES = [
     Case(case, bandwidths=tuple(least * 2**step for step in range(4)))
@@ -94,6 +100,7 @@ def bias_trial(rng: np.random.Generator, manifold: Case, t: float, modes: int) -
 RESULT = Result(
     "Bias law",
     "With unlimited samples the spectrum's error is proportional to t, or to √t at a boundary.",
+    latex=STATEMENT,
     parts=[bias],
     hypotheses=DWW_SPECTRAL,
     manifolds=CASES,

@@ -22,6 +22,11 @@ from manifolds.analysis.theory.predicted import diagonal_effect
 from manifolds.learning import DiffusionMaps
 from manifolds.study import Case, Rate, Result, Section, Sweep
 
+STATEMENT = r"""
+A sample's weight with itself lets the walk stay where it is. On a uniform density, with
+\(N \propto m\) neighbours to a sample, that turns each estimated eigenvalue \(\mu\) into
+\[ \frac{\mu}{1 + 1/N}. \]
+"""
 DIAGONAL_POWER = -1.0  # of m
 # So wide that a sample has many neighbours at the smallest m. They join the turns of the spiral, in
 # the prediction as in the estimate.
@@ -64,6 +69,7 @@ def diagonal_trial(
 RESULT = Result(
     "The diagonal's term",
     "Keeping the diagonal of W, as the papers do, lowers eigenvalues by a known multiple of 1/m.",
+    latex=STATEMENT,
     parts=[eigenvalues],
     hypotheses=DWW_SPECTRAL,
     manifolds=CASES,

@@ -4,10 +4,8 @@ On a sphere of dimension d and radius 1, a step of the length c multiplies a mod
 
     1 - λ c² / 2d + λ (λ - d) c⁴ / (8d (d + 2)) + …,
 
-and the measure of such steps is the flat one times 1 - (d - 2) c² / 8 + …. Let a and b be the means
-of |u|² and |u|⁴ under the profile in R^d. The relative bias of the walk's eigenvalue is then
-
-    -t ((d - 2) (b - a²) / 8a + (λ - d) b / (4 (d + 2) a)) + O(t²).
+and the measure of such steps is the flat one times 1 - (d - 2) c² / 8 + …. Its mean under the
+profile gives the statement.
 """
 
 import math
@@ -22,6 +20,12 @@ from manifolds.convergence import ExactOperator
 from manifolds.learning import DiffusionMaps
 from manifolds.study import Case, Claim, Curve, Panel, Result, Section, Series, Sweep, notice
 
+STATEMENT = r"""
+Let \(a\) and \(b\) be the means of \(|u|^2\) and \(|u|^4\) under the kernel's profile in \(d\)
+dimensions. On the unit sphere, the relative bias of the walk's eigenvalue \(\lambda\) is, up to
+\(O(t^2)\),
+\[ -t \frac{(d - 2)(b - a^2)}{8a} - t \frac{(\lambda - d) b}{4 (d + 2) a}. \]
+"""
 KERNELS = ("gaussian", "indicator", "epanechnikov")
 TOLERANCE = 0.05  # of the constant
 WRONG_MOMENT = 1.2  # times the fourth, in the control
@@ -135,6 +139,7 @@ def _round_and_even(case: Case) -> Manifold:
 RESULT = Result(
     "Any kernel",
     "With any kernel the eigenvalues' bias is t times a constant that its moments give.",
+    latex=STATEMENT,
     parts=[bias],
     takes_kernels=True,
     manifolds=["circle", "sphere"],

@@ -1,8 +1,7 @@
 """The limits of the two estimators that are not the papers', for a density f in d dimensions.
 
-`BistochasticMaps` tends to the operator of α = ½, and under uneven noise too (Landa, Coifman and
-Kluger). `AdaptiveDiffusionMaps` tends to -(1/f) div(f^(1 - 2/d) ∇·) (Calder and García Trillos,
-arXiv 1910.13476). On a curve that is -d²/dF², for the share F of the mass up to a point.
+They are `BistochasticMaps` (Landa, Coifman and Kluger) and `AdaptiveDiffusionMaps` (Calder and
+García Trillos, arXiv 1910.13476).
 """
 
 import numpy as np
@@ -24,6 +23,12 @@ from manifolds.analysis.compared import as_control
 from manifolds.learning import AdaptiveDiffusionMaps, BistochasticMaps, DiffusionMaps
 from manifolds.study import Claim, Curve, Panel, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+For a density \(f\) in \(d\) dimensions, Sinkhorn's scaling tends to the operator of \(α = 1/2\),
+and under uneven noise too. The walk on nearest neighbours tends to
+\[ -\frac{1}{f} \operatorname{div}(f^{1 - 2/d} \nabla g). \]
+On a curve that is \(-g''\) in the coordinate \(F\), the share of the mass up to a point.
+"""
 MANIFOLD, TILT, BANDWIDTH, NEIGHBOURS = "nonuniform-circle", 0.8, 0.15, 0.05
 RING = Circle(tilt=TILT)
 NOISES: dict[str, Manifold] = {
@@ -102,6 +107,7 @@ RESULT = Result(
     "Other Laplacians",
     "Sinkhorn's scaling tends to the operator of α = ½, under uneven noise too, and the neighbour "
     "graph to the Laplacian of the metric in which the density is even.",
+    latex=STATEMENT,
     parts=[limits],
     proves_rate=False,
     manifolds=[MANIFOLD],

@@ -1,9 +1,4 @@
-"""Under an uneven density, the two graphs of Calder and García Trillos have different limits.
-
-The ε-graph tends to -(1/ρ) div(ρ² ∇·), and the k-NN graph to -(1/ρ) div(ρ^(1-2/d) ∇·). On a tilted
-circle or sphere their first eigenvalues nearly agree but for a constant, so the modes tell them
-apart.
-"""
+"""Under an uneven density, the two graphs of Calder and García Trillos have different limits."""
 
 from itertools import product
 
@@ -34,6 +29,15 @@ from manifolds.experiments.calder_trillos._graphs import (
     whole_of,
 )
 from manifolds.study import Case, Claim, Result, Section, Series, Sweep
+
+STATEMENT = r"""
+For a density \(f\) in \(d\) dimensions, the Laplacians of the ε-graph and of the k-NN graph tend to
+\[ -\frac{1}{f} \operatorname{div}(f^2 \nabla g) \]
+and
+\[ -\frac{1}{f} \operatorname{div}(f^{1 - 2/d} \nabla g). \]
+On a tilted circle or sphere their first eigenvalues nearly agree but for a constant, so the modes
+tell them apart.
+"""
 
 
 def limits(settings: Settings, cases: Cases) -> Section:
@@ -110,6 +114,7 @@ RESULT = Result(
     "Calder and García Trillos, the limits",
     "Under an uneven density the ε-graph and the k-NN graph each tend to a weighted Laplacian, and "
     "not to the other's.",
+    latex=STATEMENT,
     parts=[limits],
     hypotheses=[no_boundary],
     takes_kernels=True,

@@ -1,9 +1,4 @@
-"""Calder and García Trillos (arXiv 1910.13476): the rate of the unnormalised graph Laplacians.
-
-Their abstract: for the best choice of the graph's connectivity, the eigenvalues and the
-eigenvectors of the ε-graph and of the k-NN graph converge like m^(-1/(d+4)), up to logarithms.
-Their script takes that choice to be k = m^(4/(d+4)), so that ε ∝ m^(-1/(d+4)).
-"""
+"""Calder and García Trillos (arXiv 1910.13476): the rate of the unnormalised graph Laplacians."""
 
 from itertools import product
 
@@ -35,6 +30,14 @@ from manifolds.experiments.calder_trillos._graphs import (
 )
 from manifolds.study import Case, Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+Take \(m\) samples of a closed manifold of dimension \(d\). The ε-graph joins those within \(ε\) of
+each other, and the k-NN graph joins each to its \(k\) nearest. For the best \(ε\) or \(k\), the
+eigenvalues and the eigenvectors of either graph's unnormalised Laplacian converge, up to
+logarithms, like
+\[ m^{-1/(d+4)}. \]
+The authors' script takes that choice to be \(k = m^{4/(d+4)}\), so that \(ε \propto m^{-1/(d+4)}\).
+"""
 ERROR_POWER = 1.0  # of ε, for both
 
 
@@ -101,6 +104,8 @@ RESULT = Result(
     "Calder and García Trillos",
     "The eigenvalues and eigenvectors of the ε-graph and of the k-NN graph converge like "
     "m^(−1/(d+4)), up to logarithms.",
+    latex=STATEMENT,
+    place="Calder and García Trillos, arXiv 1910.13476, abstract",
     parts=[rate],
     hypotheses=[no_boundary],
     caveat="as its abstract states it",

@@ -1,9 +1,4 @@
-"""Cheng and Wu (arXiv 2101.09875): the bandwidth that is best for the eigenvalues.
-
-Their abstract: with the Gaussian kernel and t ∝ (log m / m)^(2/(d+4)), finitely many low
-eigenvalues converge like m^(-2/(d+4)), and their eigenvectors in L² like m^(-1/(d+4)), up to a
-logarithm.
-"""
+"""Cheng and Wu (arXiv 2101.09875): the bandwidth that is best for the eigenvalues."""
 
 from manifolds.analysis.bounds import COUNTED_KEYS
 from manifolds.analysis.common import Cases, Settings
@@ -12,6 +7,12 @@ from manifolds.analysis.schedules import Schedule
 from manifolds.experiments.cheng_wu._schedule import CASES, PRESETS, along
 from manifolds.study import Result, Section
 
+STATEMENT = r"""
+Take \(m\) samples of a closed manifold of dimension \(d\), the Gaussian kernel, and
+\[ t \propto (\log m / m)^{2/(d+4)}. \]
+Up to a logarithm, finitely many low eigenvalues converge like \(m^{-2/(d+4)}\), and their
+eigenvectors in \(L^2\) like \(m^{-1/(d+4)}\).
+"""
 EIGENVALUE_POWER, EIGENVECTOR_POWER = 2.0, 1.0  # of ε = √t / 2
 SCHEDULE = Schedule(lambda d: 1 / (d + 4))
 SAYS = (
@@ -28,6 +29,8 @@ def rates(settings: Settings, cases: Cases) -> Section:
 RESULT = Result(
     "Cheng and Wu, for eigenvalues",
     SAYS,
+    latex=STATEMENT,
+    place="Cheng and Wu, arXiv 2101.09875, abstract",
     parts=[rates],
     hypotheses=[no_boundary],
     caveat="as its abstract states it",

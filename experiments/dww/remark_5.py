@@ -1,14 +1,4 @@
-"""Dunson, Wu and Wu (arXiv 1912.05680), Remark 5: the best bandwidth is left open.
-
-For t ∝ m^(-b), a formal expansion, which is no proof, gives the error these terms:
-
-    t                      the bias;
-    1 / (m t^(d/2))        one over a sample's neighbours, from the diagonal and from the density;
-    m^(-1/2)               noise, for α = 0 only. For α = 1 the estimate of the density cancels it,
-                           and what is left never leads.
-
-So the estimate converges for every b < 2/d. With α = 1 it does so at best like m^(-2/(d+2)).
-"""
+"""Dunson, Wu and Wu (arXiv 1912.05680), Remark 5: the best bandwidth is left open."""
 
 import math
 
@@ -24,6 +14,14 @@ from manifolds.convergence import eigenspace_error, eigenspaces
 from manifolds.experiments.dww import theorem_2, theorem_4
 from manifolds.study import Case, Claim, Curve, Key, Panel, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+For \(t \propto m^{-b}\), a formal expansion gives the error the terms
+\[ t + \frac{1}{m \, t^{d/2}} + m^{-1/2}. \]
+The first is the bias. The second is one over a sample's number of neighbours, and comes from the
+diagonal and from the density. The last is noise, for \(α = 0\) only: for \(α = 1\) the estimate of
+the density cancels it, and what is left never leads. So the estimate converges for every
+\(b < 2/d\). With \(α = 1\) it does so at best like \(m^{-2/(d+2)}\).
+"""
 TOLERANCE = 0.05  # of an exponent
 # By the dimension: values of b on both sides of the best, and the range of t λ₁ over which each is
 # followed, as far as the nodes are cheap.
@@ -179,7 +177,7 @@ def _panel(where: Row, d: int, error: str) -> Panel:
     subject = "eigenvalues" if error == "values" else "eigenvectors"
     title = f"{where['manifold']}, d = {d}, α = {where['alpha']:g}: {subject}"
     return Panel(
-        title, where["manifold"], "b, for t ∝ m^(−b)", "error's exponent", curves, "linear"
+        title, where["manifold"], "b, for t ∝ 1 / mᵇ", "error's exponent", curves, "linear"
     )
 
 
@@ -187,6 +185,8 @@ RESULT = Result(
     "DWW, Remark 5",
     "The best bandwidth is left open. By a formal expansion it is t ∝ m^(−2/(d+2)), and with α = 1 "
     "the error then has that order too.",
+    latex=STATEMENT,
+    place="Dunson, Wu and Wu, arXiv 1912.05680, Remark 5; the expansion is ours",
     parts=[true_rates],
     hypotheses=[no_boundary, simple_eigenvalues],
     lead={"alpha": 1.0},

@@ -1,11 +1,4 @@
-"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 1 and Remark 3: pointwise convergence.
-
-On a closed manifold of dimension d, for a smooth g, with high probability and at every sample,
-
-    (P - I) g / ε² = Δg + O(ε²) + O(√(log m / m) ε^(-d/2-2))        for α = 1.
-
-For α = 0 the limit is weighted by the density, and the last power of ε is -d/2-1 (Remark 3).
-"""
+"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 1 and Remark 3: pointwise convergence."""
 
 from dataclasses import replace
 from functools import partial
@@ -27,6 +20,12 @@ from manifolds.analysis.theory.pointwise import ALPHAS, has_terms, predicted_noi
 from manifolds.analysis.trials.pointwise import noise_trial, sup_trial
 from manifolds.study import Case, Key, Panel, Rate, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+Take \(m\) samples of a closed manifold of dimension \(d\), a smooth function \(g\), and \(α = 1\).
+With high probability, at every sample,
+\[ \frac{(P - I) g}{ε^2} = \Delta g + O(ε^2) + O(\frac{\sqrt{\log m / m}}{ε^{d/2 + 2}}). \]
+For \(α = 0\) the limit is weighted by the density, and the last power of \(ε\) is \(d/2 + 1\).
+"""
 BIAS_POWER = 2.0  # of ε
 NOISE_POWER = -0.5  # of m
 NOISE_POWER_OF_EPSILON = {1.0: -2.0, 0.0: -1.0}  # by α, beyond -d/2
@@ -120,6 +119,8 @@ def _spheres(cases: Cases) -> list[Case]:
 RESULT = Result(
     "DWW, Theorem 1",
     "Applied to a smooth function, the graph Laplacian tends to the manifold's at every sample.",
+    latex=STATEMENT,
+    place="Dunson, Wu and Wu, arXiv 1912.05680, section 3.2 and Remark 3",
     parts=[at_every_sample, noise],
     hypotheses=[no_boundary],
     lead={"alpha": 1.0},

@@ -1,14 +1,4 @@
-"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 2: spectral convergence in the sup norm.
-
-Take m samples from a smooth, positive density on a closed manifold of dimension d whose eigenvalues
-are simple, and α = 1. Let ε be small enough for the first K modes, by their condition (6). Then,
-with probability over 1 - m⁻², for each k < K,
-
-    |μₖ - λₖ| ≤ Ω₁ ε^(3/2)                if ε ≥ (log m / m)^(1/(4d+13)),        (7)
-    max |vₖ(i) - φₖ(xᵢ)| ≤ Ω₂ ε^(1/2)     if ε ≥ (log m / m)^(1/(4d+8)),         (8)
-
-where vₖ is normalised by counts in ε-balls, and has the sign that fits.
-"""
+"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 2: spectral convergence in the sup norm."""
 
 from manifolds.analysis.bounds import COUNTED, COUNTED_KEYS, Bound
 from manifolds.analysis.cases import EXAMPLES, TORUS
@@ -18,6 +8,17 @@ from manifolds.analysis.hypotheses import no_boundary, simple_eigenvalues
 from manifolds.analysis.schedules import Schedule
 from manifolds.study import Result, Section
 
+STATEMENT = r"""
+Take \(m\) samples from a smooth, positive density on a closed manifold of dimension \(d\), and
+\(α = 1\). Let its Laplacian have simple eigenvalues \(\lambda_k\) with eigenfunctions \(\eta_k\),
+and let \(ε\) be small enough for the first \(K\), by condition (6). With probability over
+\(1 - m^{-2}\), for each \(k < K\), the estimates \(\mu_k\) and \(v_k\) have
+\[ |\mu_k - \lambda_k| \le \Omega_1 \, ε^{3/2} \qquad (7) \]
+if \(ε \ge (\log m / m)^{1/(4d+13)}\), and
+\[ \max_i |v_k(i) - \eta_k(x_i)| \le \Omega_2 \, ε^{1/2} \qquad (8) \]
+if \(ε \ge (\log m / m)^{1/(4d+8)}\). Each \(\Omega\) is a constant. The vector \(v_k\) is
+normalised by the numbers of samples in balls of radius \(ε\), and has the sign that fits.
+"""
 EIGENVALUE_POWER, EIGENVECTOR_POWER = 3 / 2, 1 / 2  # of ε
 FOR_EIGENVALUES = Schedule(lambda d: 1 / (4 * d + 13))
 FOR_EIGENVECTORS = Schedule(lambda d: 1 / (4 * d + 8))
@@ -51,6 +52,8 @@ RESULT = Result(
     "DWW, Theorem 2",
     "From m points, eigenvalues converge like (log m / m)^(3/(8d+26)), and eigenvectors in the sup "
     "norm.",
+    latex=STATEMENT,
+    place="Dunson, Wu and Wu, arXiv 1912.05680, section 3.2",
     parts=[eigenvalues, eigenvectors, estimator],
     hypotheses=[no_boundary, simple_eigenvalues],
     exponent=lambda d: EIGENVALUE_POWER * FOR_EIGENVALUES.exponent(d),

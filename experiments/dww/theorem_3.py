@@ -1,14 +1,4 @@
-"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 3: the heat kernel from K eigenpairs.
-
-Take the manifold and the samples of Theorem 2, and the estimate H = Σ exp(-μₖ τ) vₖ vₖᵀ over k < K.
-By Assumption 2, ε ≥ (log m / m)^(1/(4d+13)) is small enough for K modes, and τ ≥ C log K / K^(2/d).
-Then, with probability over 1 - m⁻²,
-
-    max |H(i, j) - heat kernel(xᵢ, xⱼ, τ)| < Ω₃ (τ + 1) exp(-Ω₄ τ) / K + Ω₅ ε.
-
-The first term bounds the modes that are left out, and the second the error of those that are kept.
-Each is judged with the other absent.
-"""
+"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 3: the heat kernel from K eigenpairs."""
 
 import math
 from dataclasses import replace
@@ -32,6 +22,17 @@ from manifolds.analysis.trials.counted import counted_fit
 from manifolds.analysis.trials.spectral import mode_counts
 from manifolds.study import Case, Rate, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+Take the manifold, the samples and the estimated eigenpairs \(\mu_k, v_k\) of Theorem 2. The
+estimate of the heat kernel \(H\) at the time \(τ\) is
+\[ \hat H = \sum_{k < K} e^{-\mu_k τ} \, v_k v_k^T. \]
+By Assumption 2, \(ε \ge (\log m / m)^{1/(4d+13)}\) is small enough for \(K\) modes, and
+\(τ \ge C \log K / K^{2/d}\). With probability over \(1 - m^{-2}\), for all samples \(x_i\) and
+\(x_j\),
+\[ |\hat H_{ij} - H(x_i, x_j)| < \Omega_3 \frac{τ + 1}{K e^{\Omega_4 τ}} + \Omega_5 \, ε. \]
+Each \(\Omega\) is a constant. The first term bounds the modes that are left out, and the second the
+error of those that are kept. Each is judged with the other absent.
+"""
 ERROR_POWER = 1.0  # of ε
 MODES_POWER = -1.0  # of K
 SCHEDULE = Schedule(lambda d: 1 / (4 * d + 13))
@@ -148,6 +149,8 @@ def truncation_trial(
 RESULT = Result(
     "DWW, Theorem 3",
     "K eigenpairs rebuild the heat kernel, up to a truncation term and (log m / m)^(1/(4d+13)).",
+    latex=STATEMENT,
+    place="Dunson, Wu and Wu, arXiv 1912.05680, section 3.2",
     parts=[from_one_view, truncation, from_many_views, estimator],
     hypotheses=[no_boundary, single_view, isometric_product, simple_eigenvalues],
     manifolds=["ellipsoid", "nonuniform-ellipsoid", *EXAMPLES],

@@ -1,13 +1,4 @@
-"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 4: faster rates with no density correction.
-
-Take m uniform samples of a closed manifold of dimension d whose eigenvalues are simple, and α = 0.
-For a small enough ε, with probability over 1 - m⁻², for each k < K,
-
-    |μₖ - λₖ| ≤ Ω₁ ε²                 if ε ≥ (log m / m)^(1/(2d+12)),
-    max |vₖ(i) - φₖ(xᵢ)| ≤ Ω₂ ε²      if ε ≥ (log m / m)^(1/(2d+8)).
-
-These bounds fall faster in m than those of Theorem 2, which is for α = 1.
-"""
+"""Dunson, Wu and Wu (arXiv 1912.05680), Theorem 4: faster rates with no density correction."""
 
 from dataclasses import replace
 
@@ -26,6 +17,16 @@ from manifolds.analysis.schedules import Schedule
 from manifolds.analysis.trials.counted import counted_trial
 from manifolds.study import Claim, Curve, Panel, Result, Section, Sweep
 
+STATEMENT = r"""
+Take \(m\) uniform samples of a closed manifold of dimension \(d\), and \(α = 0\). Let its Laplacian
+have simple eigenvalues \(\lambda_k\) with eigenfunctions \(\eta_k\). For a small enough \(ε\), with
+probability over \(1 - m^{-2}\), for each \(k < K\), the estimates \(\mu_k\) and \(v_k\) have
+\[ |\mu_k - \lambda_k| \le \Omega_1 \, ε^2 \]
+if \(ε \ge (\log m / m)^{1/(2d+12)}\), and
+\[ \max_i |v_k(i) - \eta_k(x_i)| \le \Omega_2 \, ε^2 \]
+if \(ε \ge (\log m / m)^{1/(2d+8)}\). Each \(\Omega\) is a constant. These bounds fall faster in
+\(m\) than those of Theorem 2, which is for \(α = 1\).
+"""
 ERROR_POWER = 2.0  # of ε, for both
 FOR_EIGENVALUES = Schedule(lambda d: 1 / (2 * d + 12), alpha=0.0)
 FOR_EIGENVECTORS = Schedule(lambda d: 1 / (2 * d + 8), alpha=0.0)
@@ -89,6 +90,8 @@ RESULT = Result(
     "DWW, Theorem 4",
     "With uniform sampling and α = 0, eigenvalues converge like (log m / m)^(1/(d+6)), and "
     "eigenvectors like (log m / m)^(1/(d+4)).",
+    latex=STATEMENT,
+    place="Dunson, Wu and Wu, arXiv 1912.05680, section 3.3",
     parts=[eigenvalues, eigenvectors, against_alpha_one, estimator],
     hypotheses=[no_boundary, uniform_density, simple_eigenvalues],
     exponent=lambda d: ERROR_POWER * FOR_EIGENVALUES.exponent(d),

@@ -43,13 +43,24 @@ class Reading(NamedTuple):
 
 
 def note(
-    title: str, says: str, manifold: str, *parts: Callable[[Settings, Cases], Section]
+    title: str,
+    says: str,
+    manifold: str,
+    *parts: Callable[[Settings, Cases], Section],
+    latex: str = "",
 ) -> Result:
     """On its one manifold."""
     keys = {"samples": SAMPLES, "repeats": Key("repeats; noisy measures take a multiple", 2, 1000)}
     why = "each note is measured where it shows"
     return Result(
-        title, says, parts, presets=_PRESETS, keys=keys, manifolds=[manifold], why_fixed=why
+        title,
+        says,
+        parts,
+        latex=latex,
+        presets=_PRESETS,
+        keys=keys,
+        manifolds=[manifold],
+        why_fixed=why,
     )
 
 
@@ -57,6 +68,7 @@ def misprint(
     title: str,
     says: str,
     *,
+    latex: str,
     place: str,
     reason: str,
     trials: _Trials,
@@ -78,7 +90,7 @@ def misprint(
         claims = [wrong, claim("corrected", corrected)]
         return Section("readings", title, place, reason, trials(settings), claims=claims)
 
-    return note(title, says, manifold, readings)
+    return note(title, says, manifold, readings, latex=latex)
 
 
 def one_point(trial: Callable[..., Any], manifold: str, repeats: int, **point: float) -> Sweep:

@@ -6,9 +6,16 @@ from manifolds.experiments.errata._notes import (
     on_varying_density,
 )
 
+STATEMENT = r"""
+The text calls the operator of Theorem 1, with the weight \(f\), that of Algorithm 1. But the
+algorithm has \(α = 0\), and for the signal's density \(f\) it tends to
+\[ -\frac{1}{4 f^2} \operatorname{div}(f^2 \nabla g). \]
+The theorem's operator is that of \(α = 1/2\). For a uniform \(f\) they agree.
+"""
 RESULT = misprint(
     "Misprint 3. The operator of Algorithm 1",
     "Wang's Algorithm 1 has the weight f² in its limit, not the f of Theorem 1.",
+    latex=STATEMENT,
     place="Wang section 2.3, the text around Theorem 1",
     reason=(
         "The text calls the theorem's operator that of Algorithm 1. It divides by √D on both "

@@ -13,6 +13,12 @@ from manifolds.experiments.errata._notes import (
 )
 from manifolds.study import Case
 
+STATEMENT = r"""
+The proof takes a geodesic ball of radius \(r\) to have at least the volume of a Euclidean one.
+Under positive Ricci curvature it has at most that, and falls short by the share
+\[ \frac{S r^2}{6 (d + 2)}, \]
+where \(S\) is the scalar curvature. That tends to 0, so no exponent is touched.
+"""
 MANIFOLD = "sphere-sphere"  # a product of positive Ricci curvature, as Assumption 1 asks
 _DIM, _SCALAR_CURVATURE = 4, 4
 _RADIUS = 0.3
@@ -34,6 +40,7 @@ def volume_trial(rng: np.random.Generator, manifold: Case, radius: float) -> Row
 RESULT = misprint(
     "Misprint 9. The volume of a geodesic ball",
     "Wang's proof of Theorem 2 has the Bishop-Gromov inequality reversed; its rates survive.",
+    latex=STATEMENT,
     place="Wang, proof of Theorem 2, in sections S4.2.1 and S4.2.2",
     reason=(
         "With positive Ricci curvature a geodesic ball has at most the volume of a Euclidean "

@@ -6,6 +6,11 @@ from manifolds.experiments.beyond import bias_law
 from manifolds.experiments.errata._notes import OUT_OF_SCOPE, note
 from manifolds.study import Claim, Section, Series
 
+STATEMENT = r"""
+Both papers assume no boundary. On an interval of length \(L\), and for \(α = 1\), each eigenvalue
+moves by the share
+\[ -4 \delta ε / L, \qquad \delta = 0.727. \]
+"""
 SUBJECT = "The Swiss rolls have a boundary"
 
 
@@ -30,4 +35,5 @@ RESULT = note(
     "At the ends of a Swiss roll, the bias is of order ε and not ε².",
     ROLL_2,
     scope,
+    latex=STATEMENT,
 )

@@ -6,9 +6,17 @@ from manifolds.experiments.errata._notes import (
     on_varying_density,
 )
 
+STATEMENT = r"""
+For the signal's density \(f\), the limit is printed as
+\[ \frac{1}{2f} \operatorname{div}(f \nabla g), \]
+and it is
+\[ -\frac{1}{4f} \operatorname{div}(f \nabla g). \]
+The paper uses both signs for the Laplacian, so only the size is held against it.
+"""
 RESULT = misprint(
     "Misprint 2. The constant of Theorem 1",
     "The limit in Wang's Theorem 1 has the constant −¼, not ½.",
+    latex=STATEMENT,
     place="Wang Theorem 1",
     reason=(
         "The measure is the multiple of (1/f) div(f ∇g) that the theorem's operator gives. It "

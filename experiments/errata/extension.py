@@ -6,9 +6,16 @@ from manifolds.experiments.errata._notes import (
     misprint,
 )
 
+STATEMENT = r"""
+The formula extends an eigenvector \(v\) of the walk \(A\) to new points, and divides by an
+eigenvalue \(\lambda\) of \(I - A\). As
+\[ A v = (1 - \lambda) v, \]
+the divisor that returns \(v\) on the samples is \(1 - \lambda\). The proof uses that.
+"""
 RESULT = misprint(
     "Misprint 6. The divisor of Nyström's extension",
     "DWW's Proposition 4 must divide by the eigenvalue of A, not by that of I − A.",
+    latex=STATEMENT,
     place="DWW Proposition 4, part 2",
     reason=(
         "A typo, which its proof and equation (77) do not share. The extension must return "

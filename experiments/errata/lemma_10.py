@@ -9,6 +9,14 @@ from manifolds.experiments.errata._notes import note
 from manifolds.learning import integrated_kernel
 from manifolds.study import Claim, Section, Series
 
+STATEMENT = r"""
+The lemma expands the kernel's integral of \(g\) as
+\[ m_0 (g + \frac{t}{4} \Delta g) + O(t^2). \]
+But a chord is shorter than its arc, which adds a term of order \(t\):
+\[ m_0 (g + \frac{t}{4} \Delta g + t \omega g) + O(t^2). \]
+On a product of curves with the curvatures \(\kappa_i\), \(\omega\) is the mean of
+\(\sum \kappa_i^2 / 16\) over the fibre. The term cancels in \(P\), so the theorems survive.
+"""
 TITLE = "Misprint 7. The remainder in Lemma 10"
 MANIFOLD = "ellipse-circle"  # signal × fibre
 _QUERIES = 32
@@ -58,4 +66,5 @@ RESULT = note(
     "walk.",
     MANIFOLD,
     remainder,
+    latex=STATEMENT,
 )

@@ -14,6 +14,12 @@ from manifolds.experiments.wang.theorem_3 import EIGENVALUE_POWER, views_exponen
 from manifolds.learning import DiffusionMaps, integrated_kernel
 from manifolds.study import Case, Claim, Curve, Panel, Section, Series, Sweep
 
+STATEMENT = r"""
+The lemma says that the kernel's mass on a fibre is the same from each point, up to a relative
+\(O(t^2)\). On a curve with the curvature \(\kappa\) that mass is
+\[ \sqrt{\pi t} \, (1 + \frac{\kappa^2 t}{16} + O(t^2)), \]
+so the order is \(O(t)\) wherever \(\kappa\) varies along the fibre.
+"""
 TITLE = "Misprint 8. The remainder in Lemma 5"
 MANIFOLD = Case(
     "circle-ellipse",
@@ -86,4 +92,5 @@ RESULT = note(
     MANIFOLD,
     remainder,
     consequence,
+    latex=STATEMENT,
 )

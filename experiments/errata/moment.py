@@ -10,6 +10,11 @@ from manifolds.experiments.errata._notes import (
 )
 from manifolds.study import Case
 
+STATEMENT = r"""
+The remark prints \(2 ε^2 (4 \pi ε^2)^{d/2}\) for
+\[ m_2 = \int |u|^2 e^{-|u|^2 / 4 ε^2} \, \mathrm{d}u. \]
+That is the moment along one axis, and \(m_2\) is \(d\) times it.
+"""
 MANIFOLD = "sphere"
 
 
@@ -24,6 +29,7 @@ def moment_trial(rng: np.random.Generator, manifold: Case, epsilon: float) -> Ro
 RESULT = misprint(
     "Misprint 10. The kernel's second moment",
     "The second moment m₂ in DWW's Remark 2 lacks a factor d; the remark's conclusion stands.",
+    latex=STATEMENT,
     place="DWW Remark 2",
     reason=(
         "The printed value is the moment along one axis, where m₂ is defined with all d. That "

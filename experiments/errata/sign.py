@@ -12,6 +12,12 @@ from manifolds.experiments.errata._notes import (
 )
 from manifolds.study import Case
 
+STATEMENT = r"""
+In places the kernel is printed as \(\exp(z^2 / t)\), where the algorithms have
+\[ \exp(-z^2 / t). \]
+Taken literally, the walk would jump to the opposite point of a circle.
+"""
+
 
 def sign_trial(rng: np.random.Generator, manifold: Case, m: int, t: float) -> Row:
     """μ₁ / λ₁ from the kernel exp(± z² / t), with α = 1. No estimator takes the plus sign, so
@@ -29,6 +35,7 @@ def sign_trial(rng: np.random.Generator, manifold: Case, m: int, t: float) -> Ro
 RESULT = misprint(
     "Misprint 5. The sign in the kernel",
     "Wang prints exp(z² / t) in places, for the exp(−z² / t) of his algorithms.",
+    latex=STATEMENT,
     place="Wang section 2.1, the display after Theorem 1, and Lemma 10",
     reason=(
         "A typo, which the algorithms do not share. With exp(+z² / t) the walk jumps to the "

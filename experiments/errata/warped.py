@@ -5,6 +5,12 @@ from manifolds.analysis.common import Cases, Settings
 from manifolds.experiments.errata._notes import OUT_OF_SCOPE, formulas_on, note
 from manifolds.study import Claim, Section, Series
 
+STATEMENT = r"""
+The fibres of the torus have the radius \(\rho = 10 + 5 \cos φ\), and an isometric product would
+need a constant one. On functions of \(φ\) its Laplacian is
+\[ \frac{(\rho g')'}{25 \rho}, \]
+which splits each pair of the circle's eigenvalues.
+"""
 SUBJECT = "The torus is a warped product"
 
 
@@ -28,4 +34,5 @@ RESULT = note(
     "Wang's torus is no isometric product: the fibre's length weights the limit.",
     "torus",
     scope,
+    latex=STATEMENT,
 )

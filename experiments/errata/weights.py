@@ -9,11 +9,19 @@ from manifolds.experiments.errata._notes import (
     misprint,
 )
 
+STATEMENT = r"""
+A diffusion coordinate at the time \(l\) has the weight \(e^{-l \mu}\), for the Laplacian's
+eigenvalue \(\mu\). The algorithm puts the eigenvalue of \(P\) there, which is \(1 - t \mu / 4\). So
+its weight is proportional to
+\[ e^{+l t \mu / 4}, \]
+which grows with the roughness of a mode.
+"""
 _DECAY = round(np.exp(-3 * printed.TIME), 3)
 
 RESULT = misprint(
     "Misprint 4. The weights of diffusion coordinates",
     "Wang's Algorithm S1 must weight a coordinate by the Laplacian's eigenvalue, not by that of P.",
+    latex=STATEMENT,
     place="Wang Algorithm S1, step 4 and its output",
     reason=(
         "Section 3.1 says that the algorithm recovers Θ₂, which weights a coordinate by "

@@ -1,13 +1,4 @@
-"""Wang (arXiv 2211.00460), Theorem 1: the point cloud operator converges.
-
-Let the views be uniform on each fibre, and the signal's density f be twice differentiable and
-bounded above and below. With t = m^(-1/(d+4)), in probability,
-
-    L g(φ) = Σᵢ W(φ, φᵢ) (g(φ) - g(φᵢ)) / (t √(D(φ) D(φᵢ)))  →  ½ · (1/f) div(f ∇g),
-
-for D = W 1. The constant is in truth -¼, as `experiments/errata/constant.py` shows, and that is
-what is tested here. The theorem gives no rate.
-"""
+"""Wang (arXiv 2211.00460), Theorem 1: the point cloud operator converges."""
 
 from manifolds.analysis.bounds import (
     COUNTED,
@@ -23,6 +14,15 @@ from manifolds.analysis.theory.pointwise import circle_products
 from manifolds.analysis.trials.pointwise import operator_trial, sup_trial
 from manifolds.study import Claim, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+Let the views be uniform on each fibre, and the signal's density \(f\) be twice differentiable and
+bounded above and below. With the row sums \(D\) of \(W\), the point cloud operator is
+\[ L g(φ) = \sum_i \frac{W(φ, φ_i) \, (g(φ) - g(φ_i))}{t \sqrt{D(φ) D(φ_i)}}. \]
+With \(t = m^{-1/(d+4)}\), in probability,
+\[ L g \to \frac{1}{2f} \operatorname{div}(f \nabla g). \]
+The constant is in truth \(-1/4\), by Misprint 2, and that is what is tested. The theorem gives no
+rate.
+"""
 CONSTANT = -1 / 4
 DRIFT = 1.0  # the power of f in the limit's weight
 ALPHA = 0.5  # dividing by √D on both sides gives the limit of this α
@@ -81,6 +81,8 @@ RESULT = Result(
     "Wang, Theorem 1",
     "Averaged over views, the point cloud operator tends to the weighted Laplacian of the signal "
     "factor.",
+    latex=STATEMENT,
+    place="Wang, arXiv 2211.00460, section 2.3",
     parts=[at_every_sample, few_views],
     hypotheses=[no_boundary, isometric_product, uniform_fibre],
     caveat="with −¼ for the printed ½",

@@ -1,14 +1,6 @@
 """Wang (arXiv 2211.00460), Theorem 2: k-NN on the true eigenfunctions learns at the signal's rate.
 
-By Assumption 1, the chance γ of a label depends on the signal alone, is Hölder with exponent a, and
-has the margin exponent β; the manifold is compact, with a bounded density and positive Ricci
-curvature. With s labels and k ∝ s^(2a/(2a+d)), where dₛ stands for d on a representation, the
-excess risk of k-NN is at most a constant times
-
-    s^(-a(1+β)/(2a+d))      on the raw points,
-    s^(-a(1+β)/(2a+dₛ))     on Θ₁ = (η₁, …, η_N) and on Θ₂ = (exp(-lλₖ) ηₖ).
-
-Here a = 1 and β = 0. `analysis/theory/knn.py` says why the risk must be a worst case.
+`analysis/theory/knn.py` says why the risk must be a worst case.
 """
 
 import math
@@ -29,6 +21,17 @@ from manifolds.analysis.theory.knn import LIPSCHITZ, Family, flat_risk, is_thin
 from manifolds.analysis.trials.knn import QUERIES, worst_risks
 from manifolds.study import Case, Key, Rate, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+By Assumption 1, the chance \(γ\) of a label depends on the signal alone, is Hölder with the
+exponent \(a\), and has the margin exponent \(\beta\). The manifold is compact, with a bounded
+density and positive Ricci curvature. With \(s\) labels and \(k \propto s^{2a/(2a+d)}\), the excess
+risk of k-NN on the raw points is at most a constant times
+\[ s^{-a(1+\beta)/(2a+d)}. \]
+On \(\Theta_1 = (\eta_1, \dots, \eta_N)\) and on \(\Theta_2 = (e^{-l \lambda_k} \eta_k)_k\), for the
+signal factor's eigenpairs \(\lambda_k, \eta_k\), its dimension \(d_s\) takes the place of \(d\):
+\[ s^{-a(1+\beta)/(2a+d_s)}. \]
+Here \(a = 1\) and \(\beta = 0\).
+"""
 REPRESENTATIONS = ("raw", "Θ₁", "Θ₂")
 HYPOTHESES = (no_boundary, isometric_product, positive_ricci)
 INSIDE = ("ellipsoid-sphere", "nonuniform-ellipsoid-sphere")
@@ -138,6 +141,8 @@ RESULT = Result(
     "Wang, Theorem 2",
     "On the true eigenfunctions, the risk of k-NN falls like s^(−1/(2+dₛ)), against s^(−1/(2+d)) "
     "on raw points.",
+    latex=STATEMENT,
+    place="Wang, arXiv 2211.00460, section 3.1",
     parts=[risk],
     hypotheses=HYPOTHESES,
     lead={"representation": "Θ₁"},

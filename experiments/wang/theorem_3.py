@@ -1,18 +1,4 @@
-"""Wang (arXiv 2211.00460), Theorem 3: from n views, the spectrum of the signal factor.
-
-By Assumption 2, the views are uniform on each fibre, the signal's density is smooth and bounded,
-the first N eigenvalues have gaps, n ≫ log m, and
-
-    t ∝ (log m / m)^(2/(4d+13)) + (log m / n)^(2/(2d+5)).
-
-Then, for α = 1 and with probability at least 1 - m⁻², the errors are at most a constant times
-
-    (log m / m)^(3/(8d+26)) + (log m / n)^(3/(4d+10))      for eigenvalues,
-    (log m / m)^(1/(4d+13)) + (log m / n)^(1/(2d+5))       for eigenvectors, at every sample.
-
-Each term is judged with the other absent. The estimate is 4 (I - P) / t;
-`experiments/errata/quarter.py` is about that 4.
-"""
+"""Wang (arXiv 2211.00460), Theorem 3: from n views, the spectrum of the signal factor."""
 
 from manifolds.analysis.bounds import (
     COUNTED,
@@ -35,6 +21,18 @@ from manifolds.analysis.schedules import Schedule, end_of_schedule
 from manifolds.analysis.trials.counted_views import term_in_views_trial, with_countable_views
 from manifolds.study import Result, Section, Sweep
 
+STATEMENT = r"""
+By Assumption 2, the views are uniform on each fibre, the signal's density is smooth and bounded,
+the first \(N\) eigenvalues have gaps, \(n \gg \log m\), and
+\[ t \propto u^{2/(4d+13)} + w^{2/(2d+5)}, \]
+where \(u = \log m / m\) and \(w = \log m / n\). For \(α = 1\) and with probability at least
+\(1 - m^{-2}\), the eigenvalues err by at most a constant times
+\[ u^{3/(8d+26)} + w^{3/(4d+10)}, \]
+and the eigenvectors, at every sample, by at most a constant times
+\[ u^{1/(4d+13)} + w^{1/(2d+5)}. \]
+Each term is judged with the other absent. The estimate is \(4 (I - P) / t\), with the factor of
+Misprint 1.
+"""
 EIGENVALUE_POWER, EIGENVECTOR_POWER = 3 / 2, 1.0  # of ε = √t / 2
 SCHEDULE = Schedule(lambda d: 1 / (4 * d + 13), one_view=False)
 SOURCE = "Wang Theorem 3"
@@ -101,6 +99,8 @@ RESULT = Result(
     "Wang, Theorem 3",
     "From many views, the signal factor's eigenvalues converge like (log m / m)^(3/(8d+26)), and "
     "its eigenvectors too.",
+    latex=STATEMENT,
+    place="Wang, arXiv 2211.00460, section 3.2",
     parts=[eigenvalues, eigenvectors, in_views, estimator],
     hypotheses=[no_boundary, isometric_product, uniform_fibre, simple_eigenvalues],
     caveat="with the factor 4 put back",

@@ -1,12 +1,6 @@
 """Wang (arXiv 2211.00460), Theorem 4: k-NN keeps the signal's rate on a learned representation.
 
-Under the assumptions of Theorems 2 and 3, let Θ₁ and Θ₂ be estimated from m samples of n views.
-With s labels and probability at least 1 - m⁻², the excess risk of k-NN is at most a constant times
-
-    s^(-a(1+β)/(2a+dₛ)) + e^(a(1+β)),     e = (log m / m)^(1/(4d+13)) + (log m / n)^(1/(2d+5)),
-
-for the Hölder exponent a and the margin exponent β. The second term is a floor, which no number of
-labels removes; `real_views.py` measures it. As in Theorem 2, k ∝ s^(2a/(2a+dₛ)).
+`real_views.py` measures its floor.
 """
 
 import numpy as np
@@ -23,6 +17,16 @@ from manifolds.experiments.wang.theorem_3 import SCHEDULE
 from manifolds.learning import DiffusionMaps
 from manifolds.study import Case, Key, Panel, Rate, Result, Section, Series, Sweep
 
+STATEMENT = r"""
+Under the assumptions of Theorems 2 and 3, let \(\Theta_1\) and \(\Theta_2\) be estimated from \(m\)
+samples of \(n\) views. With \(s\) labels, \(k \propto s^{2a/(2a+d_s)}\) and probability at least
+\(1 - m^{-2}\), the excess risk of k-NN is at most a constant times
+\[ s^{-a(1+\beta)/(2a+d_s)} + r^{a(1+\beta)}, \]
+for the Hölder exponent \(a\), the margin exponent \(\beta\), and
+\[ r = u^{1/(4d+13)} + w^{1/(2d+5)}, \]
+where \(u = \log m / m\) and \(w = \log m / n\). The second term is a floor, which no number of
+labels removes.
+"""
 HYPOTHESES = (*WANG_MODEL, simple_eigenvalues, positive_ricci)
 LABELS = Key("the largest s; three more are each a third of the last", 1350, 200_000)
 _COUNTED_M = 10**10
@@ -136,6 +140,8 @@ RESULT = Result(
     "Wang, Theorem 4",
     "On learned eigenvectors k-NN keeps the rate s^(−1/(2+dₛ)), down to a floor that falls with m "
     "and n.",
+    latex=STATEMENT,
+    place="Wang, arXiv 2211.00460, section 3.2",
     parts=[in_labels],
     hypotheses=HYPOTHESES,
     lead={"representation": "Θ₁", "holder": 1.0, "margin": 0.0},

@@ -1,12 +1,4 @@
-"""Wang (arXiv 2211.00460), Theorem S1: the limit of the walk for each α.
-
-For the signal's density f and w = f^(1-α), as t → 0, the walk with unlimited samples has
-
-    (I - P) g / t  →  (L(g w) - g L(w)) / w,
-
-where L is the Laplacian of the signal factor. So only α = 1 removes the density. The left side
-needs a factor 4, as in Theorem 3. With one view this is DWW's Theorem 1 and Remark 3.
-"""
+"""Wang (arXiv 2211.00460), Theorem S1: the limit of the walk for each α."""
 
 import numpy as np
 
@@ -38,6 +30,14 @@ from manifolds.analysis.theory.pointwise import ALPHAS, circle_products, has_ter
 from manifolds.analysis.trials.counted import counted_fit
 from manifolds.analysis.trials.pointwise import coefficients_trial, graph_laplacian, sup_trial
 from manifolds.study import Case, Claim, Curve, Panel, Rate, Result, Section, Series, Sweep
+
+STATEMENT = r"""
+Let the signal have the density \(f\), and \(w = f^{1-α}\). As \(t \to 0\), the walk with unlimited
+samples has
+\[ \frac{(I - P) g}{t} \to \frac{L(g w) - g L(w)}{w}, \]
+where \(L\) is the Laplacian of the signal factor. So only \(α = 1\) removes the density. The left
+side needs the factor 4 of Misprint 1. With one view this is DWW's Theorem 1 and Remark 3.
+"""
 
 
 def drift_coefficient(alpha: float) -> float:
@@ -201,6 +201,8 @@ def _allowed(space: Manifold, fit: Fit, m: int) -> float:
 RESULT = Result(
     "Wang, Theorem S1",
     "For each α the walk tends to a weighted Laplacian, and only α = 1 removes the density.",
+    latex=STATEMENT,
+    place="Wang, arXiv 2211.00460, section S1",
     parts=[bias, limit, density, on_eigenfunctions],
     hypotheses=[no_boundary, isometric_product, uniform_fibre],
     caveat="with the factor 4 put back",

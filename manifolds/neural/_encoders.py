@@ -1,10 +1,14 @@
-"""The networks: a perceptron for points, and Wang's two kinds for images."""
+"""The networks: a perceptron for points, and for images Wang's two and a quick one."""
 
 import torch
+from llvmlite.binding import get_host_cpu_features
 from torch import Tensor, nn
 from torch.nn.functional import pad, relu
 
 from manifolds._common import check_count
+
+# Without these instructions PyTorch emulates bfloat16, which is slower than single precision.
+_HAS_BFLOAT16 = get_host_cpu_features().get("avx512bf16", False)
 
 
 def conv_net(
@@ -100,6 +104,52 @@ def resnet20(n_components: int, channels: int = 3) -> nn.Module:
     return _channels_last(network)
 
 
+def strided_net(n_components: int, channels: int = 3, *, filters: int = 32) -> nn.Module:
+    """A quick encoder for small photographs: three convolutions that each halve the image, a mean
+    over what is left, and a dense layer. On a CPU it trains ten times as fast as `resnet20`.
+
+    Where the CPU has bfloat16, the convolutions train in it. The weights, the last layer and
+    `transform` keep single precision.
+
+    Parameters
+    ----------
+    n_components : int
+        The number of outputs.
+    channels : int, default 3
+        Those of an image.
+    filters : int, default 32
+        The channels of the first convolution. Each later one has twice as many.
+
+    Returns
+    -------
+    torch.nn.Module
+        Untrained, for the `encoder` of `NeuralEigenmaps`.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from manifolds.neural import strided_net
+    >>> strided_net(n_components=10)(torch.rand(2, 3, 32, 32)).shape
+    torch.Size([2, 10])
+    """
+    widths = [channels, *(check_count("filters", filters) * 2**level for level in range(3))]
+    layers = (
+        layer
+        for inputs, outputs, size in zip(widths, widths[1:], (4, 3, 3), strict=False)
+        for layer in (_convolution(inputs, outputs, 2, size), nn.ReLU(inplace=True))
+    )
+    last = nn.Linear(widths[-1], check_count("n_components", n_components))
+    trunk = _LowPrecision(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten())
+    return _channels_last(nn.Sequential(trunk, last))
+
+
+class _LowPrecision(nn.Sequential):
+    def forward(self, images: Tensor) -> Tensor:
+        is_learning = self.training or torch.is_grad_enabled()
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16 and is_learning):
+            return super().forward(images).to(images.dtype)
+
+
 class Perceptron(nn.Module):
     """Three hidden layers on points that are centred and scaled to a mean square of 1."""
 
@@ -135,8 +185,8 @@ class _Residual(nn.Module):
         return relu(self.layers(images) + shortcut)
 
 
-def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
-    layer = nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False)
+def _convolution(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
+    layer = nn.Conv2d(inputs, outputs, size, stride, padding=1, bias=False)
     nn.init.kaiming_normal_(layer.weight)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs))
 

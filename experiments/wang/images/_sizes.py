@@ -32,6 +32,15 @@ def within(key: str, wanted: Sequence[int], available: int, fewest: int = 1) -> 
     return sizes
 
 
+def scaled(key: str, wanted: Sequence[int], available: int, least: int = 10) -> list[int]:
+    """The sizes, all shrunk by one factor if the data does not allow the largest."""
+    factor = min(1, available / max(wanted))
+    sizes = sorted({max(least, round(each * factor)) for each in wanted})
+    if factor < 1:
+        notice(f"The data allows {key} up to {available}, so {key}={','.join(map(str, sizes))}.")
+    return sizes
+
+
 def smaller(**pairs: tuple[object, object]) -> str:
     """A sentence on each setting whose pair, ours and the paper's, differs."""
 

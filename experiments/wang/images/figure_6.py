@@ -1,13 +1,10 @@
-"""Wang (arXiv 2211.00460), Figure 6: Algorithm 2 beside four self-supervised baselines.
-
-On STL-10 and ImageNet32 the same section draws Figures 7 and S3.
-"""
+"""Wang (arXiv 2211.00460), Figure 6: Algorithm 2 beside four self-supervised baselines."""
 
 from dataclasses import replace
 from itertools import product
 
 from manifolds.analysis.common import Cases, Row, Settings
-from manifolds.analysis.images.models import PLAIN, REFERENCES
+from manifolds.analysis.images.models import REFERENCES
 from manifolds.analysis.trials.image_methods import (
     ABLATION,
     BASELINES,
@@ -18,48 +15,24 @@ from manifolds.analysis.trials.image_methods import (
     SIMCLR_ON_GRAPH,
     comparison_trial,
 )
-from manifolds.experiments.wang.images._budget import KEYS, allowed_budget, search
-from manifolds.experiments.wang.images._sizes import smaller
-from manifolds.study import Claim, Curve, Key, Panel, Result, Section, Series, Sweep
+from manifolds.experiments.wang.images._budget import allowed_images, search_of
+from manifolds.experiments.wang.images._comparison import COMPARISON_KEYS, panels_and_table
+from manifolds.experiments.wang.images._sizes import smaller, within
+from manifolds.study import Claim, Result, Section, Series, Sweep, notice
 
-# The figure, and the paper's unlabelled images and labels.
-PAPER = {
-    "stl-10": ("Figure 7", 100_000, (1000, 3000, 5000)),
-    "imagenet32": ("Figure S3", 1_281_167, (1000, 4000, 16_000, 64_000)),
-    "mnist": ("Figure 6", 60_000, (200, 400, 800, 1600)),
-}
-_COMMON: Row = {"labels": (200, 400, 800, 1600), "filters": 16, "search": 0}
+THEIR_LABELS = 200, 400, 800, 1600
+_COMMON: Row = {"labels": THEIR_LABELS, "filters": 16, "search": 0}
 
 
 def figure_6(settings: Settings, cases: Cases) -> list[Section]:
-    if settings["search"]:
+    if settings["search"] or not (allowed := _allowed(settings)):
         return []
-    budget, labels = allowed_budget(settings)
+    budget, labels = allowed
     title, data, methods = "Methods at equal budget", budget["data"], (*METHODS, *REFERENCES)
-    figure, unlabelled, their_labels = PAPER.get(data, PAPER["mnist"])
     common = budget | {"sizes": " ".join(map(str, labels))}
     common["tuning_steps"] = settings["tuning_steps"]
-    panels, claims = [], []
-    table: list[Row] = []
-    for classifier in CLASSIFIERS:
-        top5 = data == "imagenet32" and classifier != "k-NN"
-        y, ylabel = ("top5", "top-5 accuracy") if top5 else ("error", "test error")
-        curves = []
-        for method in methods:
-            if classifier == "fine-tuning" and method in PLAIN:
-                continue
-            where = {"method": method, "classifier": classifier}
-            curves.append(
-                Curve(method, Series(where, "labels", y), fit=False, guide=method in REFERENCES)
-            )
-            cells = {f"{s} labels": Series(where | {"labels": s}, "labels", y) for s in labels}
-            table.append(
-                {"classifier": f"{classifier}, top-5" if top5 else classifier, "method": method}
-                | cells
-            )
-        panels.append(
-            Panel(classifier, "", "labels", ylabel, curves, "linear" if top5 else "log-log")
-        )
+    panels, table = panels_and_table(methods, CLASSIFIERS, labels)
+    claims = []
     fewest = {"classifier": "k-NN", "labels": labels[0]}
     for method in (*BASELINES, ABLATION):
         name = f"{title}: our k-NN error over that of {method}, at {labels[0]} labels"
@@ -87,18 +60,32 @@ def figure_6(settings: Settings, cases: Cases) -> list[Section]:
         "target, judged on MNIST, is that ours errs less at 200 labels than each baseline, as "
         "published: with pairs of views of one image."
     ) + smaller(
-        unlabelled=(budget["unlabelled"], unlabelled),
-        labels=(labels, their_labels),
-        **{"epochs": (budget["epochs"], 50), "filters": (budget["filters"], 40)}
-        if figure == "Figure 6"
-        else {},
+        unlabelled=(budget["unlabelled"], 60_000),
+        labels=(labels, THEIR_LABELS),
+        epochs=(budget["epochs"], 50),
+        filters=(budget["filters"], 40),
     )
     points = [common | {"method": method} for method in methods]
     sweep = Sweep(
         "comparison", comparison_trial, points, settings["repeats"], same_sample=["method"]
     )
-    section = Section("comparison", title, f"Wang {figure}", statement, sweep, panels, claims)
-    return [replace(section, columns=3, table=table, one_legend=True)]
+    section = Section("comparison", title, "Wang Figure 6", statement, sweep, panels, claims)
+    return [replace(section, table=table, one_legend=True)]
+
+
+def search(settings: Settings, cases: Cases) -> list[Section]:
+    allowed = settings["search"] and _allowed(settings)
+    return [search_of(settings, *allowed)] if allowed else []
+
+
+def _allowed(settings: Settings) -> tuple[Row, list[int]] | None:
+    """What every method is trained with, and the numbers of labels."""
+    if settings["data"].load().shape[0] != 1:
+        notice("It needs grey images; wang-images-figure-7 compares the methods in colour.")
+        return None
+    images, labelled = allowed_images(settings)
+    budget = images | {"epochs": settings["epochs"], "filters": settings["filters"]}
+    return budget, within("labels", settings["labels"], labelled)
 
 
 RESULT = Result(
@@ -121,11 +108,5 @@ RESULT = Result(
         "quick": _COMMON | {"unlabelled": 1200, "epochs": 6, "tuning_steps": 50, "repeats": 3},
         "full": _COMMON | {"unlabelled": 10_000, "epochs": 6, "tuning_steps": 150, "repeats": 3},
     },
-    keys={
-        **KEYS,
-        "labels": Key("numbers of labelled images", 10, 100_000),
-        "epochs": Key("epochs of each method", 1, 1000),
-        "tuning_steps": Key("steps of fine-tuning, rounded up to whole epochs", 1, 1_000_000),
-        "filters": Key("filters of the encoder, on grey images", 1, 512),
-    },
+    keys=COMPARISON_KEYS,
 )

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from manifolds._common import Array
 from manifolds.learning import Diagnosis
 from manifolds.study._embed.table import Table, listed
-from manifolds.study._report.pages import templates
+from manifolds.study._report import templating
 
 _MOST_CLASSES = 20  # whose colours can be told apart
 _MOST_POINTS = 100_000  # more would only cover each other
@@ -44,24 +44,21 @@ def page(
     # Coordinates that only repeat earlier ones come last, as they would show a mere curve.
     shown = np.sort(np.argsort(diagnosis.repeats, kind="stable")[:2])
     signs, _, advice = str(diagnosis).partition("\n\n")
-    return (
-        templates("html")
-        .get_template("embedding.html.jinja")
-        .render(
-            name=name,
-            table=table,
-            carried=listed(list(table.carried)),
-            picture=b64encode(_picture(embedding, shown, colouring)).decode(),
-            shown=shown + 1,
-            is_thinned=len(embedding) > _MOST_POINTS,
-            most_points=_MOST_POINTS,
-            colouring=colouring,
-            spectrum=spectrum.itertuples(),
-            diagnosis=diagnosis,
-            signs=[line.split(maxsplit=1) for line in signs.splitlines()],
-            advice=advice.splitlines(),
-            doubts=doubts,
-        )
+    return templating.page(
+        "embedding.html",
+        name=name,
+        table=table,
+        carried=listed(list(table.carried)),
+        picture=b64encode(_picture(embedding, shown, colouring)).decode(),
+        shown=shown + 1,
+        is_thinned=len(embedding) > _MOST_POINTS,
+        most_points=_MOST_POINTS,
+        colouring=colouring,
+        spectrum=spectrum.itertuples(),
+        diagnosis=diagnosis,
+        signs=[line.split(maxsplit=1) for line in signs.splitlines()],
+        advice=advice.splitlines(),
+        doubts=doubts,
     )
 
 

@@ -139,3 +139,7 @@ class Panel:
 
 def shows_means(panel: Panel) -> bool:
     return panel.kind in MEANS
+
+
+def has_rates(panel: Panel) -> bool:
+    return panel.kind == "log-log" and any(x.fit and not x.guide for x in panel.curves)

@@ -56,9 +56,15 @@ class Result:
     parts : sequence of callable
         Each is called as `part(settings, cases)`, and returns a `Section` or a list of them. The
         first that claims a slope gives the report its lead figure and its exponent.
+    latex : str, optional
+        The statement in full, for its page: text, with formulas in ``\\( \\)`` or, on a line of
+        their own, in ``\\[ \\]``.
+    place : str, optional
+        Where its source prints it. By default, the `source` of its first section.
     hypotheses : sequence of callable, optional
         Each takes a point of a sweep, and returns words on how it breaks the hypothesis, or "".
-        A claim that is measured there counts as `outside`.
+        A claim that is measured there counts as `outside`. The first line of its docstring, or
+        else its name, states the hypothesis in the report.
     lead : dict, optional
         If the lead figure has several kinds of curve, picks those that give the exponent.
     caveat : str, optional
@@ -109,6 +115,8 @@ class Result:
     says: str
     parts: Sequence[Part]
     _: KW_ONLY
+    latex: str = ""
+    place: str = ""
     hypotheses: Sequence[Callable[[Row], str]] = ()
     lead: Row = field(default_factory=dict)
     caveat: str = ""

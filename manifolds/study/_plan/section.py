@@ -39,7 +39,7 @@ class Section:
     headline : bool, default False
         The command prints every claim, and not only those that do not hold.
     one_legend : bool, default False
-        The first panel's legend serves all.
+        The legend of the panel with the most curves serves all.
     other_sweeps : list of Sweep, optional
         More trials that it needs, such as those that compute its predictions. Each of its series
         must then name its "sweep" in `where`.

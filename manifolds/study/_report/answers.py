@@ -8,15 +8,15 @@ from typing import NamedTuple
 from manifolds.study._plan import Claim, Row, Section, natural_order
 from manifolds.study._report.exponents import Exponent, lead_exponent, lead_rates
 from manifolds.study._report.findings import Findings, tally
-from manifolds.study._store.record import Record
+from manifolds.study._store.record import Record, result_files
 
 GROUPS = {
-    "theorems": "Verdicts on the theorems",
+    "theorems": "The theorems",
     "errata": "Errata",
     "beyond": "Beyond the papers",
     "papers": "The papers' other results",
     "figures": "Tables and figures",
-    "other": "Other verdicts",
+    "other": "Other results",
 }
 _EXTENDS = {"fails": "no", "inconclusive": "undecided", "holds": "yes"}  # the gravest first
 
@@ -46,13 +46,24 @@ class Answer:
         lead = next((x for x in every if lead_rates(x[1], self.result.lead)), every[0])
         return [lead, *(each for each in every if each is not lead)]
 
+    @property
+    def page(self) -> tuple[str, str]:
+        """Its folder in the run, and its name."""
+        return self.found[0].folder.name, result_files(self.result)[0]
+
+    def claims_of(self, place: int) -> dict[str, tuple[Claim, Row]]:
+        """Those of one of its `sections`, by their numbers on its page, such as "2.5"."""
+        each, section = self.sections[place]
+        pairs = zip(section.claims, each.lines_of(section), strict=True)
+        return {f"{place + 1}.{count}": pair for count, pair in enumerate(pairs, 1)}
+
     @cached_property
+    def numbered(self) -> dict[str, tuple[Claim, Row]]:
+        return {k: v for x in range(len(self.sections)) for k, v in self.claims_of(x).items()}
+
+    @property
     def judged(self) -> list[tuple[Claim, Row]]:
-        return [
-            pair
-            for each, section in self.sections
-            for pair in zip(section.claims, each.lines_of(section), strict=True)
-        ]
+        return list(self.numbered.values())
 
     @cached_property
     def lines(self) -> list[Row]:
@@ -122,14 +133,23 @@ class Answer:
         """The manifolds that give the verdict."""
         return ", ".join(dict.fromkeys(x["manifold"] for x in self.deciding if x["manifold"]))
 
+    @cached_property
+    def hypotheses(self) -> dict[str, list[str]]:
+        """Each with the words for its breaches. A breach that a claim names by itself, as all do in
+        format 1, stands for a hypothesis of its own."""
+        stated = self.result.hypotheses
+        known = {words for breaches in stated.values() for words in breaches}
+        others = (x for claim, _ in self.judged for x in claim.outside if x not in known)
+        return stated | {f"It is not so that {words}": [words] for words in others}
+
     @property
-    def manifolds_by_breach(self) -> dict[str, list[str]]:
-        """Those on which no claim meets every hypothesis."""
-        inside = {claim.manifold for claim, _ in self.judged if not claim.outside}
-        found: dict[str, list[str]] = {}
-        for claim, _ in self.judged:
-            for words in () if claim.manifold in inside else claim.outside:
-                found[words] = list(dict.fromkeys([*found.get(words, []), claim.manifold]))
+    def conditions(self) -> dict[str, list[str]]:
+        """For each manifold, whether its claims meet each of the `hypotheses`."""
+        found = {}
+        for manifold in dict.fromkeys(claim.manifold for claim, _ in self.judged):
+            own = [set(claim.outside) for claim, _ in self.judged if claim.manifold == manifold]
+            met = ([x.isdisjoint(breaches) for x in own] for breaches in self.hypotheses.values())
+            found[manifold] = ["met" if all(x) else "partly" if any(x) else "not met" for x in met]
         return found
 
 

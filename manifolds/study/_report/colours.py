@@ -1,11 +1,10 @@
 """One hue for each manifold, the same in every figure of every run."""
 
+import colorsys
 import zlib
 from typing import Any
 
 import numpy as np
-import seaborn as sns
-from matplotlib.colors import to_rgb
 
 # The four of the main study have the most distinct hues of seaborn's colour-blind palette. The rest
 # cannot all be told apart, so a panel is titled with its manifold, and its curves differ in marker.
@@ -37,15 +36,23 @@ HUES = {
     "nonuniform-ellipsoid-sphere": "#283593",
     "cryo-em": "#37689c",
 }
-_OTHERS = ("#b71c1c", "#4a90a4", "#7e57c2", "#55a630", "#ad7a00")  # for users' manifolds, by name
 _METHODS = (0, 1, 2, 4, 3, 9, 5, 6, 7)  # of that palette: the most distinct first, no yellow
+
+
+def hue(manifold: str) -> str:
+    """A user's manifold has one by its name, dark enough for white paper."""
+    if not manifold:
+        return "#333333"
+    own = colorsys.hls_to_rgb(zlib.crc32(manifold.encode()) / 2**32, 0.38, 0.7)
+    return HUES.get(manifold, "#" + bytes(round(255 * each) for each in own).hex())
 
 
 def shades(manifold: str, count: int) -> list[Any]:
     """A manifold's curves run from dark to light. With no manifold, each has its own hue."""
     if not manifold:
+        import seaborn as sns  # it is slow to import, and a page needs only hues
+
         return [sns.color_palette("colorblind")[_METHODS[i % len(_METHODS)]] for i in range(count)]
-    other = _OTHERS[zlib.crc32(manifold.encode()) % len(_OTHERS)]
-    hue = np.array(to_rgb(HUES.get(manifold, other)))
+    pure = np.array(list(bytes.fromhex(hue(manifold)[1:]))) / 255
     steps = np.linspace(-0.55, 0.45 if count > 2 else 0.1, count) if count > 1 else [0.0]
-    return [hue * (1 + step) if step < 0 else hue + step * (1 - hue) for step in steps]
+    return [pure * (1 + step) if step < 0 else pure + step * (1 - pure) for step in steps]

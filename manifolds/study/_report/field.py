@@ -1,6 +1,5 @@
 """One figure for all the papers: the exponents of the eigenvalues' error, against the dimension."""
 
-from io import BytesIO
 from typing import Any
 
 import matplotlib.style
@@ -11,7 +10,7 @@ from matplotlib.lines import Line2D
 from manifolds.study._report.answers import Answer
 from manifolds.study._report.colours import shades
 from manifolds.study._report.exponents import lead_rates
-from manifolds.study._report.figures import STYLE, WIDTH
+from manifolds.study._report.figures import LEAD_DPI, STYLE, WIDTH, as_files
 
 _MARKERS = "osD^vP"
 _APART = 0.045  # dimensions, by which each result's marks are shifted so that none hides another
@@ -20,7 +19,7 @@ _APART = 0.045  # dimensions, by which each result's marks are shifted so that n
 def draw_field(answers: list[Answer]) -> dict[str, bytes]:
     """As "pdf" and as "png". A result that proves no rate of its own gives a dashed line."""
     with matplotlib.style.context(["default", STYLE]):
-        figure = Figure(figsize=(WIDTH, 3.9), dpi=150, layout="constrained")
+        figure = Figure(figsize=(WIDTH / 2, 3.6), dpi=LEAD_DPI, layout="constrained")
         axes = figure.add_subplot(
             xlabel="dimension d", ylabel="p, where the error falls like 1 / mᵖ"
         )
@@ -46,12 +45,8 @@ def draw_field(answers: list[Answer]) -> dict[str, bytes]:
         axes.set_ylim(0)
         axes.locator_params(axis="x", integer=True)
         axes.grid()
-        figure.legend(handles=handles, loc="outside lower center", ncols=2)
-        files = {}
-        for suffix, undated in ("pdf", "CreationDate"), ("png", "Software"):
-            figure.savefig(content := BytesIO(), format=suffix, metadata={undated: None})
-            files[suffix] = content.getvalue()
-    return files
+        figure.legend(handles=handles, loc="outside lower center", labelspacing=0.25)
+        return as_files(figure)
 
 
 def _measured(answer: Answer) -> list[tuple[int, tuple[float, ...]]]:

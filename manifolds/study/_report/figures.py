@@ -14,11 +14,13 @@ from matplotlib.lines import Line2D
 from PIL import Image
 
 from manifolds.study._plan import Panel, Section
-from manifolds.study._plan.panels import MAX_PANELS, shows_means
+from manifolds.study._plan.panels import MAX_PANELS, has_rates, shows_means
+from manifolds.study._report.evidence import grid_of
 from manifolds.study._report.lettering import text_width
-from manifolds.study._report.panels import draw_panel, has_rates
+from manifolds.study._report.panels import draw_panel
 
 WIDTH = 6.5  # inches: the text width of a letter page
+LEAD_DPI = 190  # of a figure that a page shows larger than life
 _CURVE_MARGIN = 0.6  # inches, for the ticks and the label of a y axis
 # Points for a curve's entry in a legend of two columns. It is empirical, and a little over half of
 # the room, since the other column's entries are mostly shorter.
@@ -45,27 +47,27 @@ STYLE: Any = {
 }
 
 
-def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
-    """The figure as "pdf" and as "png". Equal rows give equal bytes.
+def draw_section(section: Section, rows: pd.DataFrame, is_lead: bool = False) -> dict[str, bytes]:
+    """The figure as "pdf" and as "png". Equal rows give equal bytes. A lead has no local slopes.
 
     Margins are set in inches, since an automatic layout would double the time of a report.
     """
     section = replace(section, panels=section.panels[:MAX_PANELS])
-    columns = min(section.columns, len(section.panels))
-    lines = -(-len(section.panels) // columns)
-    width = WIDTH / section.columns
+    _, columns, lines = grid_of(section)
+    width = WIDTH / (2 if section.one_legend else section.columns)
     if shows_means(section.panels[0]):
-        with_strips = any(map(has_rates, section.panels))
+        with_strips = any(map(has_rates, section.panels)) and not is_lead
         left, right, bottom = _CURVE_MARGIN, 0.22 if with_strips else 0.16, 0.4
         top = 0.27 + 0.125 * max(_legend_lines(each, width) for each in section.panels)
-        top = 0.75 if section.one_legend else top
+        top = 0.27 if section.one_legend else top
         height = min((2.5 if with_strips else 2.1) + top, 9.0 / lines)  # to fit a page, if it can
         height = max(height, top + bottom + _LEAST_HEIGHT)
     else:
         left, right, bottom, top = 0.43, 0.64, 0.38, 0.27
         height = width - left - right + top + bottom + 0.08
+    key = max(section.panels, key=lambda each: len(each.curves)) if section.one_legend else None
     with matplotlib.style.context(["default", STYLE]):
-        figure = Figure(figsize=(width * columns, height * lines), dpi=125)
+        figure = Figure(figsize=(width * columns, height * lines), dpi=LEAD_DPI if is_lead else 125)
         for place, panel in enumerate(section.panels):
             line, column = divmod(place, columns)
             # A curve among pictures needs a wider margin than theirs, and has no colour bar.
@@ -75,8 +77,7 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
             ax = figure.add_axes((*corner, *extent))
             ax.xaxis.set_label_coords(0.5, -0.22 / (height - top - bottom))
             ax.yaxis.set_label_coords((0.13 - margin) / (width - left - right), 0.5)
-            handles = draw_panel(ax, panel, rows, section.panels[0] if section.one_legend else None)
-            handles = _abridged(handles)
+            handles = _abridged(draw_panel(ax, panel, rows, key, local_slopes=not is_lead))
             ax.grid(bool(handles))
             if not shows_means(panel):
                 ax.set_title(panel.title, fontsize=_title_size(panel, width + 0.2))
@@ -86,12 +87,14 @@ def draw_section(section: Section, rows: pd.DataFrame) -> dict[str, bytes]:
                 _legend(ax, panel, handles, width)
             else:
                 ax.set_title(panel.title)
-                if place == 0:
-                    figure.legend(handles=handles, loc="upper center", ncols=4, labelspacing=0.25)
-        return _files(figure, is_line_art=shows_means(section.panels[0]))
+                if panel is key:
+                    line, column = divmod(len(section.panels), columns)
+                    centre = (column + 0.5) / columns, 1 - (line + 0.5) / lines
+                    figure.legend(handles=handles, loc="center", bbox_to_anchor=centre)
+        return as_files(figure, is_line_art=shows_means(section.panels[0]))
 
 
-def _files(figure: Figure, is_line_art: bool) -> dict[str, bytes]:
+def as_files(figure: Figure, is_line_art: bool = True) -> dict[str, bytes]:
     """With 256 colours a PNG looks the same at a third of the size, in the report too."""
     png, pdf, canvas = BytesIO(), BytesIO(), FigureCanvasAgg(figure)
     canvas.draw()

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from manifolds.study._plan import Claim, Curve, Row, Section, UsageError
+from manifolds.study._plan import Claim, Curve, Row, Section, UsageError, agrees
+from manifolds.study._plan.panels import MAX_PANELS
 from manifolds.study._report.verdicts import contradicts, judge
 from manifolds.study._store.record import ROWS, Record
 from manifolds.study._store.rows import rows_of, select
@@ -19,7 +20,7 @@ class Findings:
     """A result's lines of `claims.csv`, and how many trials it lacks.
 
     By the name of each section, `warnings` has those of the rows that its figure and its claims
-    use, `figures` its PNG, and `html` its part of the report.
+    use, `figures` its PNG, and `tables` its own table, as text.
     """
 
     folder: Path
@@ -28,7 +29,7 @@ class Findings:
     missing: int
     warnings: dict[str, list[str]]
     figures: dict[str, bytes] = field(default_factory=dict)
-    html: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @classmethod
     def of(cls, folder: Path, record: Record, rows: pd.DataFrame) -> "Findings":
@@ -61,6 +62,19 @@ def _warnings(section: Section, rows: pd.DataFrame) -> list[str]:
     parts += section.claims
     used = {place for each in parts for place in select(rows, each.series.where).index}
     return list(rows.warning[sorted(used)].dropna())
+
+
+def panel_of(section: Section, claim: Claim) -> int | None:
+    """The place of the first panel with the claim's own curve, or else with one from its rows."""
+    curves = [
+        (place, curve.series)
+        for place, panel in enumerate(section.panels[:MAX_PANELS])
+        for curve in panel.curves
+        if agrees(curve.series.where, claim.series.where)
+    ]
+    own = claim.series
+    curves.sort(key=lambda pair: (pair[1] != own, pair[1].y != own.y))
+    return curves[0][0] if curves else None
 
 
 def standing(line: Row) -> str:

@@ -25,11 +25,6 @@ def _one_line(text: str) -> str:
     return re.sub(r"\s*[\r\n]\s*", " ", text)
 
 
-def heading_anchor(title: str) -> str:
-    """The anchor that GitHub gives a Markdown heading."""
-    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
-
-
 def render(table: pd.DataFrame, text: pd.DataFrame) -> dict[str, str]:
     """Contents by file suffix: the numbers of `table` for programs, and `text` for readers."""
     lines = [text.columns, ["---"] * text.shape[1], *text.to_numpy()]

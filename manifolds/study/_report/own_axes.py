@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from manifolds.convergence._rates import Errors, by_size, fit_rate
 from manifolds.study._plan import UsageError
-from manifolds.study._report.panels import draw_panel, has_rates
+from manifolds.study._plan.panels import has_rates
+from manifolds.study._report.panels import draw_panel
 from manifolds.study._report.plots import (
     STRIP,
     Fitted,

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from manifolds._common import Array
 from manifolds.convergence._rates import RateFit, fit_rate
 from manifolds.study._plan import Curve, Panel
-from manifolds.study._plan.panels import shows_means
+from manifolds.study._plan.panels import has_rates, shows_means
 from manifolds.study._report.colours import shades
 from manifolds.study._report.pictures import draw_picture, draw_scatter
 from manifolds.study._report.plots import (
@@ -43,10 +43,6 @@ def draw_panel(
     return []
 
 
-def has_rates(panel: Panel) -> bool:
-    return panel.kind == "log-log" and any(x.fit and not x.guide for x in panel.curves)
-
-
 def _draw_curves(
     ax: Axes, panel: Panel, rows: pd.DataFrame, key: Panel | None, local_slopes: bool
 ) -> list[Line2D]:
@@ -76,10 +72,10 @@ def _draw_curves(
             continue
         place = len(handles)
         look = {"color": colours[place], "marker": _MARKERS[place % len(_MARKERS)]}
-        fit = _fit(curve, *grouped(rows, curve.series))
+        fit = fit_of(curve, *grouped(rows, curve.series))
         handles.append(draw_means(ax, sizes, groups, fit, named, **look))
         if fit:
-            fitted.append(Fitted(handles[-1], _fit(curve, sizes, groups) or fit))
+            fitted.append(Fitted(handles[-1], fit_of(curve, sizes, groups) or fit))
         for label, slope in curve.references.items():
             if fit and len(fit.sizes) < len(sizes):
                 guides.append(draw_asymptote(ax, sizes, fit, slope, label, len(guides)))
@@ -98,7 +94,7 @@ def _draw_curves(
     return handles + guides
 
 
-def _fit(curve: Curve, sizes: Array, groups: list[Array]) -> RateFit | None:
+def fit_of(curve: Curve, sizes: Array, groups: list[Array]) -> RateFit | None:
     try:
         return fit_rate(sizes, as_errors(groups)) if curve.fit else None
     except ValueError:  # too few trials have finished, and the claims say so

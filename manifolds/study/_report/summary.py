@@ -8,7 +8,7 @@ from PIL import Image
 
 from manifolds.study._report.answers import answers
 from manifolds.study._report.findings import Findings
-from manifolds.study._report.pages import page
+from manifolds.study._report.templating import page
 from manifolds.study._report.verdicts import COLUMNS
 
 

@@ -15,7 +15,7 @@ from manifolds.study._store.rows import grouped, select
 def number(value: float) -> str:
     if pd.isna(value):
         return ""
-    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}".replace("-", "−")
+    return f"{value:{'.0f' if 1000 <= abs(value) < 1e8 else '.3g'}}".replace("-", "−")
 
 
 def prediction(line: Row) -> str:
@@ -57,12 +57,17 @@ def why_undecided(line: Row) -> str:
     return f"{words}; about {max(2, math.ceil((half / room) ** 2))} times the repeats may decide."
 
 
+def short_name(line: Row) -> str:
+    """Of a claim within its section, whose title comes before the colon."""
+    return line["claim"].partition(": ")[2] or line["claim"]
+
+
 def claims_table(lines: list[Row]) -> pd.DataFrame:
     """The claims of one section, for a reader."""
     return pd.DataFrame(
         {
             "manifold": line["manifold"],
-            "claim": line["claim"].partition(": ")[2] or line["claim"],
+            "claim": short_name(line),
             "predicted": prediction(line),
             "measured": number(line["measured"]),
             "95% interval": interval(line),
@@ -87,18 +92,14 @@ def points_table(section: Section, rows: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def local_slopes_table(section: Section, rows: pd.DataFrame) -> pd.DataFrame:
-    """The slope of each fitted curve between one point and the next."""
-    lines = []
-    for panel in section.panels:
-        for curve in (x for x in panel.curves if x.fit and not x.guide and panel.kind == "log-log"):
-            sizes, groups = grouped(rows, curve.series)
-            means = np.array([group.mean() for group in groups])
-            if len(sizes) and min(sizes.min(), means.min()) > 0:
-                slopes = np.diff(np.log(means)) / np.diff(np.log(sizes))
-                steps = zip(sizes, sizes[1:], slopes, strict=False)
-                lines += [(panel.manifold, curve.label, curve.series.x, *step) for step in steps]
-    return pd.DataFrame(lines, columns=["manifold", "curve", "against", "from", "to", "slope"])
+def means_table(rows: pd.DataFrame, series: Series) -> pd.DataFrame:
+    """What a slope is fitted to, with the local slope from each point before."""
+    sizes, groups = grouped(rows, series)
+    table = pd.DataFrame(map(mean_interval, groups), columns=["mean", "low", "high"])
+    table.insert(0, "at", sizes)
+    logs = np.log(table[["at", "mean"]].where(table[["at", "mean"]] > 0)).diff()
+    table["local slope"] = logs["mean"] / logs["at"]
+    return table.rename(columns={"at": series.x})
 
 
 def own_table(section: Section, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

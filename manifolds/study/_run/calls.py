@@ -1,6 +1,7 @@
 """A run from a notebook or a program."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -80,9 +81,27 @@ def run_results(
     if not isinstance(cases, Sequence) or not all(isinstance(each, str) for each in cases):
         raise TypeError("manifolds must list names, or cases such as Case('ring', Circle(2.0))")
     changes = {key: ",".join(map(str, np.ravel(x))) for key, x in (settings or {}).items()}
-    request = Request(preset, check_count("seed", seed, least=0), cases, changes, data=data)
+
+    def call(result: Result) -> str:
+        given = {
+            "manifolds": list(map(str, cases)),
+            "settings": changes,
+            "data": data and str(data),
+        }
+        named = {"preset": preset, "seed": seed} | {k: v for k, v in given.items() if v}
+        own = f"get_results({result.name!r})" if result.experiments else "result"
+        return f"run_results({own}, {', '.join(f'{k}={v!r}' for k, v in named.items())})"
+
+    request = Request(preset, seed, cases, changes, data=data, command=call)
+    folder = Path(out or Path("results", f"{preset}-{chosen[0].name}"))
+    return run_in_program(chosen, request, folder, jobs, scheduler)
+
+
+def run_in_program(
+    results: list[Result], request: Request, folder: Path, jobs: int | None, scheduler: str | None
+) -> Report:
+    request = replace(request, seed=check_count("seed", request.seed, least=0))
     jobs = None if jobs is None else check_count("jobs", jobs)
-    folder = Path(out or Path("results", f"{preset}-{chosen[0].name}")).expanduser()
     with threadpool_limits(limits=1):  # as the command plans, or its settings could differ
-        records = runnable(plan_records(chosen, request))
-        return run_study(folder, records, "run_results", jobs, scheduler)
+        records = runnable(plan_records(results, request))
+        return run_study(folder.expanduser(), records, "run_results", jobs, scheduler)

@@ -1,7 +1,8 @@
 """From what a user asks for to the plans of a run. Every mistake is found before any trial."""
 
+import inspect
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from manifolds import manifold_names
@@ -23,18 +24,22 @@ from manifolds.study._plan import (
 from manifolds.study._plan.claims import series_of
 from manifolds.study._plan.panels import MAX_PANELS
 from manifolds.study._plan.section import sweeps_of
+from manifolds.study._report.mathematics import typeset
 from manifolds.study._run.assignments import parse_value
 from manifolds.study._run.own_objects import distinct
+from manifolds.study._run.parcels import name_of
 from manifolds.study._store.provenance import environment
 from manifolds.study._store.record import Record
 
 _DIMENSIONS = 5  # up to which a proved exponent is drawn
-_KEPT = ("name", "title", "says", "group", "caveat", "lead", "proves_rate")  # in its record
+# What a record keeps of its result as it is.
+_KEPT = ("name", "title", "says", "latex", "place", "group", "caveat", "lead", "proves_rate")
 
 
 @dataclass(frozen=True)
 class Request:
-    """`manifolds` has names, and cases of the user's. `changes` has the text for each `--set`."""
+    """`manifolds` has names, and cases of the user's. `changes` has the text for each `--set`.
+    `command` gives the words that make one result again."""
 
     preset: str = "quick"
     seed: int = 0
@@ -43,6 +48,7 @@ class Request:
     estimators: Sequence[Source] = ()
     data: Source | None = None
     kernels: Sequence[str] = ()
+    command: Callable[[Result], str] = lambda result: ""
 
 
 def plan_records(results: Sequence[Result], request: Request) -> list[Record]:
@@ -60,14 +66,17 @@ def plan_records(results: Sequence[Result], request: Request) -> list[Record]:
     environments = {x: environment(x) for x in {each.extra == "neural" for each in results}}
     records = []
     for result, own in zip(results, settings, strict=True):
+        typeset(result.latex)  # to refuse a formula now, and not once the trials have run
         with warnings.catch_warnings(record=True, action="always") as caught:
-            sections = _sections(result, own, request)
+            sections, breaches = _under_hypotheses(_sections(result, own, request), result)
         notices = [str(each.message) for each in caught if each.category is LeftOut]
         records.append(
             Record(
                 **{key: getattr(result, key) for key in _KEPT},
                 experiments=list(result.experiments),
                 has_hypotheses=bool(result.hypotheses),
+                hypotheses=breaches,
+                command=request.command(result),
                 preset=request.preset,
                 judged=request.preset != "smoke",
                 seed=request.seed,
@@ -143,7 +152,7 @@ def _sections(result: Result, settings: Settings, request: Request) -> list[Sect
         notice(f"It needs {result.takes}, and was given none.")
         return []
     sections = [
-        _under_hypotheses(section, result)
+        section
         for part in result.parts
         for section in _planned(part, settings, cases)
         if section.sweep.points and not (asked and _is_elsewhere(section, cases))
@@ -193,19 +202,32 @@ def _is_elsewhere(section: Section, cases: Sequence[str]) -> bool:
     return bool(named) and named.isdisjoint(cases)
 
 
-def _under_hypotheses(section: Section, result: Result) -> Section:
-    """Each claim is outside the hypotheses that its first point breaks."""
+def _under_hypotheses(
+    sections: list[Section], result: Result
+) -> tuple[list[Section], dict[str, list[str]]]:
+    """Each claim is outside the hypotheses that its first point breaks. With each hypothesis in
+    words, and its breaches."""
+    breaches: dict[str, list[str]] = {_in_words(each): [] for each in result.hypotheses}
 
-    def placed(claim: Claim) -> Claim:
+    def placed(claim: Claim, section: Section) -> Claim:
         where = claim.series.where | {"manifold": claim.manifold}
         points = (point for sweep in sweeps_of(section) for point in sweep.points)
         if (point := next((each for each in points if agrees(each, where)), None)) is None:
             raise UsageError(f"{claim.name}: its sweep has no point with {claim.series.where}")
-        broken = [words for hypothesis in result.hypotheses if (words := hypothesis(point))]
-        return replace(claim, outside=[*claim.outside, *broken])
+        broken = [(_in_words(each), words) for each in result.hypotheses if (words := each(point))]
+        for hypothesis, words in broken:
+            breaches[hypothesis] = list(dict.fromkeys([*breaches[hypothesis], words]))
+        return replace(claim, outside=[*claim.outside, *(words for _, words in broken)])
 
-    claims = list(map(placed, section.claims)) if result.hypotheses else section.claims
-    return replace(section, claims=claims)
+    if result.hypotheses:
+        sections = [replace(x, claims=[placed(claim, x) for claim in x.claims]) for x in sections]
+    return sections, breaches
+
+
+def _in_words(hypothesis: Callable[[Row], str]) -> str:
+    function = getattr(hypothesis, "func", hypothesis)  # a partial's own docstring is Python's
+    words = inspect.getdoc(function) or name_of(function).replace("_", " ").capitalize()
+    return words.splitlines()[0].removesuffix(".")
 
 
 def _check_names(sections: list[Section]) -> None:

@@ -14,7 +14,7 @@ from joblib import delayed
 from manifolds.study._plan import Row
 from manifolds.study._processes import pool
 from manifolds.study._report.findings import Findings
-from manifolds.study._report.pages import Files, assess, pages
+from manifolds.study._report.pages import Files, Piece, assess, pages
 from manifolds.study._run.runner import Finished
 from manifolds.study._store.reading import Stored, is_a_runs, on_disk, stored_results
 from manifolds.study._store.record import (
@@ -23,8 +23,8 @@ from manifolds.study._store.record import (
     ROWS,
     Record,
     as_json,
+    drawn_files,
     opened,
-    section_files,
     without_trials,
 )
 from manifolds.study._store.sheets import read_rows, write_rows
@@ -35,8 +35,7 @@ def check_folder(run: Path, records: Sequence[Record]) -> None:
     """Refuse, before any trial, what would keep these results or the pages from being written."""
     files = [run / name for name in PAGES]
     for record in records:
-        drawn = (name for section in record.sections for name in section_files(section))
-        files += [run / record.name / name for name in (RECORD, ROWS, *drawn)]
+        files += [run / record.name / name for name in (RECORD, ROWS, *drawn_files(record))]
     Writer(run, print).check(files)
     names = {record.name for record in records}
     for each in stored_results(run):
@@ -77,15 +76,18 @@ class Publisher:
         crashed = {each.record.name for each, _ in prepared if each.record.crashes}
         kept = crashed & {x.record.name for x in self._stored if not x.record.crashes}
         names = {record.name for record in records} - kept
-        others = self._assessed([x for x in self._stored if x.record.name not in names], False)
+        retired = self._outdated(names)
+        staying = [x for x in self._stored if x.record.name not in names and x not in retired]
+        others = self._assessed(staying, False)
         for findings, files in prepared:
             if (record := findings.record).name in kept:
                 trace = next(iter(record.crashes.values())).partition("\n")[2]
                 self._say(f"{trace}\n{findings.folder} is left as it was, since a trial crashed")
             else:
                 self._replace(findings, files)
-        self._retire(names)
-        others = [each for each in others if (each.folder / ROWS).exists()]  # and not retired
+        for folder in sorted({each.folder for each in retired}):
+            old = [file for each in _in_folder(retired, folder) for file in each.files]
+            self._writer.write({}, old, keep_old=True)
         own = [*early, *(findings for findings, _ in prepared)]
         self._write_pages([*others, *(x for x in own if x.record.name in names)], records, command)
         return own
@@ -96,12 +98,16 @@ class Publisher:
         return found
 
     def _assessed(self, stored: list[Stored], redraw: bool) -> list[Findings]:
-        found = self._in_parallel([delayed(_from_disk)(each, redraw) for each in stored])
-        for _, files in found:
-            self._writer.write(files)
-        return [findings for findings, _ in found]
+        by_name: dict[str, list[Stored]] = {}
+        for each in stored:
+            by_name.setdefault(each.record.name, []).append(each)
+        found = self._in_parallel([delayed(_from_disk)(x, redraw) for x in by_name.values()])
+        files = {file: content for _, made in found for file, content in made.items()}
+        for folder in sorted({file.parent for file in files}):
+            self._writer.write({file: files[file] for file in files if file.parent == folder})
+        return [findings for pieces, _ in found for findings in pieces]
 
-    def _in_parallel(self, tasks: list) -> list[tuple[Findings, Files]]:
+    def _in_parallel(self, tasks: list) -> list:
         """In their order. One is not worth the start of a worker."""
         jobs = self._jobs if len(tasks) > 1 else 1
         return list(pool(jobs, self._workers, in_order=True)(tasks))
@@ -113,15 +119,17 @@ class Publisher:
         before = set(sheet.read_bytes().splitlines()) if sheet.is_file() else set()
         self._writer.write(files, old, keep_old=not before <= set(files[sheet].splitlines()))
 
-    def _retire(self, renewed: set[str]) -> None:
-        """Set aside each folder of format 1 whose claims have all been made anew."""
-        found = on_disk(self._run)
+    def _outdated(self, renewed: set[str]) -> list[Stored]:
+        """All that is in a folder of format 1 whose claims have all been made anew."""
+        found, outdated = on_disk(self._run), []
         renewed = renewed | {each.record.name for each in found if each.file.name == RECORD}
-        for folder in sorted({each.folder for each in found if each.file.name != RECORD}):
+        for folder in {
+            x.folder for x in found if x.file.name != RECORD and x.folder.name not in renewed
+        }:
             pieces = _in_folder(found, folder)
             claiming = {x.record.name for x in pieces if any(y.claims for y in x.record.sections)}
-            if claiming and claiming <= renewed:
-                self._writer.write({}, [x for each in pieces for x in each.files], keep_old=True)
+            outdated += pieces if claiming and claiming <= renewed else []
+        return outdated
 
     def _write_pages(
         self, found: list[Findings], records: Sequence[Record] = (), command: str = ""
@@ -146,12 +154,12 @@ def _prepared(run: Path, record: Record, rows: list[Row]) -> tuple[Findings, Fil
     """It is judged from the rows as they will be read back, so that `report` finds the same."""
     folder, (sheet, outline) = run / record.name, write_rows(rows)
     record = replace(record, outline=outline)
-    findings, files = assess(folder, record, read_rows(folder / ROWS, sheet, outline))
+    (findings,), files = assess([Piece(folder, record, read_rows(folder / ROWS, sheet, outline))])
     return findings, files | {folder / ROWS: sheet, folder / RECORD: as_json(record)}
 
 
-def _from_disk(stored: Stored, redraw: bool) -> tuple[Findings, Files]:
-    return assess(stored.folder, stored.record, stored.rows(), redraw)
+def _from_disk(pieces: list[Stored], redraw: bool) -> tuple[list[Findings], Files]:
+    return assess([Piece(each.folder, each.record, each.rows()) for each in pieces], redraw)
 
 
 def _manifest(records: Sequence[Record], command: str, unfinished: list[str]) -> Row:

@@ -26,7 +26,7 @@ from manifolds.study._plan import (
 )
 from manifolds.study._plan.result import as_name
 from manifolds.study._report.summary import Report
-from manifolds.study._run.calls import run_results
+from manifolds.study._run.calls import run_in_program
 from manifolds.study._run.commands import exit_status, run_study
 from manifolds.study._run.parcels import name_of
 from manifolds.study._run.planning import Request, plan_records
@@ -162,13 +162,16 @@ def run_experiment(
 
     if not (script := _running_script()):
         result = study(as_name(name_of(trial)))
-        folder = out or Path("results", result.name)
-        given: Row = {"jobs": jobs, "seed": seed, "scheduler": scheduler}
-        return run_results(result, preset="own", out=folder, **given)
+        call = f"run_experiment({name_of(trial)}, ..., seed={seed})  # with its grid and its claims"
+        folder = Path(out or Path("results", result.name))
+        request = Request("own", seed, command=lambda _: call)
+        return run_in_program([result], request, folder, jobs, scheduler)
     options = _options(Path(out or Path("results", script.stem)), jobs, seed, scheduler)
 
     def action() -> int:
-        records = plan_records([study(script.stem)], Request("own", options.seed))
+        again = shlex.join(["python", script.name, "--seed", str(options.seed)])
+        request = Request("own", options.seed, command=lambda _: again)
+        records = plan_records([study(script.stem)], request)
         command = shlex.join(["python", script.name, *sys.argv[1:]])
         report = run_study(options.out, records, command, options.jobs, options.scheduler)
         return int(not report.is_sound)

@@ -4,6 +4,7 @@ That format has a folder for each experiment, whose `experiment.json` gives each
 its sections. Here each result's shares in one experiment become a record, and so does what is left.
 """
 
+import shlex
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
@@ -73,9 +74,18 @@ def _pieces(experiment: Row) -> list[tuple[int, Row]]:
         "experiments": [experiment["name"]],
         "outline": {"rows": outline.get("rows"), "columns": ["sweep"], "text_columns": texts},
         "crashes": experiment.get("crashes", {}),
+        "command": _command(experiment),
     }
     pieces[0][1]["notices"] = experiment.get("notices", [])
     return [(part, piece | shared) for part, piece in pieces]
+
+
+def _command(experiment: Row) -> str:
+    name, preset, seed = (str(experiment[key]) for key in ("name", "preset", "seed"))
+    if preset == "own":
+        return shlex.join(["python", f"{name}.py", "--seed", seed])
+    words = shlex.join(["manifold-lab", "run", name, "--preset", preset, "--seed", seed])
+    return f"{words}\n# Add any --set, --manifold or --data of the run; format 1 did not keep them."
 
 
 def _share(whole: Row, share: Row, result: str) -> Row:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from manifolds.study._plan import UsageError
 from manifolds.study._store import format_1
-from manifolds.study._store.record import RECORD, ROWS, Record, opened, record_from, section_files
+from manifolds.study._store.record import RECORD, ROWS, Record, drawn_files, opened, record_from
 from manifolds.study._store.sheets import REMEDY, read_rows
 
 HIDDEN = ".manifold-lab"  # in a run's folder, for its journal, its lock and its list of files
@@ -29,9 +29,8 @@ class Stored:
     @property
     def files(self) -> list[Path]:
         """All that a run may have written for it."""
-        drawn = (name for section in self.record.sections for name in section_files(section))
         own = format_1.FILES if self.file.name == format_1.RECORD else [RECORD]
-        return [self.folder / name for name in (*own, ROWS, *drawn)]
+        return [self.folder / name for name in (*own, ROWS, *drawn_files(self.record))]
 
     def rows(self) -> pd.DataFrame:
         if not (file := self.folder / ROWS).is_file():

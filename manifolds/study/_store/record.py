@@ -31,13 +31,17 @@ class Record:
     caveat: str = ""
     lead: Row = field(default_factory=dict)
     proves_rate: bool = True
-    has_hypotheses: bool = False
+    place: str = ""
+    latex: str = ""
+    has_hypotheses: bool = False  # format 1 says only this of them
+    hypotheses: dict[str, list[str]] = field(default_factory=dict)  # each with its breaches
     # The proved exponent in each dimension from 1 on, and then the dimension of each manifold.
     exponents: list[float] = field(default_factory=list)
     dimensions: dict[str, int] = field(default_factory=dict)
     preset: str
     judged: bool
     seed: int
+    command: str = ""  # that makes this result again
     environment: Environment
     sections: list[Section]
     notices: list[str] = field(default_factory=list)
@@ -50,6 +54,11 @@ class Record:
     def experiment(self) -> str:
         """For the column of that name."""
         return self.experiments[0] if self.experiments else self.name
+
+    @property
+    def is_built_in(self) -> bool:
+        """Format 1 has a user's script as an experiment too, with a preset of its own."""
+        return bool(self.experiments) and self.preset != "own"
 
 
 _ADAPTER = TypeAdapter(Record)
@@ -77,8 +86,17 @@ def record_from(data: Row) -> Record:
     return _ADAPTER.validate_python(data)
 
 
-def section_files(section: Section) -> list[str]:
-    """All that a section may have."""
+def result_files(record: Record) -> list[str]:
+    """Its page, and its lead figure. No section's name has a dot."""
+    return [f"{record.name}.{suffix}" for suffix in ("html", "lead.png", "lead.pdf")]
+
+
+def drawn_files(record: Record) -> list[str]:
+    """All that may be made from its rows."""
+    return [*result_files(record), *(x for each in record.sections for x in _section_files(each))]
+
+
+def _section_files(section: Section) -> list[str]:
     return [f"{section.name}.{suffix}" for suffix in ("pdf", "png", "csv", "md", "tex")]
 
 

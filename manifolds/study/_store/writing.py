@@ -19,7 +19,7 @@ from manifolds._common import write_file
 from manifolds.study._plan import UsageError
 from manifolds.study._store.reading import HIDDEN, is_a_runs, on_disk
 
-PAGES = ("manifest.json", "claims.csv", "report.html")
+PAGES = ("manifest.json", "claims.csv", "report.html", "claims.html")
 README, MARKER = "README.md", "<!-- Written by manifold-lab, which replaces it at each run. -->"
 _HASHES = TypeAdapter(dict[str, str])
 

@@ -1,0 +1,76 @@
+"""What the one figure at the head of a result's page shows."""
+
+from dataclasses import dataclass, field
+
+from manifolds.study._plan import Claim, Curve, Panel, Row, agrees
+from manifolds.study._report.answers import Answer
+from manifolds.study._report.exponents import lead_rates
+from manifolds.study._report.findings import panel_of
+
+_MOST_ALIKE, _MOST_UNLIKE = 30, 8  # claims in a figure: one on many manifolds, or different ones
+Claims = dict[str, tuple[Claim, Row]]  # by their numbers
+
+
+@dataclass(frozen=True)
+class Lead:
+    """From the section at that `place` in an answer.
+
+    A theorem's is one `curve` of a `panel`, with its `printed` and `true` slopes, and perhaps a
+    `rival` that is predicted another. Any other result's is a whole panel or, if it has none, its
+    `claims`, each on a number line.
+    """
+
+    place: int
+    claims: Claims = field(default_factory=dict)
+    panel: Panel | None = None
+    curve: Curve | None = None
+    printed: float | None = None
+    true: float | None = None
+    rival: Curve | None = None
+
+
+def lead_of(answer: Answer) -> Lead | None:
+    """None for a result with no figure and no claim."""
+    if answer.result.group == "theorems" and (rate := _rate(answer)):
+        return rate
+    for place, (_, section) in enumerate(answer.sections):
+        if section.panels:
+            claims = answer.claims_of(place)
+            on = {number: panel_of(section, claim) for number, (claim, _) in claims.items()}
+            wanted = (
+                on[x] for x in claims if agrees(claims[x][0].series.where, answer.result.lead)
+            )
+            first = next((each for each in wanted if each is not None), 0)
+            shown = {number: claims[number] for number in claims if on[number] == first}
+            return Lead(place, shown, section.panels[first])
+    for place in range(len(answer.sections)):
+        if claims := answer.claims_of(place):
+            name = next(iter(claims.values()))[0].name
+            alike = [number for number, (claim, _) in claims.items() if claim.name == name]
+            numbers = alike[:_MOST_ALIKE] if len(alike) > 2 else list(claims)[:_MOST_UNLIKE]
+            return Lead(place, {number: claims[number] for number in numbers})
+    return None
+
+
+def _rate(answer: Answer) -> Lead | None:
+    """Inside the hypotheses, if any curve is."""
+    section, claims = answer.sections[0][1], answer.claims_of(0)
+    rates = sorted(lead_rates(section, answer.result.lead).values(), key=lambda x: bool(x.outside))
+    if not rates or rates[0].series.baseline or (place := panel_of(section, rates[0])) is None:
+        return None
+    panel, series = section.panels[place], rates[0].series
+    if not (curve := next((x for x in panel.curves if x.series == series), None)):
+        return None
+    shown = {x: pair for x, pair in claims.items() if pair[0] in rates and pair[0].series == series}
+    slopes = {line["kind"]: line["predicted"] for _, line in shown.values()}
+    true = slopes.get("sharp")
+    printed = slopes.get("bound", true) if answer.result.proves_rate else None
+    others = [
+        claim.series
+        for claim in section.claims
+        if (claim.kind, claim.series.y) == ("sharp", series.y)
+        and claim.expected == "holds"
+        and claim.predicted != true
+    ]
+    rival = next((each for each in panel.curves if each.series in others), None)
+    return Lead(0, shown, panel, curve, printed, true, rival)
