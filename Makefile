@@ -10,13 +10,17 @@ INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint co
 # since xdist would put last those with few tests, which are the slowest.
 PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: docs results neural test test-slow floors lint wheel bench
+.PHONY: docs results neural browser test test-slow floors lint wheel bench
 
 results: $(VENV)/.installed
 	$(VENV)/bin/manifold-lab run $(ARGS)
 
 # PyTorch is large, so it comes only when asked for. Without it, its tests are skipped.
 neural: $(VENV)/.neural
+
+# The tests of the report's pages drive the system's Chromium. Without it or this, they are skipped.
+browser: $(VENV)/.installed
+	$(INSTALL) --editable '.[browser]'
 
 test: $(VENV)/.installed
 	$(PYTEST) -m "not slow"

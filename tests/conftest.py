@@ -8,7 +8,7 @@ from manifolds.experiments import catalogue, command
 SLOW = (
     *("experiments/", "docs/test_extending.py", "manifolds/neural/"),
     *("manifolds/study/test_cluster.py", "manifolds/study/test_runner.py"),
-    "manifolds/study/test_notebook.py",
+    *("manifolds/study/test_notebook.py", "manifolds/study/test_browser.py"),
     *("analysis/test_derived.py", "docs/test_docs.py::test_the_readmes_example"),
     "docs/test_docs.py::test_the_neural_example",
 )

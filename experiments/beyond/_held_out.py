@@ -168,7 +168,7 @@ def held_out() -> dict[str, Shape]:
             2,
             6 * np.pi,
         ),
-        "flat torus": Shape(
+        "two unequal circles": Shape(
             _flat_torus, _product(_loop(2 * np.pi), _loop(1.2 * np.pi)), 2, 2.4 * np.pi**2
         ),
         "ellipsoid": _built_in("ellipsoid"),
@@ -185,7 +185,7 @@ def held_out() -> dict[str, Shape]:
             3,
             2.8,
         ),
-        "3-sphere": _built_in("sphere-3"),
+        "sphere-3": _built_in("sphere-3"),
         "hexagonal grid": sheet._replace(draw=_hexagonal),
         "quantised rectangle": sheet._replace(draw=lambda rng: np.round(30 * rectangle(rng)) / 30),
         "sphere with a patch": sphere._replace(draw=_patched_sphere),

@@ -116,6 +116,7 @@ RESULT = Result(
     "Averaging over turns in the image's plane recovers the viewing angle, with the spectrum of "
     "the restricted Laplacian.",
     parts=[example],
+    lead={"row": "sample"},
     caveat="by a formal expansion",
     proves_rate=False,
     manifolds=[Case("cryo-em", partial(of_angles, projections))],

@@ -13,9 +13,9 @@ Take \(m\) samples from a smooth, positive density on a closed manifold of dimen
 \(α = 1\). Let its Laplacian have simple eigenvalues \(\lambda_k\) with eigenfunctions \(\eta_k\),
 and let \(ε\) be small enough for the first \(K\), by condition (6). With probability over
 \(1 - m^{-2}\), for each \(k < K\), the estimates \(\mu_k\) and \(v_k\) have
-\[ |\mu_k - \lambda_k| \le \Omega_1 \, ε^{3/2} \qquad (7) \]
+\[ |\mu_k - \lambda_k| \le \Omega_1 \, ε^{3/2} \quad (7) \]
 if \(ε \ge (\log m / m)^{1/(4d+13)}\), and
-\[ \max_i |v_k(i) - \eta_k(x_i)| \le \Omega_2 \, ε^{1/2} \qquad (8) \]
+\[ \max_i |v_k(i) - \eta_k(x_i)| \le \Omega_2 \, ε^{1/2} \quad (8) \]
 if \(ε \ge (\log m / m)^{1/(4d+8)}\). Each \(\Omega\) is a constant. The vector \(v_k\) is
 normalised by the numbers of samples in balls of radius \(ε\), and has the sign that fits.
 """

@@ -54,7 +54,7 @@ def figure_2(settings: Settings, cases: Cases) -> Section:
     ]
     statement = (
         f"Laplacian eigenmaps of the torus, from m = {SAMPLES} samples of {printed.VIEWS} views. "
-        f"On the right each sample shows the ψ of its first view. {_SHARES}"
+        f"For ψ, each sample shows that of its first view. {_SHARES}"
     )
     sweep = _sweep("torus", [cell], settings, embedding_trial)
     trace = Series(cell | {"dots": False}, "repeat", "psi_new")
@@ -154,6 +154,7 @@ RESULT = Result(
     "Wang, Figures 1 to 4",
     "The learned coordinates determine the signal φ, and hardly move with the nuisance ψ.",
     parts=[figure_1, figure_2, figure_3, figure_4],
+    lead={"representation": "Θ₁"},
     manifolds=CASES,
     why_fixed="it redraws Wang's figures",
     presets={"smoke": {"repeats": 2}, "quick": {"repeats": 5}, "full": {"repeats": 50}},

@@ -17,7 +17,7 @@ from manifolds.experiments import catalogue
 from manifolds.study import load_run, plot_section
 from manifolds.study._store.reading import existing_results
 
-RUNS = [ROOT / "results/full", ROOT / "results/neural"]
+RUNS = [ROOT / "results" / name for name in ("full", "neural", "photographs")]
 PAGES = [*(x / "README.md" for x in (ROOT, *RUNS)), *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -43,8 +43,8 @@ def test_the_readmes_example_manifolds_get_a_report_and_its_test_passes(tmp_path
     shell(tmp_path, f"{run} --preset smoke --jobs 1")
     printed = shell(tmp_path, f"{mesh.strip()} --preset smoke --jobs 2 2>&1")
     assert printed.rstrip().endswith("report.html")  # and the workers end in silence
-    assert "tube.py:tube" in (tmp_path / "results/tube/report.html").read_text("utf-8")
-    assert "shape.obj" in (tmp_path / "results/shape/report.html").read_text("utf-8")
+    assert "tube.py:tube" in (tmp_path / "results/tube/claims.html").read_text("utf-8")
+    assert "shape.obj" in (tmp_path / "results/shape/claims.html").read_text("utf-8")
 
 
 def test_the_readmes_array_gets_a_sound_fit():

@@ -50,7 +50,7 @@ def test_one_theorem_runs_in_a_folder_of_its_own(tmp_path, monkeypatch):
     assert run.name == "smoke-wang-3"
     assert pd.read_csv(run / "claims.csv").source.str.startswith("Wang Theorem 3").all()
     page = (run / "report.html").read_text("utf-8")
-    assert re.findall(r'<th scope="row"><a href="#result-(.*?)"', page) == ["wang-3"]
+    assert re.findall(r'<td><a href="(.*?)/', page) == ["wang-3"]
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from image_files import write_imagenet, write_mnist, write_stl
+from image_files import write_folders, write_imagenet, write_mnist, write_stl
 from judging import planned
 
 pytest.importorskip("torch")
@@ -34,12 +34,15 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def on_mnist(monkeypatch, name, *settings):
-    """The full plan for blank images of MNIST's number, which pass for it."""
-    train, labels = np.zeros((60_000, 1, 28, 28), np.uint8), np.zeros(60_000, int)
+def on_blanks(monkeypatch, name, *settings, data="mnist"):
+    """The full plan for blank images of MNIST's number, which pass for that data."""
+    train, labels = (
+        np.zeros((60_000, 1 if data == "mnist" else 3, 1, 1), np.uint8),
+        np.zeros(60_000, int),
+    )
     images = datasets.Images(train, labels, train, labels, train)
     monkeypatch.setattr(datasets.DataSet, "load", lambda _: images)
-    (data := datasets.DataSet("mnist")).digest = ""
+    (data := datasets.DataSet(data)).digest = ""
     request = Request("full", changes=split_assignments(settings), data=data)
     first, *others = plan_records(get_results(name), request)
     return replace(first, sections=[x for each in (first, *others) for x in each.sections])
@@ -64,11 +67,11 @@ def test_all_four_run_on_the_digits_and_say_so():
 
 
 def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
-    monkeypatch.setitem(catalogue.results()["wang-images-figure-6"].presets["smoke"], "repeats", 1)
+    monkeypatch.setitem(catalogue.results()["wang-images-figure-7"].presets["smoke"], "repeats", 1)
     write_imagenet(tmp_path, train=20, test=6)
-    words = "run image-methods --preset smoke --jobs 1 --set labels=10,98,99 --data ."
+    words = "run image-methods --preset smoke --jobs 1 --set labels=10 --data ."
     assert command.invoke(words.split()) == 0
-    rows, folder = load_run("results/smoke"), Path("results/smoke/wang-images-figure-6")
+    rows, folder = load_run("results/smoke"), Path("results/smoke/wang-images-figure-7")
     assert set(rows.classifier) == set(method_trials.CLASSIFIERS)
     assert (rows.top5 >= 1 - rows.error - 1e-9).all() and (rows.top5 > 1 - rows.error).any()
     assert "linear probe, top-5" in (folder / "comparison.md").read_text("utf-8")
@@ -79,15 +82,54 @@ def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("ignore:the encoder has collapsed")  # these images differ in one way
 def test_stl10_trains_on_its_unlabelled_images(tmp_path):
     write_stl(tmp_path)
-    record = planned(
-        "wang-figure-6", "", "labels=10,98,99", None, "smoke", data=open_images(tmp_path)
-    )
-    (section,) = record.sections
+    record = planned("wang-figure-7", "", "labels=12", None, "smoke", data=open_images(tmp_path))
+    section = record.sections[0]
     ours = section.sweep.points[0]
-    assert (section.source, ours["unlabelled"]) == ("Wang Figure 7", 20)
+    assert (ours["unlabelled"], ours["filters"]) == (20, 0) and "ResNet-20" in section.statement
     rows = section.sweep.trial(np.random.default_rng(0), **ours)
     assert [row["classifier"] for row in rows] == list(method_trials.CLASSIFIERS)
     assert rows[1]["error"] < 0.5  # chance is 2/3, and brightness gives the class away
+
+
+def test_a_small_folder_runs_with_no_setting_and_is_not_called_cifar(tmp_path):
+    write_folders(tmp_path / "cifar10")
+    words = "run --theorem wang-images-figure-7 --preset smoke --jobs 1 --data cifar10 --out run"
+    assert command.invoke(words.split()) == 0
+    claims, rows = pd.read_csv("run/claims.csv"), load_run("run")
+    assert set(claims.manifold) == {"own-images"} and claims.expected.isna().all()
+    assert set(rows.labels) == {10, 15, 30}
+    page = Path("run/wang-images-figure-7/wang-images-figure-7.html").read_text("utf-8")
+    assert "your own images, each brought to 32 × 32 pixels: 30 for training" in page
+    assert "--data cifar10" in page and "Krizhevsky" not in page
+
+
+@pytest.mark.parametrize(
+    ("wrong", "contradicted"),
+    [
+        ({}, []),
+        ({("MoCo", "fine-tuning"): 0.46}, ["MoCo over the five's mean, by fine-tuning"]),
+        ({("Barlow Twins", "k-NN"): 0.55}, ["Barlow Twins over the mean of SimCLR"]),
+        ({("raw pixels", "linear probe"): 0.45}, ["over raw pixels"] * 8),
+        ({("graph (ours)", "k-NN"): 0.5}, ["our graph, with it over without, by k-NN"]),
+        (
+            {(x, "fine-tuning"): 0.58 for x in method_trials.IN_COLOUR},
+            ["fine-tuning over k-NN"],
+        ),
+    ],
+)
+def test_each_claim_on_photographs_can_be_contradicted(monkeypatch, wrong, contradicted):
+    record, rows = on_blanks(monkeypatch, "wang-images-figure-7", data="cifar-10"), []
+    for point in record.sections[0].sweep.points:
+        knn = 0.6 if point["loss"] == "contrastive" else 0.63
+        for classifier, error in zip(method_trials.CLASSIFIERS, (knn, 0.5, 0.4), strict=True):
+            error = 0.7 if point["method"] in REFERENCES else error
+            row = point | {"sweep": "comparison", "classifier": classifier, "labels": 1000}
+            row["error"] = wrong.get((point["method"], classifier), error)
+            rows += [row | {"repeat": seed} for seed in range(3)]
+    table = pd.DataFrame(rows)
+    table["error"] *= np.random.default_rng(0).lognormal(0, 0.001, len(table))
+    found = [x["claim"] for x in judge(record, table)[0] if x["verdict"] != x["expected"]]
+    assert all(words in claim for words, claim in zip(contradicted, found, strict=True))
 
 
 def test_a_bad_folder_gets_one_line_and_writes_nothing(tmp_path, capsys):
@@ -128,7 +170,7 @@ def test_tuning_reads_no_test_image_and_trains_on_no_validation_image(monkeypatc
 )
 def test_set_reaches_the_papers_sizes(monkeypatch, name, settings):
     def differences(*changes):
-        sections = on_mnist(monkeypatch, name, *changes).sections
+        sections = on_blanks(monkeypatch, name, *changes).sections
         return sum("Unlike the paper" in x.statement for x in sections if x.name != "headline")
 
     assert differences() and not differences(*settings.split())
@@ -139,7 +181,7 @@ def test_methods_that_learn_nothing_fail_every_claim_on_images(monkeypatch):
     author's recipe errs by a half at any setting, and no time grows with the images."""
     rng, verdicts = np.random.default_rng(0), []
     for name in IMAGES:
-        record, rows = on_mnist(monkeypatch, name, *["seeds=3"] * (name == "image-tuning")), []
+        record, rows = on_blanks(monkeypatch, name, *["seeds=3"] * (name == "image-tuning")), []
         for section in record.sections:
             for point, count in zip(section.sweep.points, section.sweep.repeats, strict=True):
                 error = {method_trials.OURS: 0.084, "author's recipe": 0.5, "Algorithm 2": 0.5}
@@ -161,7 +203,7 @@ def test_methods_that_learn_nothing_fail_every_claim_on_images(monkeypatch):
 
 
 def test_one_seed_judges_nothing(monkeypatch):
-    sections = on_mnist(monkeypatch, "image-tuning").sections
+    sections = on_blanks(monkeypatch, "image-tuning").sections
     assert {claim.expected for each in sections for claim in each.claims} == {""}
 
 

@@ -3,6 +3,7 @@
 import struct
 
 import numpy as np
+from PIL import Image
 
 
 def pictures(count, channels, side, classes):
@@ -42,3 +43,12 @@ def write_imagenet(folder, train=30, test=10):
         write(f"train_data_batch_{i}", parts[0][0][rows], parts[0][1][rows])
     write("val_data", *parts[1])
     return parts
+
+
+def write_folders(folder, train=30, test=9):
+    parts = {"train": pictures(train, 3, 32, 3), "test": pictures(test, 3, 32, 3)}
+    for name, (pixels, labels) in parts.items():
+        for place, label in enumerate(labels):
+            (own := folder / name / f"class {label}").mkdir(parents=True, exist_ok=True)
+            Image.fromarray(pixels[place].transpose(1, 2, 0)).save(own / f"{place}.png")
+    return tuple(parts.values())

@@ -66,7 +66,7 @@ class Result:
         A claim that is measured there counts as `outside`. The first line of its docstring, or
         else its name, states the hypothesis in the report.
     lead : dict, optional
-        If the lead figure has several kinds of curve, picks those that give the exponent.
+        Picks the curves that give the lead figure and the exponent, by the `where` of their series.
     caveat : str, optional
         A condition that the verdict must carry, such as a misprint that is corrected.
     proves_rate : bool, default True

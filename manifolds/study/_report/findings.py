@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from manifolds.study._plan import Claim, Curve, Row, Section, UsageError, agrees
-from manifolds.study._plan.panels import MAX_PANELS
+from manifolds.study._plan.panels import MAX_PANELS, shows_means
 from manifolds.study._report.verdicts import contradicts, judge
 from manifolds.study._store.record import ROWS, Record
 from manifolds.study._store.rows import rows_of, select
@@ -70,7 +70,7 @@ def panel_of(section: Section, claim: Claim) -> int | None:
         (place, curve.series)
         for place, panel in enumerate(section.panels[:MAX_PANELS])
         for curve in panel.curves
-        if agrees(curve.series.where, claim.series.where)
+        if shows_means(panel) and agrees(curve.series.where, claim.series.where)
     ]
     own = claim.series
     curves.sort(key=lambda pair: (pair[1] != own, pair[1].y != own.y))

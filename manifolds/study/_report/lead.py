@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from manifolds.study._plan import Claim, Curve, Panel, Row, agrees
+from manifolds.study._plan import Claim, Curve, Panel, Row
 from manifolds.study._report.answers import Answer
 from manifolds.study._report.exponents import lead_rates
 from manifolds.study._report.findings import panel_of
@@ -33,16 +33,17 @@ def lead_of(answer: Answer) -> Lead | None:
     """None for a result with no figure and no claim."""
     if answer.result.group == "theorems" and (rate := _rate(answer)):
         return rate
-    for place, (_, section) in enumerate(answer.sections):
-        if section.panels:
-            claims = answer.claims_of(place)
-            on = {number: panel_of(section, claim) for number, (claim, _) in claims.items()}
-            wanted = (
-                on[x] for x in claims if agrees(claims[x][0].series.where, answer.result.lead)
-            )
-            first = next((each for each in wanted if each is not None), 0)
-            shown = {number: claims[number] for number in claims if on[number] == first}
-            return Lead(place, shown, section.panels[first])
+    panels = [
+        (place, index, panel)
+        for place, (_, section) in enumerate(answer.sections)
+        for index, panel in enumerate(section.panels)
+    ]
+    if panels:
+        wanted = answer.result.lead.items()
+        picked = (x for x in panels if any(wanted <= y.series.where.items() for y in x[2].curves))
+        place, index, panel = next(picked, panels[0])
+        section, claims = answer.sections[place][1], answer.claims_of(place).items()
+        return Lead(place, {k: x for k, x in claims if panel_of(section, x[0]) == index}, panel)
     for place in range(len(answer.sections)):
         if claims := answer.claims_of(place):
             name = next(iter(claims.values()))[0].name

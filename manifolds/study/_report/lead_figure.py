@@ -45,7 +45,9 @@ def _axes(height: float, left: float, top: float) -> tuple[Figure, Axes]:
 
 def _rate(lead: Lead, rows: pd.DataFrame) -> Figure:
     assert lead.panel and lead.curve
-    figure, ax = _axes(3.15, left=0.62, top=0.82)
+    has_bound = lead.printed not in (None, lead.true)
+    top = 0.3 + 0.13 * (1 + bool(lead.rival) + (lead.true is not None) + 2 * has_bound)
+    figure, ax = _axes(2.4 + top, left=0.66, top=top)
     handles: list[Any] = [_dots(ax, lead.curve, rows, hue(lead.panel.manifold), "o")]
     if lead.rival:
         handles.append(_dots(ax, lead.rival, rows, _RIVAL, "s"))
@@ -59,7 +61,7 @@ def _rate(lead: Lead, rows: pd.DataFrame) -> Figure:
             whose = "printed and true" if lead.printed == lead.true else "true"
             label = f"{whose} slope: {signed(lead.true)}"
             handles += ax.plot(sizes, height * sizes**lead.true, "k", label=label, zorder=1.8)
-        if lead.printed not in (None, lead.true):
+        if has_bound and lead.printed:
             handles += _bound(ax, fit.sizes, fit.means, lead.printed)
     ax.set(xlabel=lead.panel.xlabel, ylabel=lead.panel.ylabel)
     ax.grid()
@@ -99,15 +101,20 @@ def _number_lines(lead: Lead) -> Figure:
     is_one_claim = len(lines) > 2 and len({line["claim"] for line in lines}) == 1
     has_many = len({line["manifold"] for line in lines}) > 1
     names = [
-        fill(short_name(x) + has_many * f", on {x['manifold']}", _LETTERS, max_lines=3)
+        short_name(x)
+        + has_many * f", on {x['manifold']}"
+        + (x["expected"] == "fails") * " (must fail)"
         for x in lines
     ]
+    names = [fill(name, _LETTERS, max_lines=3, break_on_hyphens=False) for name in names]
     pitch = 0.14 if is_one_claim else 0.3 + 0.12 * max(name.count("\n") for name in names)
     figure, ax = _axes(0.75 + pitch * len(lines), 1.45 if is_one_claim else 0.14, top=0.3)
     bands = [
         allowed_range(x["kind"], x["predicted"], x["tolerance"]) if pd.notna(x["predicted"]) else ()
         for x in lines
     ]
+    if all(x["measured"] >= 0 for x in lines):  # then a limit on a size need not reach below 0
+        bands = [band and (max(band[0], 0), band[1]) for band in bands]
     for place, (line, band) in enumerate(zip(lines, bands, strict=True)):
         ends = [line["low"], line["high"]]
         ax.plot(ends, [place] * 2, color=(colour := hue(line["manifold"])), linewidth=1.2)
@@ -125,7 +132,8 @@ def _number_lines(lead: Lead) -> Figure:
             ax.text(0, above, name, size=7, va="bottom", transform=ax.get_yaxis_transform())
     ax.set_yticks(range(len(lines)), [x["manifold"][:28] * is_one_claim for x in lines])
     ax.set_ylim(len(lines) - 1 + 0.11 / pitch, -1 + 0.04 / pitch)
-    ax.set_xlabel(fill(short_name(lines[0]), 30, max_lines=1) if is_one_claim else "value")
+    name = fill(short_name(lines[0]), _LETTERS, max_lines=1) if is_one_claim else "measured value"
+    figure.supxlabel(name, x=0.96, y=0.06 / figure.get_figheight(), ha="right", size=7.5)
     ax.tick_params(axis="y", length=0)
     ax.locator_params(axis="x", nbins=4)
     ax.spines["left"].set_visible(False)

@@ -2,7 +2,7 @@
 
 import html
 import re
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
@@ -37,4 +37,14 @@ def _mathml(formula: str, display: str) -> Markup:
         element.text = element.text and html.unescape(element.text)
         kept = (pair for pair in element.attrib.items() if pair[0] not in (*_ACTIVE, "xmlns"))
         element.attrib = {name: html.unescape(value) for name, value in kept}
+        _space(element)
     return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
+
+
+def _space(element: Element) -> None:
+    """As TeX does: tight about a bar or a slash, and apart between a function and its argument."""
+    if element.tag == "mo" and element.text in ("|", "/"):
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+    for place in reversed(range(1, len(element) if element.tag == "mrow" else 0)):
+        if element[place].tag == "mi" and re.fullmatch("[a-z]{2,}", element[place - 1].text or ""):
+            element.insert(place, Element("mspace", width="0.17em"))

@@ -11,7 +11,7 @@ torch = pytest.importorskip("torch")
 
 from manifolds import get_manifold
 from manifolds.learning import integrated_kernel
-from manifolds.neural import ColourJitter, RandomCrop, conv_net, resnet20
+from manifolds.neural import ColourJitter, RandomCrop, conv_net, resnet20, strided_net
 from manifolds.neural import _graph as graph
 from manifolds.neural import _recipes as recipes
 from manifolds.neural._samples import Samples
@@ -75,6 +75,20 @@ def test_the_encoders_have_the_published_sizes():
     assert weights(network) == 269_722
     assert sum(isinstance(x, torch.nn.Conv2d | torch.nn.Linear) for x in network.modules()) == 20
     assert network(torch.rand(2, 3, 33, 96)).shape == (2, 10)
+
+
+def test_low_precision_follows_the_plain_gradient_and_is_not_used_for_outputs(monkeypatch):
+    torch.manual_seed(0)
+    network, images, found = strided_net(10), torch.rand(50, 3, 32, 32), []
+    for is_low in False, True:
+        monkeypatch.setattr("manifolds.neural._encoders._HAS_BFLOAT16", is_low)
+        with torch.no_grad():
+            outputs = network.eval()(images)
+        gradients = torch.autograd.grad(network(images).square().sum(), network.parameters())
+        found.append((outputs, torch.cat([each.flatten() for each in gradients])))
+    (plain, plain_gradient), (low, low_gradient) = found
+    assert torch.equal(plain, low)
+    assert 0 < (low_gradient - plain_gradient).norm() < 0.05 * plain_gradient.norm()
 
 
 @pytest.mark.parametrize("shape", [(1, 8, 8), (3, 5, 31), (1, 1, 1)])

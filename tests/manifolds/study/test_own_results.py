@@ -59,35 +59,42 @@ def run(tmp_path, monkeypatch):
 
 
 def page():
-    return Path("out/report.html").read_text("utf-8")
+    return Path("out/mine/mine.html").read_text("utf-8")
+
+
+def words(html):
+    return " ".join(re.sub(r"<.*?>", "", html).split())
 
 
 def answer():
-    """The words in each cell of the first row of the table of theorems."""
-    row = re.search(r'<tr><th scope="row">.*?</tr>', page(), re.DOTALL)[0]
-    cells = re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", row, re.DOTALL)
-    return [" ".join(re.sub(r"<.*?>", " ", cell).split()) for cell in cells]
+    """The sentence on its page, and the replies to the questions under it."""
+    sentence, *rest = re.search(r'"answer">(.*?)</ul>', page(), re.DOTALL)[1].split("<li>")
+    return [words(sentence), *(re.search(r"\? (.*?)\.( |$)", words(x))[1] for x in rest)]
 
 
 def test_a_plan_may_hold_numpys_numbers_but_no_infinite_setting(run, capsys):
     text = "import numpy as np" + FILE.replace("(10, 20, 40)", "np.array([10, 20, 40])")
     assert run(text=text.replace('"m": 40}', '"m": np.int32(40)}')) == 0
-    assert set(load_run("out").m) == {10, 20, 40} and answer()[2] == "holds on circle"
+    assert set(load_run("out").m) == {10, 20, 40} and answer()[0].startswith("It holds on circle")
     assert run(text=text.replace("20, 40]", "20, np.inf]")) == 2
     assert "the sweep s has m=inf, not text or a finite number" in capsys.readouterr().err
 
 
 def test_its_row_gives_the_verdict_the_exponents_and_whether_it_extends(run):
     assert run() == 0
-    assert answer() == [
-        "Nobody&#39;s &lt;theorem&gt;",
-        "Errors fall.",
-        "holds on circle",
-        "−0.250 error, against samples m",
-        "",
+    row = re.search(r"<tr><td>(.*?)</table>", Path("out/report.html").read_text("utf-8"), re.DOTALL)
+    assert [words(cell) for cell in re.split(r"<td.*?>", row[1])] == [
+        "Nobody&#39;s &lt;theorem&gt;: Errors fall. Assumes: Is a curve. Exponents: error, against "
+        "samples m.",
+        "−0.250",
+        "not claimed",
         "−0.500",
-        "not known",
-        "yes on sphere",
+        "holds",
+    ]
+    assert answer() == [
+        "It holds on circle: the error's exponent is measured as −0.500, and printed as −0.250.",
+        "Not known",
+        "Yes on sphere",
     ]
     notes = pd.read_csv("out/claims.csv", keep_default_na=False).groupby("manifold").note.max()
     assert notes.to_dict() == {
@@ -96,26 +103,35 @@ def test_its_row_gives_the_verdict_the_exponents_and_whether_it_extends(run):
     }
 
 
-def test_its_row_leads_to_the_lead_figure_and_then_the_claims_and_counts_come_last(run):
-    run()
-    marks = ['href="#result-mine"', 'id="result-mine"', "<img", 'class="claims"', "It is small."]
-    places = [page().index(each) for each in [*marks, 'id="counts"']]
-    assert places == sorted(places)
+def test_its_page_sets_its_formulas_and_gives_the_command_that_makes_it_again(run, capsys):
+    text = FILE.replace(
+        "    hypotheses=", r'    latex=r"Errors fall like \(m^{-1}\).", hypotheses='
+    )
+    assert run("--seed 3 --set rate=0.3", text) == 0 and "<msup>" in page()
+    _, *again = re.search(r"<pre>(.*?)</pre>", page())[1].split()
+    assert command.invoke([*again, "--jobs", "1"]) == 0
+    for name in "trials.csv", "mine.html":
+        assert (
+            Path("results/quick-mine/mine", name).read_bytes()
+            == Path("out/mine", name).read_bytes()
+        )
+    assert run(text=text.replace("{-1}", "")) == 2
+    assert "the formula m^ cannot be set" in capsys.readouterr().err
 
 
 def test_one_failed_claim_inside_its_hypotheses_fails_it(run):
     assert run("--set rate=1") == 1
-    assert answer()[2] == "fails contradicted by 1 of 2 claims on circle"
+    assert answer()[0] == "It fails on circle: contradicted by 1 of 2 claims."
 
 
 def test_a_failure_outside_its_hypotheses_only_limits_it(run):
     assert run(text=FILE.replace('"sphere": -1.0', '"sphere": -0.1')) == 1
-    assert (answer()[2], answer()[-1]) == ("holds on circle", "no on sphere")
+    assert answer()[0].startswith("It holds on circle") and answer()[-1] == "No on sphere"
 
 
 def test_with_no_case_inside_its_hypotheses_it_is_undecided(run):
     assert run("--manifold sphere", FILE.replace("[size, bound]", "[bound]")) == 0
-    assert answer()[2] == "undecided no case here meets its hypotheses"
+    assert answer()[0] == "It is undecided: no case here meets its hypotheses."
 
 
 def test_a_rate_that_was_only_measured_does_not_hold(run):
@@ -128,7 +144,7 @@ RESULT ="""
     assert (
         run(text=FILE.replace("\nRESULT =", measured).replace("size, bound]", "size, slope]")) == 0
     )
-    assert answer()[2] == "undecided no rate was judged on circle"
+    assert answer()[0] == "It is undecided on circle: no rate was judged."
 
 
 LATE = """
@@ -156,7 +172,7 @@ def test_a_late_rate_is_judged_from_its_start_and_beside_the_bound(run, next_ter
     run(text=LATE.replace("NEXT", str(next_term)).replace("TRUE", str(true)))
     assert list(pd.read_csv("out/claims.csv").verdict) == ["holds", outcome]
     sharpness = "no: the true exponent is 2 times it" if outcome == "holds" else "not known"
-    assert (answer()[2], answer()[-2]) == ("holds", sharpness)
+    assert answer()[0].startswith("It holds") and answer()[1] == sharpness.capitalize()
 
 
 def test_workers_find_its_trials_and_an_edit_sets_them_aside(run):

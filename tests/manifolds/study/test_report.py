@@ -30,20 +30,16 @@ def test_report_redraws_from_the_rows_and_the_plan_alone(toy):
     Path("calls").unlink()
     assert toy("report copy") == 0 and not Path("calls").exists()
     drawn = [f"toy/law.{suffix}" for suffix in ("pdf", "png", "csv", "md", "tex")]
-    for name in ("claims.csv", "report.html", *drawn):
+    for name in ("claims.csv", "report.html", "toy/toy.html", "toy/toy.lead.png", *drawn):
         assert Path("copy", name).read_bytes() == Path("run", name).read_bytes()
     manifest = json.loads(Path("run/manifest.json").read_text())
     assert manifest["command"] == "manifold-lab run toy --out run --jobs 1"
     assert manifest.keys() >= {"format", "commit", "seed", "versions"}
 
 
-def test_the_page_is_self_contained_and_text_stays_text(toy):
+def test_text_stays_text(toy):
     toy("run toy --out run")
-    page = Path("run/report.html").read_text()
-    assert all(
-        link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="(.*?)"', page)
-    )
-    assert page.index("Verdicts") < page.index("<img")
+    page = Path("run/toy/toy.html").read_text("utf-8")
     assert "&lt;b&gt;50% a_b &amp; c|d" in page and "<b>50%" not in page
     assert r"50\% a\_b \& c" in Path("run/toy/law.tex").read_text()
     assert r"\<b>50% a\_b \& c\|d" in Path("run/toy/law.md").read_text()
@@ -121,7 +117,7 @@ def test_a_measurement_has_no_verdict_and_a_table_shows_standard_errors():
 
 def test_an_inconclusive_claim_is_explained(toy):
     toy("run toy --out run --set rate=0.6")
-    for page in "README.md", "report.html":
+    for page in "claims.html", "toy/toy.html":
         assert "the limit −0.5, and its interval reaches" in Path("run", page).read_text("utf-8")
     line = {"kind": "value", "predicted": 0, "tolerance": 1, "measured": 0.9, "low": 0.65}
     assert why_undecided(line | {"high": 1.15}).endswith("about 7 times the repeats may decide.")

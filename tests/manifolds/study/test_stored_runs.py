@@ -5,7 +5,6 @@ which is release 0.1.0, wrote `format-1-own-script`, an earlier one `format-1`, 
 rest.
 """
 
-import json
 import re
 import shutil
 import subprocess
@@ -23,6 +22,7 @@ from manifolds.study._store.reading import existing_results
 from manifolds.study._store.sheets import to_csv
 
 FULL, NEURAL, STORED = ROOT / "results/full", ROOT / "results/neural", ROOT / "tests/stored"
+PHOTOGRAPHS = ROOT / "results/photographs"
 _ORDER = ["experiment", "claim", "manifold", "source"]
 
 
@@ -49,11 +49,10 @@ def test_format_1_opens_whole_and_is_redrawn(tmp_path, name):
 
 def test_a_result_of_format_1_gets_one_answer_from_all_its_experiments(of_3c58dad):
     command.invoke(["report", str(of_3c58dad), "--jobs", "1"])
-    page = (of_3c58dad / "report.html").read_text("utf-8")
-    names = re.findall(r'<th scope="row"><a href="#result-(.*?)"', page)
+    names = [page.stem for page in of_3c58dad.glob("*/*.html")]
     assert names.count("wang-3") == names.count("wang-1") == 1
-    assert 'id="views-bound"' in page and 'id="eigenvalues-wang-bound"' in page
-    assert "Outside its hypotheses" in page
+    page = next(of_3c58dad.glob("*/wang-3.html")).read_text("utf-8")
+    assert "views/bound.png" in page and "eigenvalues/wang-bound.png" in page
     for section in "bounds", "bounds-wang-1":
         assert plot_section(of_3c58dad, "pointwise", section, ax=None)[0].has_data()
 
@@ -79,7 +78,7 @@ def test_the_text_in_a_run_of_the_first_release_stays_text():
     assert set(rows.name) == {"007", "=1+1", "NA"} and set(rows.code) == {"010"}
 
 
-@pytest.mark.parametrize("run", [FULL, NEURAL], ids=["full", "neural"])
+@pytest.mark.parametrize("run", [FULL, NEURAL, PHOTOGRAPHS], ids=lambda run: run.name)
 def test_the_published_claims_follow_from_the_published_rows(run):
     again = pd.read_csv(StringIO(to_csv(pd.DataFrame(lines := stored_lines(run)))))
     published = in_order(pd.read_csv(run / "claims.csv"))
@@ -88,16 +87,14 @@ def test_the_published_claims_follow_from_the_published_rows(run):
 
 
 def test_the_published_runs_are_whole_small_and_from_clean_commits():
-    for run, names in (FULL, ()), (NEURAL, ("neural",)):
-        manifest = json.loads((run / "manifest.json").read_text("utf-8"))
-        records = [each.record for each in existing_results(run)]
-        assert {x.name for x in records if x.group != "other"} == {
-            x.name for x in get_results(*names)
-        }
-        assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
-        assert all(re.fullmatch("[0-9a-f]{40}", x.environment.commit) for x in records)
-    kept = [x for run in (FULL, NEURAL) for x in (*run.glob("*.*"), *run.glob("[!.]*/*.*"))]
-    assert sum(file.stat().st_size for file in kept) < 20e6
+    runs = FULL, NEURAL, PHOTOGRAPHS
+    records = [each.record for run in runs for each in existing_results(run)]
+    published = {x.name for x in records if x.group != "other"}
+    assert published == {x.name for x in (*get_results(), *get_results("neural"))}
+    assert {(x.preset, x.seed) for x in records} == {("full", 0)}
+    assert all(re.fullmatch("[0-9a-f]{40}", x.environment.commit) for x in records)
+    kept = [x for run in runs for x in (*run.glob("*.*"), *run.glob("[!.]*/*.*"))]
+    assert sum(file.stat().st_size for file in kept) < 15e6
 
 
 def test_the_published_claims_can_fail_and_none_repeats_another():
