@@ -94,9 +94,9 @@ def figure_7(settings: Settings, cases: Cases) -> list[Section]:
         f"{_described(data)} Every method trains {encoder if budget['filters'] else 'ResNet-20'}, "
         f"with {OUTPUTS} outputs, from the same weights and with the same crops and colour jitter, "
         f"on {budget['unlabelled']:,} images for {budget['epochs']} epochs of batches of {BATCH}. "
-        "Each has the best of eight settings on a part of CIFAR-10's training images. Wang's five "
-        "are his loss as printed and the four baselines. A claim is a ratio of test errors, each a "
-        "mean over the numbers of labels. No number of his is claimed to be reproduced."
+        "Each had the best of eight settings in a short run on CIFAR-10's training images. Wang's "
+        "five are his loss as printed and the four baselines. A claim is a ratio of test errors, "
+        "each a mean over the numbers of labels. No number of his is claimed to be reproduced."
     ) + smaller(unlabelled=(budget["unlabelled"], unlabelled), labels=(labels, their_labels))
     source = f"Wang {figure}, and section 5.3"
     comparison = Section("comparison", title, source, statement, sweep, panels, claims)
