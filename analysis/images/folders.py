@@ -63,7 +63,7 @@ def _read(labels: dict[Path, int]) -> tuple[np.ndarray, np.ndarray]:
     """In the order of their hashes. So no file's name matters, and the classes are mixed, as a
     validation split needs."""
     pairs = [(_pixels(file), label) for file, label in labels.items()]
-    pairs.sort(key=lambda pair: (sha256(pair[0]).digest(), pair[1]))
+    pairs.sort(key=lambda pair: (sha256(pair[0].data).digest(), pair[1]))
     images = np.array([image for image, _ in pairs], np.uint8).reshape(-1, SIDE, SIDE, 3)
     return images.transpose(0, 3, 1, 2), np.array([label for _, label in pairs], np.int64)
 

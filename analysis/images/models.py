@@ -44,7 +44,7 @@ def image_model(
     """`network` holds the name of the encoder's function as its "kind", and its arguments."""
     from manifolds import neural
 
-    arguments = {"n_components": OUTPUTS} | network
+    arguments: Row = {"n_components": OUTPUTS} | network
     if (kind := arguments.pop("kind", "conv_net")) == "conv_net":
         arguments["shape"] = shape
     encoder = getattr(neural, kind)(**arguments)

@@ -8,8 +8,7 @@ UNTESTED = {
     "Algorithm 1": "It is `LaplacianEigenmaps`, and Θ₁ of the tables and figures",
     "Algorithm S1": "It is `DiffusionMaps`, on which every spectral result runs. Misprint 4 "
     "concerns the weights of its coordinates",
-    "Figure 7, Figure S3": "`wang-figure-6` draws them from STL-10 and ImageNet32, on "
-    "which it has not run",
+    "Figure S3": "`wang-figure-7` draws it from ImageNet32, on which it has not run",
     "Figure S1, Figure S4": "Their values are not printed. `wang-images-settings` redraws them",
     "Figure S2": "It shows three augmented images, as `wang-figure-s2` does, and claims nothing",
     "Lemmas 1 to 3 and 6 to 9": "Steps of the proofs, with unknown constants. Lemmas 1 to 3 bound "

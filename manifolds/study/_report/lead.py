@@ -42,8 +42,9 @@ def lead_of(answer: Answer) -> Lead | None:
         wanted = answer.result.lead.items()
         picked = (x for x in panels if any(wanted <= y.series.where.items() for y in x[2].curves))
         place, index, panel = next(picked, panels[0])
-        section, claims = answer.sections[place][1], answer.claims_of(place).items()
-        return Lead(place, {k: x for k, x in claims if panel_of(section, x[0]) == index}, panel)
+        section, claims = answer.sections[place][1], answer.claims_of(place)
+        shown = {k: x for k, x in claims.items() if panel_of(section, x[0]) == index}
+        return Lead(place, shown, panel)
     for place in range(len(answer.sections)):
         if claims := answer.claims_of(place):
             name = next(iter(claims.values()))[0].name

@@ -140,6 +140,6 @@ def _number_lines(lead: Lead) -> Figure:
     ax.set_axisbelow(True)
     ax.grid(axis="y")
     dot = Line2D([], [], color="0.2", marker="o", markersize=4, label="measured")
-    band = Patch(color=_ALLOWED, label="what the claim allows")
-    figure.legend(handles=[dot, band], loc="upper center", ncols=2)
+    allowed = Patch(color=_ALLOWED, label="what the claim allows")
+    figure.legend(handles=[dot, allowed], loc="upper center", ncols=2)
     return figure
