@@ -140,7 +140,7 @@ class Answer:
         stated = self.result.hypotheses
         known = {words for breaches in stated.values() for words in breaches}
         others = (x for claim, _ in self.judged for x in claim.outside if x not in known)
-        return stated | {f"It is not so that {words}": [words] for words in others}
+        return stated | {f"Ruled out: {words}": [words] for words in others}
 
     @property
     def conditions(self) -> dict[str, list[str]]:

@@ -66,6 +66,7 @@ TERMS = {
         for name in ("circle", "sphere", "ellipsoid", "ellipsoid-circle", "ellipsoid-sphere")
     },
 }
+_BASE = re.compile(r"\([^()]*\)\^")
 _EXPONENT = re.compile(r"\^(?:\(((?:[^()]|\([^()]*\))*)\)|([−-]?\d+(?:\.\d+)?|\w))")
 
 
@@ -90,5 +91,7 @@ def _find(term: str, text: str) -> re.Match[str] | None:
 
 
 def raised(escaped: str) -> Markup:
-    """With each exponent after a ^ as a superscript, in HTML and Markdown alike."""
-    return Markup(_EXPONENT.sub(lambda found: f"<sup>{found[1] or found[2]}</sup>", escaped))
+    """With each exponent after a ^ as a superscript, in HTML and Markdown alike. No line ends
+    within its base."""
+    whole = _BASE.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), escaped)
+    return Markup(_EXPONENT.sub(lambda found: f"<sup>{found[1] or found[2]}</sup>", whole))

@@ -1,6 +1,7 @@
 """The report in Chromium, from a folder on disk and with the network off."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -86,7 +87,7 @@ def shown_claims(page):
 @pytest.mark.parametrize("run", ["full", "neural", "photographs"])
 def test_a_published_run_has_no_dead_link_and_fits_a_phone(page, run):
     for name, text in crawl(page, ROOT / "results" / run).items():
-        assert "^" not in text and "\\" not in text, name
+        assert not re.search(r"\^[(\w]|\\", text), name  # as of a formula that was not set
 
 
 def test_the_first_page_is_a_few_screens_with_a_line_for_each_theorem(page):
@@ -150,7 +151,7 @@ def test_claims_are_filtered_by_verdict_manifold_and_text(page):
     page.fill("[name=text]", "Condition HEAT")
     assert shown_claims(page).count() == 0
     page.fill("[name=text]", "PRINTED exponent")
-    count = own.claim.str.contains("printed exponent").sum()
+    count = sum(own.claim.str.contains("printed exponent"))
     assert shown_claims(page).count() == count > 0
     shown_claims(page).first.locator("a").click()
     assert "printed exponent" in page.inner_text("tr:target")
