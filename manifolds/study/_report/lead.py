@@ -47,11 +47,20 @@ def lead_of(answer: Answer) -> Lead | None:
         return Lead(place, shown, panel)
     for place in range(len(answer.sections)):
         if claims := answer.claims_of(place):
-            name = next(iter(claims.values()))[0].name
-            alike = [number for number, (claim, _) in claims.items() if claim.name == name]
-            numbers = alike[:_MOST_ALIKE] if len(alike) > 2 else list(claims)[:_MOST_UNLIKE]
-            return Lead(place, {number: claims[number] for number in numbers})
+            return Lead(place, {number: claims[number] for number in _on_one_axis(claims)})
     return None
+
+
+def _on_one_axis(claims: Claims) -> list[str]:
+    """The first claim on each of its manifolds. Or else those in its unit, which a common column or
+    tolerance shows. Two claims alone are taken for two readings of one quantity."""
+    each = {number: claim for number, (claim, _) in claims.items()}
+    first = next(iter(each.values()))
+    if len(alike := [x for x in each if each[x].name == first.name]) > 2:
+        return alike[:_MOST_ALIKE]
+    tolerances = [x.tolerance for x in each.values() if x.series.y == first.series.y]
+    same = [x for x in each if each[x].tolerance in tolerances]
+    return same[:_MOST_UNLIKE] if len(each) > 2 else list(each)
 
 
 def _rate(answer: Answer) -> Lead | None:

@@ -90,12 +90,12 @@ def _section_files(findings: Findings, section: Section, rows: pd.DataFrame, red
         table = pd.DataFrame(_listed(findings.record, lines)), tables.claims_table(lines)
     elif len(points := tables.points_table(section, rows)):
         table = points, tables.as_text(points)
-    made = {}
-    if redraw or (section.panels and not figure.is_file()):
+    made, stored = {}, figure.read_bytes() if figure.is_file() else b""
+    if redraw or (section.panels and not stored.startswith(b"\x89PNG")):
         from manifolds.study._report.figures import draw_section  # seaborn is slow to import
 
         made = draw_section(section, rows) if section.panels else {}
         made |= {suffix: text.encode() for suffix, text in render(*table).items()} if table else {}
     if section.panels:
-        findings.figures[section.name] = made.get("png") or figure.read_bytes()
+        findings.figures[section.name] = made.get("png", stored)
     return {figure.with_suffix(f".{suffix}"): content for suffix, content in made.items()}

@@ -49,6 +49,14 @@ def test_an_edit_is_set_aside_with_a_notice(toy, capsys, name, again):
     assert file.read_bytes() == original
 
 
+def test_a_figure_that_is_no_picture_any_more_is_set_aside_by_another_results_run(toy):
+    toy("run toy --out run")
+    original = (file := Path("run/toy/law.png")).read_bytes()
+    file.write_bytes(b"mine")
+    assert toy("run twin --out run") == 0 and file.read_bytes() == original
+    assert list(files("run/superseded").values()) == [b"mine"]
+
+
 def test_a_column_of_the_users_own_is_read_and_then_kept(toy):
     toy("run toy --out run")
     header, *lines = Path("run/toy/trials.csv").read_text().splitlines()

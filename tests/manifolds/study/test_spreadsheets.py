@@ -87,7 +87,7 @@ def test_a_name_stays_text(toy, monkeypatch, name):
 def test_the_readme_shows_the_run_and_never_replaces_a_users_own(toy):
     toy("run toy --out run --set rate=0.8")
     text = Path("run/README.md").read_text("utf-8")
-    assert "2 claims: 1 hold, 1 contradicted" in text and "![A law](toy/law.png)" in text
-    assert r"**fails**: slope, on \<b>50% a\_b \& c\|d" in text
+    assert "2 claims: 1 hold, 1 contradicted" in text and "| [toy](toy) |" in text
+    assert "**fails**; contradicted by 1 of 2 claims" in text
     Path("run/README.md").write_text("mine")
     assert toy("run toy --out run") == 0 and Path("run/README.md").read_text() == "mine"
