@@ -69,7 +69,7 @@ def test_all_four_run_on_the_digits_and_say_so():
 def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
     monkeypatch.setitem(catalogue.results()["wang-images-figure-7"].presets["smoke"], "repeats", 1)
     write_imagenet(tmp_path, train=20, test=6)
-    words = "run image-methods --preset smoke --jobs 1 --set labels=10 --data ."
+    words = "run image-methods --preset smoke --jobs 1 --set labels=10,11,99 --data ."
     assert command.invoke(words.split()) == 0
     rows, folder = load_run("results/smoke"), Path("results/smoke/wang-images-figure-7")
     assert set(rows.classifier) == set(method_trials.CLASSIFIERS)
@@ -82,12 +82,14 @@ def test_imagenet32_goes_through_a_resnet_to_top_five(tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("ignore:the encoder has collapsed")  # these images differ in one way
 def test_stl10_trains_on_its_unlabelled_images(tmp_path):
     write_stl(tmp_path)
-    record = planned("wang-figure-7", "", "labels=12", None, "smoke", data=open_images(tmp_path))
+    record = planned(
+        "wang-figure-7", "", "labels=10,11,99", None, "smoke", data=open_images(tmp_path)
+    )
     section = record.sections[0]
     ours = section.sweep.points[0]
     assert (ours["unlabelled"], ours["filters"]) == (20, 0) and "ResNet-20" in section.statement
     rows = section.sweep.trial(np.random.default_rng(0), **ours)
-    assert [row["classifier"] for row in rows] == list(method_trials.CLASSIFIERS)
+    assert [row["classifier"] for row in rows[:3]] == list(method_trials.CLASSIFIERS)
     assert rows[1]["error"] < 0.5  # chance is 2/3, and brightness gives the class away
 
 

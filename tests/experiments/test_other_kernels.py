@@ -52,7 +52,7 @@ def test_a_run_with_a_proved_exponent_has_the_figure_of_all_rates(tmp_path):
     assert (
         invoke(["run", "cheng-wu", "--preset", "smoke", "--jobs", "1", "--out", str(tmp_path)]) == 0
     )
-    assert "](rates.png)" in (tmp_path / "README.md").read_text("utf-8")
+    assert 'src="rates.png"' in (tmp_path / "README.md").read_text("utf-8")
     first = (tmp_path / "rates.pdf").read_bytes()
     assert invoke(["report", str(tmp_path), "--jobs", "1"]) == 0
     assert (tmp_path / "rates.pdf").read_bytes() == first

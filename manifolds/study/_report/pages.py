@@ -49,7 +49,9 @@ def assess(pieces: Sequence[Piece], redraw: bool = True) -> tuple[list[Findings]
 
         drawn = draw_lead(lead, shown[lead.place].section, shown[lead.place].rows)
         files |= {file: drawn[file.suffix[1:]] for file in lead_files}
-    files[own] = page("result.html", answer=answer, lead=lead, shown=shown).encode()
+    content = page("result.html", answer=answer, lead=lead, shown=shown).encode()
+    if redraw or content != own.read_bytes():
+        files[own] = content
     return answer.found, files
 
 
