@@ -106,7 +106,7 @@ def resnet20(n_components: int, channels: int = 3) -> nn.Module:
 
 def strided_net(n_components: int, channels: int = 3, *, filters: int = 32) -> nn.Module:
     """A quick encoder for small photographs: three convolutions that each halve the image, a mean
-    over what is left, and a dense layer. On a CPU it trains ten times as fast as `resnet20`.
+    over what is left, and a dense layer. On a CPU it trains far faster than `resnet20`.
 
     Where the CPU has bfloat16, the convolutions train in it. The weights, the last layer and
     `transform` keep single precision.

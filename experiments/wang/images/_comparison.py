@@ -17,9 +17,13 @@ COMPARISON_KEYS = {
 
 
 def panels_and_table(
-    methods: Sequence[str], classifiers: Sequence[str], labels: list[int], with_top5: bool = False
+    methods: Sequence[str],
+    classifiers: Sequence[str],
+    labels: list[int],
+    kind: str,
+    with_top5: bool = False,
 ) -> tuple[list[Panel], list[Row]]:
-    """A panel for each classifier, and a line for each method in it."""
+    """A panel of that `kind` for each classifier, and a line for each method in it."""
     panels, table = [], []
     for classifier in classifiers:
         top5 = with_top5 and classifier != "k-NN"
@@ -32,6 +36,5 @@ def panels_and_table(
             name = f"{classifier}, top-5" if top5 else classifier
             cells = {f"{s} labels": Series(where | {"labels": s}, "labels", y) for s in labels}
             table.append({"classifier": name, "method": method} | cells)
-        kind = "linear" if top5 else "log-log"
         panels.append(Panel(classifier, "", "labels", ylabel, curves, kind))
     return panels, table

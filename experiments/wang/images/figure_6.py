@@ -31,7 +31,7 @@ def figure_6(settings: Settings, cases: Cases) -> list[Section]:
     title, data, methods = "Methods at equal budget", budget["data"], (*METHODS, *REFERENCES)
     common = budget | {"sizes": " ".join(map(str, labels))}
     common["tuning_steps"] = settings["tuning_steps"]
-    panels, table = panels_and_table(methods, CLASSIFIERS, labels)
+    panels, table = panels_and_table(methods, CLASSIFIERS, labels, "log-log")
     claims = []
     fewest = {"classifier": "k-NN", "labels": labels[0]}
     for method in (*BASELINES, ABLATION):

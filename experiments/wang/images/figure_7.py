@@ -66,8 +66,8 @@ def figure_7(settings: Settings, cases: Cases) -> list[Section]:
     # In the paper's order. The ablations would crowd its figure, and have a section of their own.
     classifiers = [x["classifier"] for x in (TUNED, KNN, PROBE)]
     shown = [x for x in methods if x not in (ABLATION, PRINTED_ABLATION)]
-    panels, _ = panels_and_table(shown, classifiers, labels, data == "imagenet32")
-    _, table = panels_and_table(methods, classifiers, labels, data == "imagenet32")
+    panels, _ = panels_and_table(shown, classifiers, labels, "linear", data == "imagenet32")
+    _, table = panels_and_table(methods, classifiers, labels, "linear", data == "imagenet32")
     claims = [
         ratio(
             f"{title}: {method} over the five's mean, by {by['classifier']}",
@@ -114,7 +114,7 @@ def _kernel_term(sweep: Sweep, labels: list[int], ratio: "partial[Claim]") -> Se
         name = f"{title}: our graph, with it over without, by {by['classifier']}"
         claims.append(ratio(name, OURS, by, {"method": ABLATION}, HELPS, why))
     methods = PRINTED, PRINTED_ABLATION, OURS, ABLATION
-    panels, _ = panels_and_table(methods, [x["classifier"] for x in (KNN, PROBE)], labels)
+    panels, _ = panels_and_table(methods, [x["classifier"] for x in (KNN, PROBE)], labels, "linear")
     statement = (
         "The kernel term draws together images that are near in their pixels. Without it, only "
         "two views of one image are drawn together. It helps if it lowers the error by 5%."
@@ -197,6 +197,7 @@ RESULT = Result(
     "probe and fine-tuning, his and Barlow Twins are slightly worse under k-NN, and k-NN is much "
     "the worst classifier.",
     parts=[figure_7, search],
+    lead=PROBE,
     caveat="by our reading of his words, and with no claim on his own numbers",
     why_fixed="it reads images",
     takes="data",
