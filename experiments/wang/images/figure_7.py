@@ -39,6 +39,10 @@ PAPER = {
 }
 _JUDGED = {"unlabelled": 20_000, "epochs": 30, "tuning_steps": 1000, "repeats": 3}  # at least
 _FULL: Row = _JUDGED | {"labels": (1000, 3000, 5000), "filters": 32, "resnet": 0, "search": 0}
+_NNCLR = (
+    "NNCLR puts a view's nearest neighbour in its place, and with so small an encoder that is "
+    "mostly of another class. Ours also has no projection head. So this need not speak for Wang's."
+)
 _ABOUT = {
     "cifar-10": "JPEG copies of a part of CIFAR-10, by Krizhevsky, Nair and Hinton. They are other "
     "photographs than Wang's, and a third as wide as those of STL-10",
@@ -79,6 +83,7 @@ def figure_7(settings: Settings, cases: Cases) -> list[Section]:
         for by in (PROBE, TUNED)
         for method in (PRINTED, *BASELINES)
     ]
+    claims = [replace(x, note=_NNCLR) if x.series.where["method"] == "NNCLR" else x for x in claims]
     for method in PRINTED, "Barlow Twins":
         name = f"{title}: {method} over the mean of SimCLR, MoCo and NNCLR, by k-NN"
         claims.append(ratio(name, method, KNN, CONTRASTIVE, SLIGHTLY_WORSE))
