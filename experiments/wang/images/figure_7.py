@@ -203,7 +203,7 @@ RESULT = Result(
     "the worst classifier.",
     parts=[figure_7, search],
     lead=PROBE,
-    caveat="by our reading of his words, and with no claim on his own numbers",
+    caveat="by our reading of his words and at our budget, which is no verdict on his own figure",
     why_fixed="it reads images",
     takes="data",
     extra="neural",

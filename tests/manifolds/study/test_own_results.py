@@ -69,7 +69,10 @@ def words(html):
 def answer():
     """The sentence on its page, and the replies to the questions under it."""
     sentence, *rest = re.search(r'"answer">(.*?)</ul>', page(), re.DOTALL)[1].split("<li>")
-    return [words(sentence), *(re.search(r"\? (.*?)\.( |$)", words(x))[1] for x in rest)]
+    return [
+        words(sentence.partition("</p>")[0]),
+        *(re.search(r"\? (.*?)\.( |$)", words(x))[1] for x in rest),
+    ]
 
 
 def test_a_plan_may_hold_numpys_numbers_but_no_infinite_setting(run, capsys):
