@@ -33,16 +33,12 @@ METHODS: dict[str, Row] = {
     **{name: {"recipe": name.lower().replace(" ", "-")} for name in BASELINES},
     SIMCLR_ON_GRAPH: {"recipe": "simclr", "n_neighbors": 5},
 }
-# On colour images. Each setting is the best for the linear probe on CIFAR-10's validation split, by
-# `--set search=1 --set epochs=3`. The printed loss keeps its own when it loses its kernel term.
+# On colour images, for which each recipe has defaults of its own. Ours with no kernel term has the
+# best of its own search, and the printed loss keeps its settings when it loses that term.
 IN_COLOUR: dict[str, Row] = {
-    PRINTED: METHODS[PRINTED] | {"orthogonality": 1.0},
-    "SimCLR": METHODS["SimCLR"] | {"temperature": 0.1, "learning_rate": 0.01},
-    "Barlow Twins": METHODS["Barlow Twins"] | {"orthogonality": 0.02},
-    "MoCo": METHODS["MoCo"] | {"temperature": 0.05},
-    "NNCLR": METHODS["NNCLR"] | {"temperature": 0.1, "learning_rate": 0.003},
-    PRINTED_ABLATION: METHODS[PRINTED] | {"orthogonality": 1.0, "kernel_weight": 0.0},
-    OURS: METHODS[OURS] | {"orthogonality": 1.2},
+    **{name: METHODS[name] for name in (PRINTED, *BASELINES)},
+    PRINTED_ABLATION: METHODS[PRINTED] | {"kernel_weight": 0.0},
+    OURS: METHODS[OURS],
     ABLATION: METHODS[ABLATION] | {"learning_rate": 0.003},
 }
 # The trained methods of the headline: from the author's recipe to ours, a part at a time.

@@ -29,7 +29,8 @@ from manifolds.neural._training import outputs, seeded, train
 class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """An encoder Θ that lowers Σ W‖Θ(x) − Θ(y)‖² + λ₁ Σ‖Θ(x′) − Θ(x″)‖² + λ₂ ‖Gram − I‖².
 
-    A setting left at None takes its recipe's value. One that the recipe does not use is refused.
+    A setting left at None takes its recipe's value, which differs for images with three channels.
+    One that the recipe does not use is refused.
 
     Parameters
     ----------

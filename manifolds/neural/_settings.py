@@ -27,6 +27,16 @@ DEFAULTS: dict[str, Settings] = {
     "moco": {"temperature": 0.6},
     "nnclr": {"temperature": 0.6},
 }
+# Photographs vary far more from view to view, and under the weights above their outputs collapse.
+# These are the best for a linear probe, by the same search on CIFAR-10 with three epochs.
+_IN_COLOUR: dict[str, Settings] = {
+    "printed": {"orthogonality": 1.0},
+    "graph": {"orthogonality": 1.2},
+    "simclr": {"temperature": 0.1, "learning_rate": 1e-2},
+    "barlow-twins": {"orthogonality": 0.02},
+    "moco": {"temperature": 0.05},
+    "nnclr": {"temperature": 0.1, "learning_rate": 3e-3},
+}
 _BASELINES = ("simclr", "barlow-twins", "moco", "nnclr")
 # For stored views. Empirical: on the named manifolds the error has levelled off by these steps.
 _ON_VIEWS: Settings = {"batch_size": 500, "learning_rate": 3e-3}
@@ -49,6 +59,8 @@ def settings_of(recipe: str, given: Settings, samples: Samples, n_components: in
     """The recipe's settings, with those `given` that are not None in their place."""
     on_views = samples.augment is None and recipe != "author"
     settings = _BUDGET | DEFAULTS[recipe] | (_ON_VIEWS if on_views else {})
+    if not on_views and len(samples.shape) == 3 and samples.shape[0] == 3:
+        settings |= _IN_COLOUR.get(recipe, {})
     if recipe == "graph":
         del settings["n_neighbors" if on_views else "bandwidth"]
     chosen = {name: given[name] for name in _CHECKS if given[name] is not None}

@@ -9,9 +9,18 @@ from scipy.spatial.distance import cdist
 
 torch = pytest.importorskip("torch")
 
-from manifolds import get_manifold
+from sklearn.datasets import load_sample_images
+
+from manifolds import ManifoldWarning, get_manifold
 from manifolds.learning import integrated_kernel
-from manifolds.neural import ColourJitter, RandomCrop, conv_net, resnet20, strided_net
+from manifolds.neural import (
+    ColourJitter,
+    NeuralEigenmaps,
+    RandomCrop,
+    conv_net,
+    resnet20,
+    strided_net,
+)
 from manifolds.neural import _graph as graph
 from manifolds.neural import _recipes as recipes
 from manifolds.neural._samples import Samples
@@ -89,6 +98,21 @@ def test_low_precision_follows_the_plain_gradient_and_is_not_used_for_outputs(mo
     (plain, plain_gradient), (low, low_gradient) = found
     assert torch.equal(plain, low)
     assert 0 < (low_gradient - plain_gradient).norm() < 0.05 * plain_gradient.norm()
+
+
+def test_the_defaults_do_not_collapse_on_photographs():
+    tiles = np.stack(load_sample_images().images)[:, :416].reshape(2, 26, 16, 40, 16, 3)
+    tiles = tiles.transpose(0, 1, 3, 5, 2, 4).reshape(-1, 3, 16, 16)[::2]
+
+    def rank(**settings):
+        def augment(batch):
+            return ColourJitter()(RandomCrop(0)(batch))
+
+        return NeuralEigenmaps(augment=augment, recipe="graph", **settings).fit(tiles).rank_
+
+    assert rank() >= 10  # a quarter of the outputs, under which a fit warns
+    with pytest.warns(ManifoldWarning, match="has collapsed"):
+        rank(orthogonality=DEFAULTS["graph"]["orthogonality"])
 
 
 @pytest.mark.parametrize("shape", [(1, 8, 8), (3, 5, 31), (1, 1, 1)])
