@@ -7,6 +7,9 @@ from manifolds._common import Array
 from manifolds.learning._constants import NEIGHBOURS, SUBSAMPLE
 
 _EXPLAINED = 0.9  # of a coordinate's variance; a new direction has about 0, and an overtone about 1
+# Of a coordinate's spread: about a pixel of its picture. One that only tells pieces apart may hold
+# a fainter trace of a later one, which does not repeat it.
+_UNSEEN = 0.005
 
 
 def repeated_coordinates(vectors: Array) -> np.ndarray:
@@ -21,8 +24,8 @@ def repeated_coordinates(vectors: Array) -> np.ndarray:
     for k in range(1, some.shape[1] if len(some) > 2 * NEIGHBOURS else 0):
         if nearest is None or not repeats[k - 1]:
             earlier = some[:, :k][:, ~repeats[:k]]
-            # Rounding parts the samples of one piece, and must not order them by a later column.
-            earlier = earlier + 1e-6 * np.random.default_rng(0).normal(size=earlier.shape)
+            blur = np.random.default_rng(0).normal(size=earlier.shape)
+            earlier = earlier + _UNSEEN * earlier.std(axis=0) * blur
             nearest = KDTree(earlier).query(earlier, range(2, NEIGHBOURS + 2))[1]
         missed = some[:, k] - some[nearest, k].mean(axis=1)
         repeats[k] = np.mean(missed**2) < (1 - _EXPLAINED) * some[:, k].var()

@@ -3,7 +3,7 @@
 import matplotlib
 import numpy as np
 import pytest
-from sklearn.datasets import load_digits, make_s_curve, make_swiss_roll
+from sklearn.datasets import load_digits, load_iris, make_s_curve, make_swiss_roll
 
 from manifolds import Circle, ManifoldWarning, Sphere, get_manifold
 from manifolds.learning import (
@@ -49,6 +49,11 @@ def test_overtones_along_a_strip_are_named_and_raise_no_alarm(estimator):
     found = estimator(5).fit(make_s_curve(2000, random_state=0)[0]).diagnose()
     assert found.repeats.tolist() == [False, True, True, True, False] and found.advice == []
     assert "columns 1, 2, 3 of the embedding are functions of earlier ones" in str(found)
+
+
+@pytest.mark.filterwarnings("ignore:the graph falls")
+def test_a_direction_within_a_piece_does_not_repeat_the_coordinate_that_parts_the_pieces():
+    assert not DiffusionMaps(2).fit(load_iris().data).diagnose().repeats.any()
 
 
 def test_data_with_no_manifold_is_described_and_raises_no_alarm():
