@@ -111,13 +111,11 @@ def comparison_trial(
         embed, model = _learned(method, images, seed, epochs, filters)
         known, queries = embed(images.known), embed(images.queries)
         for count in counts:
-            found = {
-                "k-NN": _voted(known, queries, images, count),
-                "linear probe": _probed(known, queries, images, count),
-            }
+            probed, head = _probed(known, queries, images, count)
+            found = {"k-NN": _voted(known, queries, images, count), "linear probe": probed}
             if model is not None:  # from the last of those probes
                 part = _parts(len(known), count)[-1]
-                head = linear_probe(known[part], labels := images.labels[part])
+                labels = images.labels[part]
                 codes = np.unique(labels, return_inverse=True)[1]
                 task = images.known[part], codes, images.queries, tuning_steps
                 found["fine-tuning"] = [
@@ -143,7 +141,7 @@ def search_trial(
     with trial_seed(rng) as seed:
         embed, _ = _learned(method, images, seed, epochs, filters, **changes)
         task = embed(images.known), embed(images.queries), images, labels
-    return [_mean(_voted(*task)) | {"probe_error": _mean(_probed(*task))["error"]}]
+    return [_mean(_voted(*task)) | {"probe_error": _mean(_probed(*task)[0])["error"]}]
 
 
 def headline_trial(
@@ -209,12 +207,15 @@ def _voted(known: Array, queries: Array, images: Draw, count: int) -> list[Row]:
     ]
 
 
-def _probed(known: Array, queries: Array, images: Draw, count: int) -> list[Row]:
+def _probed(
+    known: Array, queries: Array, images: Draw, count: int
+) -> tuple[list[Row], tuple[Array, Array]]:
+    """With the weights and the biases of the last probe."""
     rows = []
     for part in _parts(len(known), count):
         weights, biases = linear_probe(known[part], images.labels[part])
         rows.append(scored(queries @ weights.T + biases, images.labels[part], images.truth))
-    return rows
+    return rows, (weights, biases)
 
 
 def _parts(total: int, size: int) -> list[slice]:

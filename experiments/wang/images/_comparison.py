@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from manifolds.analysis.common import Row
 from manifolds.analysis.images.models import PLAIN, REFERENCES
 from manifolds.experiments.wang.images._budget import KEYS
+from manifolds.experiments.wang.images._sizes import FEWEST_LABELS
 from manifolds.study import Curve, Key, Panel, Series
 
 COMPARISON_KEYS = {
     **KEYS,
-    "labels": Key("numbers of labelled images", 10, 100_000),
+    "labels": Key("numbers of labelled images", FEWEST_LABELS, 100_000),
     "epochs": Key("epochs of each method", 1, 1000),
     "tuning_steps": Key("steps of fine-tuning, rounded up to whole epochs", 1, 1_000_000),
     "filters": Key("filters of the encoder's first layer", 1, 512),

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from manifolds.analysis.images.datasets import DataSet
 from manifolds.study import UsageError, notice
 
+FEWEST_LABELS = 10
+
 
 def announce(data: DataSet) -> None:
     if data == "digits":
@@ -32,10 +34,10 @@ def within(key: str, wanted: Sequence[int], available: int, fewest: int = 1) -> 
     return sizes
 
 
-def scaled(key: str, wanted: Sequence[int], available: int, least: int = 10) -> list[int]:
+def scaled(key: str, wanted: Sequence[int], available: int) -> list[int]:
     """The sizes, all shrunk by one factor if the data does not allow the largest."""
     factor = min(1, available / max(wanted))
-    sizes = sorted({max(least, round(each * factor)) for each in wanted})
+    sizes = sorted({max(FEWEST_LABELS, round(each * factor)) for each in wanted})
     if factor < 1:
         notice(f"The data allows {key} up to {available}, so {key}={','.join(map(str, sizes))}.")
     return sizes

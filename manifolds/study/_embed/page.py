@@ -1,6 +1,5 @@
 """The page of an embedding, with its picture."""
 
-from base64 import b64encode
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -49,7 +48,7 @@ def page(
         name=name,
         table=table,
         carried=listed(list(table.carried)),
-        picture=b64encode(_picture(embedding, shown, colouring)).decode(),
+        picture=_picture(embedding, shown, colouring),
         shown=shown + 1,
         is_thinned=len(embedding) > _MOST_POINTS,
         most_points=_MOST_POINTS,

@@ -61,7 +61,7 @@ class Answer:
     def numbered(self) -> dict[str, tuple[Claim, Row]]:
         return {k: v for x in range(len(self.sections)) for k, v in self.claims_of(x).items()}
 
-    @property
+    @cached_property
     def judged(self) -> list[tuple[Claim, Row]]:
         return list(self.numbered.values())
 
@@ -142,7 +142,7 @@ class Answer:
         others = (x for claim, _ in self.judged for x in claim.outside if x not in known)
         return stated | {f"Ruled out: {words}": [words] for words in others}
 
-    @property
+    @cached_property
     def conditions(self) -> dict[str, list[str]]:
         """For each manifold, whether its claims meet each of the `hypotheses`."""
         found = {}

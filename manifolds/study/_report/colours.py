@@ -5,6 +5,7 @@ import zlib
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_hex, to_rgb
 
 # The four of the main study have the most distinct hues of seaborn's colour-blind palette. The rest
 # cannot all be told apart, so a panel is titled with its manifold, and its curves differ in marker.
@@ -44,7 +45,7 @@ def hue(manifold: str) -> str:
     if not manifold:
         return "#333333"
     own = colorsys.hls_to_rgb(zlib.crc32(manifold.encode()) / 2**32, 0.38, 0.7)
-    return HUES.get(manifold, "#" + bytes(round(255 * each) for each in own).hex())
+    return HUES.get(manifold, to_hex(own))
 
 
 def shades(manifold: str, count: int) -> list[Any]:
@@ -53,6 +54,6 @@ def shades(manifold: str, count: int) -> list[Any]:
         import seaborn as sns  # it is slow to import, and a page needs only hues
 
         return [sns.color_palette("colorblind")[_METHODS[i % len(_METHODS)]] for i in range(count)]
-    pure = np.array(list(bytes.fromhex(hue(manifold)[1:]))) / 255
+    pure = np.array(to_rgb(hue(manifold)))
     steps = np.linspace(-0.55, 0.45 if count > 2 else 0.1, count) if count > 1 else [0.0]
     return [pure * (1 + step) if step < 0 else pure + step * (1 - pure) for step in steps]

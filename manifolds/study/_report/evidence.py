@@ -46,6 +46,10 @@ class Evidence:
         return {x: panel_of(self.section, claim) for x, (claim, _) in self.claims.items()}
 
     @cached_property
+    def points(self) -> pd.DataFrame:
+        return tables.points_table(self.section, self.rows)
+
+    @cached_property
     def size(self) -> tuple[int, int]:
         """Of its figure, in pixels."""
         return Image.open(BytesIO(self.findings.figures[self.section.name])).size

@@ -1,6 +1,6 @@
 """What the one figure at the head of a result's page shows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from manifolds.study._plan import Claim, Curve, Panel, Row
 from manifolds.study._report.answers import Answer
@@ -21,7 +21,7 @@ class Lead:
     """
 
     place: int
-    claims: Claims = field(default_factory=dict)
+    claims: Claims
     panel: Panel | None = None
     curve: Curve | None = None
     printed: float | None = None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from manifolds.study._plan import Row, Section
+from manifolds.study._plan import Row
 from manifolds.study._report import tables
 from manifolds.study._report.answers import GROUPS, Answer, answers
 from manifolds.study._report.evidence import Evidence
@@ -43,7 +43,7 @@ def assess(pieces: Sequence[Piece], redraw: bool = True) -> tuple[list[Findings]
     for place, (findings, section) in enumerate(answer.sections):
         its_rows = rows_of(rows[findings.folder], section)
         shown.append(Evidence(place + 1, findings, section, answer.claims_of(place), its_rows))
-        files |= _section_files(findings, section, its_rows, redraw)
+        files |= _section_files(shown[-1], redraw)
     if (lead := lead_of(answer)) and (redraw or not all(map(Path.is_file, lead_files))):
         from manifolds.study._report.lead_figure import draw_lead  # seaborn is slow to import
 
@@ -81,8 +81,9 @@ def _listed(record: Record, lines: list[Row]) -> list[Row]:
     return [x | {"section": record.listed_as.get(x["section"], x["section"])} for x in lines]
 
 
-def _section_files(findings: Findings, section: Section, rows: pd.DataFrame, redraw: bool) -> Files:
-    """It also gives `findings` the section's figure and its own table."""
+def _section_files(shown: Evidence, redraw: bool) -> Files:
+    """It also gives the findings the section's figure and its own table."""
+    findings, section, rows = shown.findings, shown.section, shown.rows
     lines, figure = findings.lines_of(section), findings.folder / f"{section.name}.png"
     table = None
     if section.table:
@@ -90,8 +91,8 @@ def _section_files(findings: Findings, section: Section, rows: pd.DataFrame, red
         findings.tables[section.name] = table[1]
     elif lines:
         table = pd.DataFrame(_listed(findings.record, lines)), tables.claims_table(lines)
-    elif len(points := tables.points_table(section, rows)):
-        table = points, tables.as_text(points)
+    elif len(shown.points):
+        table = shown.points, tables.as_text(shown.points)
     made, stored = {}, figure.read_bytes() if figure.is_file() else b""
     if redraw or (section.panels and not stored.startswith(b"\x89PNG")):
         from manifolds.study._report.figures import draw_section  # seaborn is slow to import

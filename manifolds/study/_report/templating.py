@@ -36,8 +36,8 @@ def _environment(language: str) -> Environment:
     )
 
     def prose(text: str, of: Record) -> str:
-        escaped = escape(text) if language == "html" else markdown(text)
-        return raised(escaped) if of.is_built_in else text
+        escaped = escape if language == "html" else markdown
+        return raised(escaped(text)) if of.is_built_in else text
 
     environment.filters.update(
         prose=prose,

@@ -123,9 +123,9 @@ class Publisher:
         """All that is in a folder of format 1 whose claims have all been made anew."""
         found, outdated = on_disk(self._run), []
         renewed = renewed | {each.record.name for each in found if each.file.name == RECORD}
-        for folder in {
-            x.folder for x in found if x.file.name != RECORD and x.folder.name not in renewed
-        }:
+        older = {each.folder for each in found if each.file.name != RECORD}
+        # A folder with a renewed result's name is that result's own, which `_replace` sees to.
+        for folder in older - {self._run / name for name in renewed}:
             pieces = _in_folder(found, folder)
             claiming = {x.record.name for x in pieces if any(y.claims for y in x.record.sections)}
             outdated += pieces if claiming and claiming <= renewed else []
