@@ -114,7 +114,9 @@ def _number_lines(lead: Lead) -> Figure:
         for x in lines
     ]
     if all(x["measured"] >= 0 for x in lines):  # then a limit on a size need not reach below 0
-        bands = [band and (max(band[0], 0), band[1]) for band in bands]
+        bands = [
+            (0, b[1]) if b and not x["predicted"] else b for x, b in zip(lines, bands, strict=True)
+        ]
     for place, (line, band) in enumerate(zip(lines, bands, strict=True)):
         ends = [line["low"], line["high"]]
         ax.plot(ends, [place] * 2, color=(colour := hue(line["manifold"])), linewidth=1.2)

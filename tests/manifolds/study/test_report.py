@@ -17,6 +17,8 @@ from manifolds.study import Claim, Curve, Panel, Section, Series, Sweep, load_ru
 from manifolds.study._report.colours import HUES, shades
 from manifolds.study._report.figures import draw_section
 from manifolds.study._report.formats import render
+from manifolds.study._report.lead import Lead
+from manifolds.study._report.lead_figure import _number_lines
 from manifolds.study._report.plots import plain_x
 from manifolds.study._report.tables import own_table, why_undecided
 from manifolds.study._report.verdicts import judge
@@ -146,6 +148,14 @@ def test_labels_of_ticks_do_not_touch(sizes, log):
     ax.tick_params(labelsize=7)
     boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
     assert len(boxes) >= 3 and all(a.x1 < b.x0 for a, b in pairwise(boxes))
+
+
+def test_a_band_stays_where_it_is_claimed_if_the_measurement_has_the_other_sign():
+    line = {"claim": "", "manifold": "", "expected": "holds", "kind": "value", "tolerance": 0.1}
+    line |= {"measured": 0.3, "low": 0.2, "high": 0.4}
+    claims = {str(x): (None, line | {"predicted": x}) for x in (-0.5, 0.0)}
+    bands = _number_lines(Lead(0, claims)).axes[0].patches
+    assert np.allclose([x.get_bbox().intervalx for x in bands], [(-0.6, -0.4), (0, 0.1)])
 
 
 def test_a_figure_holds_any_number_of_curves():
