@@ -112,6 +112,12 @@ def test_a_small_folder_runs_with_no_setting_and_is_not_called_cifar(tmp_path):
         ({("MoCo", "fine-tuning"): 0.46}, ["MoCo over the five's mean, by fine-tuning"]),
         ({("Barlow Twins", "k-NN"): 0.55}, ["Barlow Twins over the mean of SimCLR"]),
         ({("raw pixels", "linear probe"): 0.45}, ["over raw pixels"] * 8),
+        ({("untrained", "linear probe"): 0.45}, ["over untrained"] * 8),
+        ({("as printed", "k-NN"): 0.55}, ["as printed over the mean", "the printed loss, with it"]),
+        (
+            {(x, "linear probe"): 0.61 for x in method_trials.IN_COLOUR},
+            ["linear probe over k-NN, for the five", "if they were alike"],
+        ),
         ({("graph (ours)", "k-NN"): 0.5}, ["our graph, with it over without, by k-NN"]),
         (
             {(x, "fine-tuning"): 0.58 for x in method_trials.IN_COLOUR},

@@ -122,6 +122,11 @@ def test_its_page_sets_its_formulas_and_gives_the_command_that_makes_it_again(ru
     assert "the formula m^ cannot be set" in capsys.readouterr().err
 
 
+def test_its_words_stay_text_in_the_readme(run):
+    run(text=FILE.replace("Errors fall.", "<b>50% a_b & c|d m^(2)"))
+    assert r"| \<b>50% a\_b \& c\|d m^(2) |" in Path("out/README.md").read_text("utf-8")
+
+
 def test_one_failed_claim_inside_its_hypotheses_fails_it(run):
     assert run("--set rate=1") == 1
     assert answer()[0] == "It fails on circle: contradicted by 1 of 2 claims."

@@ -5,6 +5,7 @@ which is release 0.1.0, wrote `format-1-own-script`, an earlier one `format-1`, 
 rest.
 """
 
+import json
 import re
 import shutil
 import subprocess
@@ -53,6 +54,7 @@ def test_a_result_of_format_1_gets_one_answer_from_all_its_experiments(of_3c58da
     assert names.count("wang-3") == names.count("wang-1") == 1
     page = next(of_3c58dad.glob("*/wang-3.html")).read_text("utf-8")
     assert "views/bound.png" in page and "eigenvalues/wang-bound.png" in page
+    assert "Ruled out: " in page and "not met" in page
     for section in "bounds", "bounds-wang-1":
         assert plot_section(of_3c58dad, "pointwise", section, ax=None)[0].has_data()
 
@@ -83,19 +85,22 @@ def test_the_published_claims_follow_from_the_published_rows(run):
     again = pd.read_csv(StringIO(to_csv(pd.DataFrame(lines := stored_lines(run)))))
     published = in_order(pd.read_csv(run / "claims.csv"))
     pd.testing.assert_frame_equal(in_order(again), published, rtol=1e-9)
-    # The manual explains this one. It stays as it was claimed before any training.
+    # The manual explains this one. It stays as it was claimed before the run.
     known = "Methods on photographs: NNCLR over the five's mean, by linear probe"
-    assert {x["claim"] for x in lines if contradicts(x)} <= {known}
+    assert [x["claim"] for x in lines if contradicts(x)] == ([known] if run == PHOTOGRAPHS else [])
     assert again.measured.notna().all()
 
 
 def test_the_published_runs_are_whole_small_and_from_clean_commits():
-    runs = FULL, NEURAL, PHOTOGRAPHS
-    records = [each.record for run in runs for each in existing_results(run)]
-    published = {x.name for x in records if x.group != "other"}
-    assert published == {x.name for x in (*get_results(), *get_results("neural"))}
-    assert {(x.preset, x.seed) for x in records} == {("full", 0)}
-    assert all(re.fullmatch("[0-9a-f]{40}", x.environment.commit) for x in records)
+    full, neural = ({x.name for x in get_results(*names)} for names in ((), ("neural",)))
+    colour = {"wang-images-figure-7"}
+    runs = {FULL: full, NEURAL: neural - colour, PHOTOGRAPHS: colour}
+    for run, names in runs.items():
+        manifest = json.loads((run / "manifest.json").read_text("utf-8"))
+        records = [each.record for each in existing_results(run)]
+        assert {x.name for x in records if x.group != "other"} == names
+        assert {(x.preset, x.seed) for x in records} == {("full", manifest["seed"])}
+        assert all(re.fullmatch("[0-9a-f]{40}", x.environment.commit) for x in records)
     kept = [x for run in runs for x in (*run.glob("*.*"), *run.glob("[!.]*/*.*"))]
     assert sum(file.stat().st_size for file in kept) < 15e6
 
