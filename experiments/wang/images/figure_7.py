@@ -1,7 +1,8 @@
 """Wang (arXiv 2211.00460), Figures 7 and S3: five methods on photographs.
 
-His section 5.3 gives no numbers, so these are our readings of its words. They were fixed before any
-training. Other photographs can show whether his findings carry over, and cannot refute them.
+His section 5.3 gives no numbers, so these are our readings of its words. They were fixed before the
+comparison was trained or tuned; only the control with the wrong statement came after short runs on
+validation. Other photographs can show whether his findings carry over, and cannot refute them.
 """
 
 from dataclasses import replace
