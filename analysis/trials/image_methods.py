@@ -25,20 +25,20 @@ AUTHOR, SIMCLR_ON_GRAPH = "author's recipe", "SimCLR, our pairs"
 PRINTED_HIS_ENCODER, PRINTED_OUR_ENCODER = "printed loss, his encoder", "printed loss, our encoder"
 PRINTED, PRINTED_ABLATION = "as printed", "printed, no kernel term"
 BASELINES = ("SimCLR", "Barlow Twins", "MoCo", "NNCLR")
+# In a comparison each has the best settings of its search, which but for λ₂ of ours are defaults.
 METHODS: dict[str, Row] = {
-    OURS: {"recipe": "graph"},
+    OURS: {"recipe": "graph", "orthogonality": 0.3},
     ABLATION: {"recipe": "graph", "kernel_weight": 0.0, "orthogonality": 0.45},
     PRINTED: {"recipe": "printed"},
     AUTHOR: {"recipe": "author", "bandwidth": 0.001, "invariance": 1.0},  # Figure 6's
     **{name: {"recipe": name.lower().replace(" ", "-")} for name in BASELINES},
     SIMCLR_ON_GRAPH: {"recipe": "simclr", "n_neighbors": 5},
 }
-# On colour images, for which each recipe has defaults of its own. Ours with no kernel term has the
-# best of its own search, and the printed loss keeps its settings when it loses that term.
+# Likewise on colour images. The printed loss keeps its settings when it loses its kernel term.
 IN_COLOUR: dict[str, Row] = {
     **{name: METHODS[name] for name in (PRINTED, *BASELINES)},
     PRINTED_ABLATION: METHODS[PRINTED] | {"kernel_weight": 0.0},
-    OURS: METHODS[OURS],
+    OURS: METHODS[OURS] | {"orthogonality": 1.2},
     ABLATION: METHODS[ABLATION] | {"learning_rate": 0.003},
 }
 # The trained methods of the headline: from the author's recipe to ours, a part at a time.
@@ -47,7 +47,7 @@ STEPS: dict[str, Row] = {
     PRINTED_HIS_ENCODER: {"recipe": "printed"},
     PRINTED_OUR_ENCODER: {"recipe": "printed"},
     ABLATION: METHODS[ABLATION],
-    OURS: METHODS[OURS],
+    OURS: {"recipe": "graph"},
 }
 BATCH, HIDDEN = 100, 256
 CLASSIFIERS = ("k-NN", "linear probe", "fine-tuning")

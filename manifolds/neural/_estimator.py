@@ -49,7 +49,8 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         t in exp(-|x - y|² / t). "author" divides |x - y|² by D.
     kernel_weight, invariance, orthogonality : float, optional
         The factors 1, λ₁ and λ₂ of the three terms. For "graph" the first two give the odds that a
-        pair is an edge; for "barlow-twins" the last is the factor of the off-diagonal.
+        pair is an edge, and the last is by default "auto", which follows the data. For
+        "barlow-twins" the last is the factor of the off-diagonal.
     n_neighbors : int, optional
         For "graph" with `augment`, the number of edges from each sample. Given to a baseline, it
         makes that draw its pairs from the same graph.
@@ -97,7 +98,7 @@ class NeuralEigenmaps(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         bandwidth: float | str | None = None,
         kernel_weight: float | None = None,
         invariance: float | None = None,
-        orthogonality: float | None = None,
+        orthogonality: float | str | None = None,
         n_neighbors: int | None = None,
         temperature: float | None = None,
         batch_size: int | None = None,

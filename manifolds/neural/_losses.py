@@ -8,6 +8,11 @@ import math
 import torch
 from torch import Tensor, nn
 
+_GAPS_KEPT = 3.0  # times the mean gap, at which a mode keeps two thirds of its mean square
+# The best λ₂ on MNIST's validation split. With no floor, dropping a mode would lower the mean gap
+# and so drop the next, wherever gaps grow fast, as on a curve.
+_LEAST_WEIGHT = 0.3
+
 
 class Printed(nn.Module):
     """Equation (7): Σ W‖Z′ − Z″∘π‖² + λ₁ Σ‖Z′ − Z″‖² + λ₂ Σₖ≤ₗ (Z′ᵀZ″ − I)ₖₗ², over a batch.
@@ -51,10 +56,12 @@ class OnGraph(nn.Module):
 
     The square of the Gram matrix is estimated from distinct rows, which has no bias; the printed
     one is too large by a fourth moment over B. At the least loss the outputs span eigenvectors of
-    the pairs' random walk, each with the mean square 1 − (1 − its eigenvalue) / λ₂, or 0.
+    the pairs' random walk, each with the mean square 1 − gap / λ₂, or 0, where a gap is 1 minus an
+    eigenvalue. Gaps are small among digits and large among photographs, so with "auto" λ₂ follows
+    the mean gap of the batch's own outputs.
     """
 
-    def __init__(self, orthogonality: float) -> None:
+    def __init__(self, orthogonality: float | str) -> None:
         super().__init__()
         self.orthogonality = orthogonality
 
@@ -64,7 +71,15 @@ class OnGraph(nn.Module):
         every_pair = (z1.T @ z1 * (z2.T @ z2)).sum()  # Σᵢⱼ (z′ᵢ · z″ⱼ)², with no B × B matrix
         squared = (every_pair - (z1 * z2).sum(dim=1).square().sum()) / (count * (count - 1))
         trace = (z1.square().sum() + z2.square().sum()) / (2 * count)
-        return (z1 - z2).square().sum() / count + self.orthogonality * (squared - 2 * trace + width)
+        apart = (z1 - z2).square().sum() / count
+        return apart + self._weight(z1.detach(), z2.detach()) * (squared - 2 * trace + width)
+
+    def _weight(self, z1: Tensor, z2: Tensor) -> Tensor | float:
+        if not isinstance(self.orthogonality, str):
+            return self.orthogonality
+        variance = (z1.var(dim=0) + z2.var(dim=0)).sum()
+        gap = (z1 - z2).var(dim=0).sum() / variance.clamp(min=torch.finfo(z1.dtype).tiny)
+        return (_GAPS_KEPT * gap).clamp(min=_LEAST_WEIGHT)
 
 
 def encode(encoder: nn.Module, first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:

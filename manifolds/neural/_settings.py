@@ -21,17 +21,16 @@ DEFAULTS: dict[str, Settings] = {
     "printed": _KERNEL | {"invariance": 1.0, "orthogonality": 0.3},
     "author": {"bandwidth": 0.05, "kernel_weight": 1.0, "invariance": 0.0, "orthogonality": 200.0}
     | {"batch_size": 50, "epochs": 50, "learning_rate": 1e-3},
-    "graph": _KERNEL | {"invariance": 0.0, "orthogonality": 0.3, "n_neighbors": 5},
+    "graph": _KERNEL | {"invariance": 0.0, "orthogonality": "auto", "n_neighbors": 5},
     "simclr": {"temperature": 0.6, "learning_rate": 3e-3},
     "barlow-twins": {"orthogonality": 0.1},
     "moco": {"temperature": 0.6},
     "nnclr": {"temperature": 0.6},
 }
-# Photographs vary far more from view to view, and under the weights above their outputs collapse.
-# These are the best for a linear probe, by the same search on CIFAR-10 with three epochs.
+# Photographs vary far more from view to view. These are the best for a linear probe, by the same
+# search on CIFAR-10 with three epochs.
 _IN_COLOUR: dict[str, Settings] = {
     "printed": {"orthogonality": 1.0},
-    "graph": {"orthogonality": 1.2},
     "simclr": {"temperature": 0.1, "learning_rate": 1e-2},
     "barlow-twins": {"orthogonality": 0.02},
     "moco": {"temperature": 0.05},
@@ -72,9 +71,8 @@ def settings_of(recipe: str, given: Settings, samples: Samples, n_components: in
                 f"recipe={recipe!r} has no use here for {name}={value!r}; it takes "
                 f"{', '.join(settings)}"
             )
-        settings[name] = (
-            value if (name, value) == ("bandwidth", "auto") else _CHECKS[name](name, value)
-        )
+        can_be_auto = name == "bandwidth" or settings[name] == "auto"
+        settings[name] = value if can_be_auto and value == "auto" else _CHECKS[name](name, value)
     _check_pairs(recipe, settings, samples)
     settings["batch_size"] = min(settings["batch_size"], len(samples))
     if on_views:

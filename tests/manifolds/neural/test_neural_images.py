@@ -100,19 +100,20 @@ def test_low_precision_follows_the_plain_gradient_and_is_not_used_for_outputs(mo
     assert 0 < (low_gradient - plain_gradient).norm() < 0.05 * plain_gradient.norm()
 
 
-def test_the_defaults_do_not_collapse_on_photographs():
+@pytest.mark.parametrize("channels", [1, 3])
+def test_the_defaults_do_not_collapse_on_photographs(channels):
     tiles = np.stack(load_sample_images().images)[:, :416].reshape(2, 26, 16, 40, 16, 3)
-    tiles = tiles.transpose(0, 1, 3, 5, 2, 4).reshape(-1, 3, 16, 16)[::2]
+    tiles = tiles.transpose(0, 1, 3, 5, 2, 4).reshape(-1, 3, 16, 16)[::2, :channels]
 
     def rank(**settings):
         def augment(batch):
-            return ColourJitter()(RandomCrop(0)(batch))
+            return ColourJitter()(RandomCrop(0)(batch.expand(-1, 3, -1, -1)))[:, :channels]
 
         return NeuralEigenmaps(augment=augment, recipe="graph", **settings).fit(tiles).rank_
 
     assert rank() >= 10  # a quarter of the outputs, under which a fit warns
     with pytest.warns(ManifoldWarning, match="has collapsed"):
-        rank(orthogonality=DEFAULTS["graph"]["orthogonality"])
+        rank(orthogonality=0.3)  # which suits digits
 
 
 @pytest.mark.parametrize("shape", [(1, 8, 8), (3, 5, 31), (1, 1, 1)])
