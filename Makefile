@@ -1,11 +1,14 @@
 PYTHON ?= python3
 VENV ?= .venv
-# Options of `manifold-lab run`, as in: make results ARGS="--seed 1"; or parts of the benchmark.
+# Options of `manifold-lab run`, as in: make results ARGS="--seed 1"; or of `bench` or `floors`.
 ARGS ?=
+# The versions behind the published results. Where they have no wheels, say: make results PINS=
+PINS ?= --constraint constraints.txt
 
 # pip compiles nothing, which halves the set-up, so Python must cache what it does import.
 unexport PYTHONDONTWRITEBYTECODE
-INSTALL = $(VENV)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt
+PIP = -m pip install --quiet --no-compile --prefer-binary
+INSTALL = $(VENV)/bin/python $(PIP) $(PINS)
 # Two processes with two BLAS threads each would fight over two cores. The files keep their order,
 # since xdist would put last those with few tests, which are the slowest.
 PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
@@ -28,12 +31,13 @@ test: $(VENV)/.installed
 test-slow: $(VENV)/.installed
 	$(PYTEST) -m slow
 
-# The quick tests on the oldest version of each package that pyproject.toml allows.
+# All the tests, on the oldest version of each package that pyproject.toml allows, in any extra.
 floors:
 	$(PYTHON) -m venv --clear build/floors
-	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > build/floors/oldest.txt
-	build/floors/bin/python -m pip install --quiet --no-compile --constraint build/floors/oldest.txt --editable '.[mesh]' ipykernel nbclient pytest-xdist
-	$(subst $(VENV),build/floors,$(PYTEST)) -m "not slow" --ignore tests/manifolds/study/test_cluster.py
+	grep -o '"[^ "][^ "]*>=[^"]*' pyproject.toml | sed 's/"//; s/>=/==/' > build/floors/oldest.txt
+	build/floors/bin/python $(PIP) --requirement build/floors/oldest.txt
+	build/floors/bin/python $(PIP) --no-build-isolation --editable '.[test,neural,browser]' --requirement build/floors/oldest.txt
+	$(subst $(VENV),build/floors,$(PYTEST)) $(ARGS)
 
 # mypy and import-linter name a module after its path, so they get a copy laid out as it is installed.
 lint: $(VENV)/.linters
@@ -51,7 +55,7 @@ wheel: $(VENV)/.installed
 	rm -rf build
 	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build/wheel .
 	$(PYTHON) -m venv build/venv
-	build/venv/bin/python -m pip install --quiet --no-compile --constraint constraints.txt build/wheel/*.whl
+	build/venv/bin/python $(PIP) $(PINS) build/wheel/*.whl
 	cd build/venv/lib/*/site-packages && ! ls -d analysis experiments 2>/dev/null | grep .
 	cd build/venv/lib/*/site-packages && find manifolds -type f -exec chmod a-w {} +
 	mkdir build/empty
