@@ -42,6 +42,17 @@ def test_a_file_of_format_1_opens_whole():
     assert model.losses_ == EXPECTED["losses"] and len(model.get_feature_names_out()) == 3
 
 
+@pytest.mark.parametrize(("release", "recipe"), [("0.1.0", "author"), ("0.2.0", "graph")])
+def test_an_encoder_of_images_from_each_release_opens_whole(release, recipe):
+    """Commit 748a5c4 wrote the first, and 3c58dad the second."""
+    folder = ROOT / f"tests/stored/encoder-{release}"
+    model = NeuralEigenmaps.load(folder / "model.pt")
+    then = json.loads((folder / "expected.json").read_text("utf-8"))
+    assert np.allclose(model.transform(np.array(then["points"])), then["outputs"], atol=1e-5)
+    assert (model.recipe, model.settings_) == (recipe, then["settings"])
+    assert (model.losses_, model.rank_) == (then["losses"], then["rank"])
+
+
 @pytest.mark.parametrize("place", [0, 700, 10_000, 25_000, -600])
 def test_a_zeroed_block_is_found(tmp_path, place):
     data = bytearray((STORED / "model.pt").read_bytes())
