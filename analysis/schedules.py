@@ -3,6 +3,10 @@
 A theorem's schedule leaves a constant free: another constant is the same theorem on a larger copy
 of the manifold. Here it is set so that the schedule ends, at m = 10¹⁸, on the narrowest bandwidth
 whose nodes are affordable, since the narrower t is, the less the next order of the bias counts.
+
+The true exponent is not claimed in three cases. On a surface with a boundary the next order is ε
+times the first, and still bends the slope by over 5%. In three dimensions the nodes run out while t
+is still wide. The eigenvectors of a homogeneous manifold are exact at every t, by symmetry.
 """
 
 import math

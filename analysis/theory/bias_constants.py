@@ -1,6 +1,30 @@
 """The leading term of the bias, with its constant, from the limit's own eigenfunctions.
 
-`docs/mathematics.md` derives each. They are for α = 1, and owe nothing to the exact operator.
+These are for α = 1, and owe nothing to the exact operator. Below, h = t/4.
+
+On a sphere of radius r, P has the eigenvalues I(l + ν, 2r²/t) / I(ν, 2r²/t), with ν = (d - 1)/2.
+Expanding these Bessel functions gives μ = λ - t λ (λ - 2/r²) / 8. The kernel's estimate of the
+volume is too large by the share t d (d - 2) / 16r².
+
+On a closed curve of curvature κ, 1 - p is the quotient of E = ½ ∬ k a(x) a(y) (v(x) - v(y))² and
+M = ∬ k a(x) a(y) v(x)², where a is the weight of a step. A chord of arc r has the square
+r² - κ²r⁴/12, and under the kernel r², r⁴ and r⁶ have the means 2h, 12h² and 120h³. So
+
+    E / h = ∫ a² (v′² + h (5κ² v′² / 4 + 3 (log a)″ v′² / 2 + v′ v‴ / 2))
+    M     = ∫ a² v² (1 + h (a″ / a + κ² / 4)).
+
+A fibre may multiply the kernel by g(x) g(y). For the density f, a = (1 - h b) / g, with
+b = (fg)″ / fg + κ²/4. E / M does not change to first order when v does, so the limit's own v gives
+the term in t. The volume is too large by the share -h mean(b).
+
+At εx from the end of an arc the kernel keeps the mass q(x) = Φ(x/√2). With k the normal density of
+variance 2, the walk's stationary density differs from its inner value by a total of δε, where
+
+    δ = ∫₀^∞ (∫₀^∞ k(x - y) / (q(x) q(y))^α dy - 1) dx.
+
+δ is -0.564, -0.019 and 0.727 for α = 0, ½ and 1. A Neumann mode is flat at the end, so this changes
+its norm and not its energy, and on the length L each eigenvalue moves by the share -4δε/L. The
+volume is too large by the share 2ε ∫₀^∞ (1/q - 1) dx / L.
 """
 
 import math

@@ -2,6 +2,11 @@
 
 That operator gives the bias at the fit's own bandwidth. Around it there is room for the sampling
 error, by the ceilings of `ceilings.py`, and for what it knows of n views only to the leading order.
+
+With n views only the share 1 - 1/n of the noise widens the kernel, as the rest just moves a sample
+along the manifold, so noise raises eigenvalues by about 4σ² (1 - 1/n) / t. The tolerance is the
+ceiling, 1%, the bias in n once more, and the terms of order σ²/n that are left out. These allow for
+an order of size, and were checked on simulations.
 """
 
 import math

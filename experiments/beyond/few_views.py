@@ -1,8 +1,8 @@
 """On a fibre whose points are not all alike, n views leave a bias that no m or t removes.
 
 A sample's degree is then the mean of the density over its own views, and so depends on the view
-that the walk leaves by. `docs/mathematics.md` gives the limit for each n, which differs from that
-for unlimited views by a term in 1/n. It is a formal expansion, and no proof.
+that the walk leaves by. `manifolds/geometry/_fibred.py` gives the limit for each n, which differs
+from that for unlimited views by a term in 1/n. It is a formal expansion, and no proof.
 """
 
 import math

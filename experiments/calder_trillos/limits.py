@@ -1,4 +1,9 @@
-"""Under an uneven density, the two graphs of Calder and García Trillos have different limits."""
+"""Under an uneven density, the two graphs of Calder and García Trillos have different limits.
+
+The k-NN graph's eigenvalues are only measured. A pair takes the larger of its two radii r, which
+adds a bias of the first order in r: on a curve, 3/2 times the mean of |r′|. That is the order which
+they prove, but at these sizes the next order offsets part of it.
+"""
 
 from itertools import product
 

@@ -1,4 +1,7 @@
-"""Wang (arXiv 2211.00460), section 2.3: the operator of Theorem 1 is not that of Algorithm 1."""
+"""Wang (arXiv 2211.00460), section 2.3: the operator of Theorem 1 is not that of Algorithm 1.
+
+A step is weighted by f(φ′)^(1-α), so α = 0 gives -¼ (Δg + 2 ∇log f · ∇g), whose weight is f².
+"""
 
 from manifolds.experiments.errata._notes import (
     Reading,

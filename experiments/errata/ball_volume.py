@@ -1,4 +1,8 @@
-"""Wang (arXiv 2211.00460), proof of Theorem 2: Bishop and Gromov bound a ball's volume above."""
+"""Wang (arXiv 2211.00460), proof of Theorem 2: Bishop and Gromov bound a ball's volume above.
+
+A ball of radius r falls short of a Euclidean one by the share S r² / (6 (d + 2)), for the scalar
+curvature S. The proof needs only small balls, so the slip can touch a constant but no exponent.
+"""
 
 import math
 

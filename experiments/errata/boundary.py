@@ -1,4 +1,7 @@
-"""The Swiss rolls have a boundary, at which the bias is of order ε and not ε²."""
+"""The Swiss rolls have a boundary, at which the bias is of order ε and not ε².
+
+`analysis/theory/bias_constants.py` derives its constant.
+"""
 
 from manifolds.analysis.cases import ROLL_2
 from manifolds.analysis.common import Cases, Settings

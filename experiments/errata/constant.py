@@ -1,4 +1,8 @@
-"""Wang (arXiv 2211.00460), Theorem 1: its constant is -¼, not ½."""
+"""Wang (arXiv 2211.00460), Theorem 1: its constant is -¼, not ½.
+
+The operator weights g(φ) - g(φ′) by the kernel times √(f(φ′) / f(φ)). The kernel has the variance
+t/2 along each axis, so expanding both factors gives -¼ (Δg + ∇log f · ∇g).
+"""
 
 from manifolds.experiments.errata._notes import (
     Reading,

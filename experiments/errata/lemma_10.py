@@ -1,4 +1,9 @@
-"""Wang (arXiv 2211.00460), Lemma 10: its remainder is O(t), not O(t²). The theorems survive."""
+"""Wang (arXiv 2211.00460), Lemma 10: its remainder is O(t), not O(t²). The theorems survive.
+
+A chord of a curve with the curvature κ is shorter than its arc s by κ²s³/24, so the proof's Bₜ and
+Cₜ are O(t). The new term is a multiple of g at the same point, and cancels between the numerator
+and the denominator of P. In Theorem 1 it multiplies a function that is 0 there.
+"""
 
 import numpy as np
 

@@ -1,4 +1,11 @@
-"""Wang (arXiv 2211.00460), Lemma 5: its remainder is O(t), not O(t²). Theorem 3 is then tested."""
+"""Wang (arXiv 2211.00460), Lemma 5: its remainder is O(t), not O(t²). Theorem 3 is then tested.
+
+On a curve the kernel's mass is √(πt) (1 + κ²t/16 + O(t²)), so only a round fibre keeps the printed
+order. Lemma 5 gives Lemmas 4, 2 and 1 their terms in √(log m / n), and each loses one power of t.
+In the proof as it stands, 2d + 5 would become 2d + 9 in each exponent of n. But the proofs of
+Lemmas 1 and 2 bound a weight by its largest value, where its mean over a row is t^(d/2) times that,
+and as d ≥ 2 that can pay for the lost power. We have not written out the repaired proof.
+"""
 
 from dataclasses import replace
 

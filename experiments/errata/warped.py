@@ -1,4 +1,8 @@
-"""The torus in R³ is no isometric product, so its signal has a weighted spectrum."""
+"""The torus in R³ is no isometric product, so its signal has a weighted spectrum.
+
+Its metric is 25 dφ² + ρ² dψ², with ρ = 10 + 5 cos φ, so on functions of φ the Laplacian is
+(ρ g′)′ / 25ρ. That splits the circle's eigenvalue 0.04 into 0.0391 and 0.0449.
+"""
 
 from manifolds.analysis.cases import TORUS
 from manifolds.analysis.common import Cases, Settings

@@ -5,8 +5,19 @@ The walk on many views then has the forms
 
     energy(g) = ∫ |∇g|² p² q^(-2α) dvol,      mass(g) = ∫ g² p² q^(-2α) dvol,
 
-over the functions g of the signal alone. Integrating over each fibre leaves a problem on the box of
-the signal. `docs/mathematics.md` derives this, and what n views put in the place of q^(-α).
+over the functions g of the signal alone, as `docs/mathematics.md` derives. Integrating over each
+fibre leaves a problem on the box of the signal, in which |∇g|² takes the signal's block of the
+inverse metric. The signal's volume is the one that the kernel measures: its element is 1 over the
+mean of √det of that block, under the squared density on the fibre.
+
+With n ≥ 2 views a sample's degree is proportional to z, the mean of p over its own views. A step
+leaves by one of them and the next most likely by another, so the modes are still functions of the
+signal. But q^(-α) becomes c(x) = E[z^(-α) | one view is x]. With δ = p/q - 1 and v its variance,
+
+    c = q^(-α) (1 - α δ / n + α (α + 1) v / 2n + O(1/n²)).
+
+The code takes c itself, from z^(-α) Γ(α) = ∫ s^(α-1) exp(-sz) ds, in which the other views give a
+power.
 """
 
 import math

@@ -1,9 +1,31 @@
 """The modes of a sampled walk, to the first and to the second order in the sampling noise.
 
-`docs/mathematics.md` derives the formulas. The samples' law is (1 + e) times the true one. That
-changes the density estimate q by the share u, and the weight with which the walk steps to a point
-by the share η. The modes V then become V + V₁ + V₂, with V₁ and V₂ orthogonal to them all, and on
-these the walk acts as the small matrix diag(p) + H₁ + H₂.
+K f is the kernel's integral of f under the law ρ of a sample, and q = K 1. The walk P steps to a
+point with the weight q^(-α) ρ. Its eigenvalues are p = 1 - tμ/4, and ⟨·,·⟩ is the inner product
+under its stationary law π. The m samples have the law (1 + e) ρ, where e is noise with the
+covariance (δ/ρ - 1) / m. That changes q by the share u = K e / q, and the step's weight by
+
+    η = η₁ + η₂ + …,      η₁ = e - αu,      η₂ = αu ((α + 1) u / 2 - e).
+
+The sampled walk takes f to P((1 + η) f) / P(1 + η). The modes V become V + V₁ + V₂, with V₁ and V₂
+orthogonal to them all, and on these the walk acts as the small matrix diag(p) + H₁ + H₂, whose
+eigenvalues are the estimates, be they repeated or not. Matching orders gives
+
+    s₁ = P(η₁V) - Pη₁ · V p
+    s₂ = P(η₁V₁ + η₂V) - Pη₂ · V p - V₁H₁ - Pη₁ · (V₁ p + V H₁)
+    Hₖ = ⟨V, sₖ⟩,      Vₖ p - P Vₖ = sₖ - V Hₖ.
+
+The modes are then normalised under the new stationary law, π (1 + η) (1 + Pη). H₁ is linear in e,
+so it is a mean over the samples, of the influence function. With π as a density under ρ, that is
+
+    -(4p/t) (π g - α K(π g / q)),      g = v² - P v²,
+
+and for two modes it has their product for v² and their mean p. The orders are powers of 1 / √N, for
+a sample's number of neighbours N.
+
+e includes a sample's weight with itself, D. Dropping that takes the share D / mq off q, which is
+one more term of η₂, and ℓ = D q^(-α) / (m K q^(-α)) off the chance to stay, which adds -ℓ V (1 - p)
+to s₂. On a uniform density keeping it divides μ by 1 + 1/N, so the second order is applied to 1/μ.
 
 A field is an array (sites, draws, modes). The sites are the grid's nodes and then some queries,
 which have no mass.

@@ -6,6 +6,8 @@ A sample of n views is a mean of n points in the kernel's feature space. One poi
 the fibre's mean by the factor 1 / √n, has the same mean and covariance there, so it stands for the
 sample on the grid. That is exact for one view, for unlimited views, and for the signal's modes.
 Where all points of a fibre are alike, it is also exact for every term of the second order.
+
+On any other fibre the second order is off by a term in 1/n².
 """
 
 from collections.abc import Callable

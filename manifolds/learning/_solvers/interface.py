@@ -1,4 +1,8 @@
-"""What a solver offers, and its pairing with a kernel."""
+"""What a solver offers, and its pairing with a kernel.
+
+A residual cannot show a mode that was never found, so each solver also shows that it has them all:
+by a block that starts at random, by a second run of Lanczos's method, or by counting eigenvalues.
+"""
 
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol

@@ -52,7 +52,7 @@ def page(browser):
         page, noise = context.new_page(), []
         page.set_default_timeout(20_000)
         for event in "console", "pageerror":
-            page.on(event, noise.append)
+            page.on(event, lambda each: noise.append(each))
         page.on("request", lambda x: x.url.startswith("file:") or noise.append(x.url))
         yield page
     assert not noise
