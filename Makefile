@@ -66,6 +66,7 @@ wheel: $(VENV)/.installed
 docs: $(VENV)/.installed
 	$(VENV)/bin/python docs/claims.py
 	$(VENV)/bin/python docs/performance.py
+	$(VENV)/bin/python docs/overview.py results/full
 
 bench: $(VENV)/.installed $(VENV)/peers-kernels/.installed $(VENV)/peers-graphs/.installed
 	$(INSTALL) py-cpuinfo

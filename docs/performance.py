@@ -5,15 +5,13 @@ import re
 from pathlib import Path
 
 HERE = Path(__file__).parent
-HEADER = (
-    "| Work | Ours | Its error | Beside | Its error | Time ratio | Target |\n" + "|---" * 7 + "|\n"
-)
+HEADER = "| Work | Ours | Beside | Ratio |\n|---|---|---|---|\n"
 
 
 def page() -> str:
     """The page as it is, with each table and the machine's name brought up to date."""
     stored = json.loads((HERE.parent / "results/benchmarks.json").read_text("utf-8"))
-    pieces = {name: HEADER + "".join(map(line, rows)) for name, rows in stored["parts"].items()}
+    pieces = {name: table(rows) for name, rows in stored["parts"].items()}
     pieces["machine"] = "The machine has {cores} cores of: {processor}.\n".format(
         **stored["machine"]
     )
@@ -25,25 +23,31 @@ def page() -> str:
     )
 
 
-def line(row: dict) -> str:
-    ratio, most = row["ratio"], row["most"]
-    target = f"≤ {most:g}" + ("" if ratio and ratio <= most else ", **missed**") if most else ""
-    cells = (
-        row["work"],
-        *side(row["ours"]),
-        *side(row["other"]),
-        f"{ratio:g}" if ratio else "",
-        target,
-    )
-    return f"| {' | '.join(cells)} |\n"
+def table(rows: list[dict]) -> str:
+    """The work and our fit are left blank where they are those of the row above."""
+    lines, above = [], None
+    for row in rows:
+        first = f"{row['work']} | {side(row['ours'])}"
+        lines.append(
+            f"| {'|' if first == above else first} | {side(row['other'])} | {ratio(row)} |\n"
+        )
+        above = first
+    return HEADER + "".join(lines)
 
 
-def side(found: dict) -> tuple[str, str]:
+def side(found: dict) -> str:
     if "failure" in found:
-        return f"{found['name']}: {found['failure']}", ""
-    memory = f", {found['gigabytes']:.1f} GB" if "gigabytes" in found else ""
+        return f"{found['name']}: {found['failure']}"
+    memory = [f"{found['gigabytes']:.1f} GB"] if "gigabytes" in found else []
     errors = (f"{x} {found[x]:.1%}" for x in ("eigenvalues", "modes", "labels") if x in found)
-    return f"{found['name']}: {found['seconds']:g} s{memory}", ", ".join(errors)
+    return ", ".join([f"{found['name']}: {found['seconds']:g} s", *memory, *errors])
+
+
+def ratio(row: dict) -> str:
+    found, most = row["ratio"], row["most"]
+    if not found or not most:
+        return f"{found or ''}"
+    return f"{found:g} (target {most:.2g}{'' if found <= most else ', **missed**'})"
 
 
 if __name__ == "__main__":

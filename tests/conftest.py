@@ -10,7 +10,8 @@ SLOW = (
     *("manifolds/study/test_cluster.py", "manifolds/study/test_runner.py"),
     *("manifolds/study/test_notebook.py", "manifolds/study/test_browser.py"),
     *("analysis/test_derived.py", "docs/test_docs.py::test_the_readmes_example"),
-    "docs/test_docs.py::test_the_neural_example",
+    *("docs/test_docs.py::test_the_neural_example", "docs/test_docs.py::test_a_command_in"),
+    "docs/test_released_manual.py",
 )
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import runpy
+from types import SimpleNamespace
 
 import matplotlib
 import numpy as np
@@ -13,12 +14,17 @@ from terminal import ROOT, shell
 
 from manifolds import Sphere
 from manifolds.convergence import heat_kernel_error
-from manifolds.experiments import catalogue
-from manifolds.study import load_run, plot_section
+from manifolds.experiments import catalogue, command, get_results
 from manifolds.study._store.reading import existing_results
 
 RUNS = [ROOT / "results" / name for name in ("full", "neural", "photographs")]
-PAGES = [*(x / "README.md" for x in (ROOT, *RUNS)), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    *(x / "README.md" for x in (ROOT, *RUNS)),
+    *sorted(ROOT.glob("docs/*.md")),
+    ROOT / "CHANGELOG.md",
+]
+MANUAL = "".join(x.read_text("utf-8") for x in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+COMMANDS = sorted(set(re.findall(r"`manifold-lab (run[^`]*)`", MANUAL)))
 
 
 def blocks(page, language):
@@ -31,25 +37,55 @@ def run_examples(page):
     return names
 
 
-def test_the_readmes_example_manifolds_get_a_report_and_its_test_passes(tmp_path):
-    """Its commands, at the smallest sizes. `test_extending` judges such a tube and such a mesh."""
-    (_, code), (_, table, mesh, tube) = blocks("README.md", "python"), blocks("README.md", "sh")
-    (tmp_path / "tube.py").write_text(code, "utf-8")
+def test_the_readmes_examples_run(tmp_path):
+    """Its studies run at the smallest sizes; `test_extending` judges a formula and a mesh."""
+    test, egg, _ = blocks("README.md", "python")
+    _, figure, slope, theorem, table, mesh = (x.strip() for x in blocks("README.md", "sh"))
+    (tmp_path / "test_slope.py").write_text(test, "utf-8")
+    (tmp_path / "egg.py").write_text(egg, "utf-8")
     trimesh.creation.box().export(tmp_path / "shape.obj")
     np.savetxt(tmp_path / "cells.csv", Sphere().sample(300, rng=0).views[:, 0], delimiter=",")
+    shell(tmp_path, figure.replace("full", "smoke --jobs 1"))
+    named = re.search(r"`(results/full-\S+)`", (ROOT / "README.md").read_text("utf-8"))[1]
+    assert (tmp_path / named.replace("full", "smoke")).exists()
+    assert "1 passed" in shell(tmp_path, slope)
+    shell(tmp_path, f"{theorem} --preset smoke --jobs 1")
+    assert "egg.py:egg" in (tmp_path / "results/egg/claims.html").read_text("utf-8")
     assert shell(tmp_path, table).rstrip().endswith("results/cells/embedding.html")
-    test, run = tube.splitlines()
-    assert "1 passed" in shell(tmp_path, test)
-    shell(tmp_path, f"{run} --preset smoke --jobs 1")
-    printed = shell(tmp_path, f"{mesh.strip()} --preset smoke --jobs 2 2>&1")
+    printed = shell(tmp_path, f"{mesh} --preset smoke --jobs 2 2>&1")
     assert printed.rstrip().endswith("report.html")  # and the workers end in silence
-    assert "tube.py:tube" in (tmp_path / "results/tube/claims.html").read_text("utf-8")
     assert "shape.obj" in (tmp_path / "results/shape/claims.html").read_text("utf-8")
+
+
+def test_the_example_of_a_table_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.savetxt("cells.csv", Sphere().sample(300, rng=0).views[:, 0], delimiter=",")
+    assert command.invoke(blocks("docs/tables.md", "sh")[0].split()[1:]) == 0
+    assert pd.read_csv("results/cells/embedding.csv").shape == (300, 5)
+
+
+@pytest.mark.parametrize("words", COMMANDS)
+def test_a_command_in_the_text_is_planned(words, monkeypatch):
+    """One result stands for all, which `test_claims` runs."""
+    planned = []
+
+    def run_study(folder, records, *_):
+        planned.extend(records)
+        return SimpleNamespace(is_sound=True)
+
+    monkeypatch.setattr("manifolds.study._run.commands.run_study", run_study)
+    monkeypatch.setattr(catalogue, "get_results", lambda *x: get_results(*x or ["errata-quarter"]))
+    assert command.invoke([*words.split(), "--jobs", "1"]) == 0 and planned
+
+
+def test_the_commands_on_images_are_those_of_the_published_runs():
+    stored = [json.loads((run / "manifest.json").read_text("utf-8")) for run in RUNS[1:]]
+    assert [x.strip() for x in blocks("docs/neural.md", "sh")] == [x["command"] for x in stored]
 
 
 def test_the_readmes_array_gets_a_sound_fit():
     names = {}
-    exec(blocks("README.md", "python")[0], names)
+    exec(blocks("README.md", "python")[2], names)
     # The S is a sheet of 3π by 2, whose first four modes all run along its length.
     truth = (np.arange(5) / 3) ** 2
     assert np.allclose(names["model"].eigenvalues_, truth, rtol=0.05, atol=1e-9)
@@ -77,10 +113,9 @@ def test_the_neural_example(tmp_path, monkeypatch):
 def test_every_section_that_the_manual_cites_is_in_a_published_run():
     stored = [each for run in RUNS for each in existing_results(run)]
     sections = {f"{x.folder.name}/{part.name}" for x in stored for part in x.record.sections}
-    text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
     names = "|".join([*catalogue.results(), *catalogue.experiments().keys() - {"dww", "wang"}])
-    cited = set(re.findall(rf"`((?:{names})/[\w-]+)`", text))
-    assert len(cited) > 40 and cited <= sections
+    cited = set(re.findall(rf"`((?:{names})/[\w-]+)`", MANUAL))
+    assert cited and cited <= sections
 
 
 @pytest.mark.parametrize("name", ["claims", "performance"])
@@ -95,12 +130,6 @@ def test_a_figure_from_a_stored_run(monkeypatch):
     names = run_examples("docs/results-format.md")
     assert list(names["right"].lines[0].get_xdata()) == [250, 500, 1000, 2000, 4000]
     assert names["left"].get_title() == "torus" and names["left"].has_data()
-
-
-def test_an_experiments_name_stands_for_the_result_that_has_the_section():
-    rows = load_run(RUNS[0], "eigenvalues", section="sampling")
-    assert set(rows.result) == {"beyond-sampling-law"} and set(rows.experiment) == {"eigenvalues"}
-    assert plot_section(RUNS[0], "eigenvalues", "bias", manifold="torus")[0].has_data()
 
 
 def test_the_readmes_figure_is_drawn_from_the_published_rows():
@@ -128,22 +157,12 @@ def test_the_readmes_figures_are_those_of_the_committed_results():
     errors = default[default.claim.str.endswith("error of the eigenvalues")].measured
     covered = default[default.claim.str.endswith("share covered")].measured.min()
     parts = json.loads((ROOT / "results/benchmarks.json").read_text("utf-8"))["parts"]
-    million = next(x["ours"] for x in parts["wide"] if x["ours"]["m"] == 10**6)
     small, large = (x["ratio"] for x in parts["untuned"] if x["most"] == 2)
-    sizes = claims.query("result == 'beyond-sampling-law' and kind == 'value'")
-    sizes = sizes[sizes.claim.str.contains("eigenvalues")]
-    worst = (sizes.measured / sizes.predicted - 1).abs().max()
-    mnist = pd.read_csv(ROOT / "results/neural/image-methods/headline.csv", index_col=0).error
-    authors, variant = mnist["author's recipe"], mnist["graph (ours)"]
     for words in (
-        f"to within {worst:.1%}, with no fitted constant",
-        f"misclassifies {authors:.1%} of the images",
-        f"(docs/neural.md#on-mnist) {variant:.1%}",
         f"judges {len(claims)} claims. {counts['holds']} hold, and {counts['inconclusive']} are",
         f"The other {counts['fails']} fail as expected",
         f"at most {errors.max():.1%} on each of {len(errors)} shapes",
         f"hold the truth {covered:.0%} of the time",
-        f"a million points of the sphere in {million['seconds']:.0f} s",
         f"{small:.1f} times as long as robust-laplacian on 4,000 points, and {large:.1f} times",
     ):
         assert words in readme

@@ -45,7 +45,8 @@ CONTROLS = {
 def test_a_wrong_estimator_fails_where_the_right_one_does_not(tmp_path, monkeypatch, case):
     """In one folder, so the trials that fit must run again and the predictions need not."""
     record = planned(*case)
-    assert not outcomes(tmp_path, record) & {("holds", "fails"), ("fails", "holds")}
+    if any(case[1:3]):  # otherwise these are the trials that `test_claims` judges
+        assert not outcomes(tmp_path, record) & {("holds", "fails"), ("fails", "holds")}
     for estimator in CONTROLS[case]:
         wrong.put_in_place(estimator, monkeypatch)
         assert ("holds", "fails") in outcomes(tmp_path, record), f"{estimator.__name__} survives"

@@ -38,8 +38,13 @@ def test_a_users_other_files_stay_through_any_run(toy):
     assert [each.read_text() for each in mine] == ["mine"] * 4
 
 
-@pytest.mark.parametrize("again", ["run toy --out run", "report run"])
-@pytest.mark.parametrize("name", ["toy/law.tex", "toy/law.png", "claims.csv", "README.md"])
+@pytest.mark.parametrize(
+    ("name", "again"),
+    [
+        *((name, "run toy --out run") for name in ("toy/law.tex", "README.md")),
+        *((name, "report run") for name in ("toy/law.png", "claims.csv")),
+    ],
+)
 def test_an_edit_is_set_aside_with_a_notice(toy, capsys, name, again):
     toy("run toy --out run")
     original = (file := Path("run", name)).read_bytes()

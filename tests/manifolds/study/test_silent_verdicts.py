@@ -254,11 +254,11 @@ def test_rows_that_the_run_did_not_write_get_one_refusal_from_both(study, change
             read(Path("results/study"))
 
 
-@pytest.mark.parametrize("line", ["7", "null", "[1]", '{"key": 3}', '{"key": [{"error": null}]}'])
-def test_a_journal_line_that_is_no_trial_is_passed_over(study, capsys, line):
+def test_a_journal_line_that_is_no_trial_is_passed_over(study, capsys):
     study(law, [RATE])
     with Path("results/study/.manifold-lab/journal.jsonl").open("a") as journal:
-        journal.write(f"\n{line}")
+        for line in "7", "null", "[1]", '{"key": 3}', '{"key": [{"error": null}]}':
+            journal.write(f"\n{line}")
     assert study(law, [RATE]) == 0 and "12 reused" in capsys.readouterr().out
 
 

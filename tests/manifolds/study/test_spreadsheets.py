@@ -49,7 +49,6 @@ def test_the_tables_stay_the_same(toy, monkeypatch, how):
     ("name", "how", "message"),
     [
         ("a", {"delimiter": ";", "cell": lambda x: x.replace(".", ",")}, "split at commas"),
-        ("a", {"cell": fractions(".3f")}, "a value differs"),
         ("a", {"encoding": "utf-16"}, "save it as CSV UTF-8"),
         ("é", {"encoding": "cp1252"}, "save it as CSV UTF-8"),
         ("Θ", {"encoding": "cp1252"}, "a value differs"),

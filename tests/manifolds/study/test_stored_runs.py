@@ -9,6 +9,7 @@ import json
 import re
 import shutil
 import subprocess
+from functools import cache
 from io import StringIO
 
 import pandas as pd
@@ -31,15 +32,20 @@ def in_order(claims):
     return claims.sort_values(_ORDER).reset_index(drop=True)
 
 
-@pytest.fixture
-def of_3c58dad(tmp_path):
-    return shutil.copytree(STORED / "format-1-results", tmp_path / "run")
+@pytest.fixture(scope="module")
+def redrawn(tmp_path_factory):
+    @cache
+    def copy_of(name):
+        run = shutil.copytree(STORED / name, tmp_path_factory.mktemp(name) / "run")
+        assert command.invoke(["report", str(run), "--jobs", "1"]) == 0
+        return run
+
+    return copy_of
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-1-own-script", "format-1-results"])
-def test_format_1_opens_whole_and_is_redrawn(tmp_path, name):
-    run = shutil.copytree(STORED / name, tmp_path / "run")
-    assert command.invoke(["report", str(run), "--jobs", "1"]) == 0
+def test_format_1_opens_whole_and_is_redrawn(redrawn, name):
+    run = redrawn(name)
     before, after = (in_order(pd.read_csv(each / "claims.csv")) for each in (STORED / name, run))
     pd.testing.assert_frame_equal(after[before.columns], before, rtol=1e-9)
     assert len(load_run(run)) == sum(len(pd.read_csv(x)) for x in run.glob("*/trials.csv"))
@@ -48,8 +54,8 @@ def test_format_1_opens_whole_and_is_redrawn(tmp_path, name):
         assert file.read_bytes() == (run / file.relative_to(STORED / name)).read_bytes()
 
 
-def test_a_result_of_format_1_gets_one_answer_from_all_its_experiments(of_3c58dad):
-    command.invoke(["report", str(of_3c58dad), "--jobs", "1"])
+def test_a_result_of_format_1_gets_one_answer_from_all_its_experiments(redrawn):
+    of_3c58dad = redrawn("format-1-results")
     names = [page.stem for page in of_3c58dad.glob("*/*.html")]
     assert names.count("wang-3") == names.count("wang-1") == 1
     page = next(of_3c58dad.glob("*/wang-3.html")).read_text("utf-8")
@@ -59,7 +65,8 @@ def test_a_result_of_format_1_gets_one_answer_from_all_its_experiments(of_3c58da
         assert plot_section(of_3c58dad, "pointwise", section, ax=None)[0].has_data()
 
 
-def test_rows_of_format_1_that_have_changed_are_refused(of_3c58dad):
+def test_rows_of_format_1_that_have_changed_are_refused(tmp_path):
+    of_3c58dad = shutil.copytree(STORED / "format-1-results", tmp_path / "run")
     file = of_3c58dad / "views/trials.csv"
     file.write_text(file.read_text("utf-8").replace(",0.0", ",0.1"), "utf-8")
     with pytest.raises(UsageError, match="has changed since the run wrote it"):
