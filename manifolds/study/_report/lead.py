@@ -16,8 +16,8 @@ class Lead:
     """From the section at that `place` in an answer.
 
     A theorem's is one `curve` of a `panel`, with its `printed` and `true` slopes, and perhaps a
-    `rival` that is predicted another. Any other result's is a whole panel or, if it has none, its
-    `claims`, each on a number line.
+    `rival` that is predicted another. Any other result's is a whole panel, with a claim if any
+    has one. With no panel it is its `claims`, each on a number line.
     """
 
     place: int
@@ -40,15 +40,18 @@ def lead_of(answer: Answer) -> Lead | None:
     ]
     if panels:
         wanted = answer.result.lead.items()
-        picked = (x for x in panels if any(wanted <= y.series.where.items() for y in x[2].curves))
-        place, index, panel = next(picked, panels[0])
-        section, claims = answer.sections[place][1], answer.claims_of(place)
-        shown = {k: x for k, x in claims.items() if panel_of(section, x[0]) == index}
-        return Lead(place, shown, panel)
+        picked = [x for x in panels if any(wanted <= y.series.where.items() for y in x[2].curves)]
+        leads = [_of_panel(answer, *each) for each in picked or panels]
+        return next((each for each in leads if each.claims), leads[0])
     for place in range(len(answer.sections)):
         if claims := answer.claims_of(place):
             return Lead(place, {number: claims[number] for number in _on_one_axis(claims)})
     return None
+
+
+def _of_panel(answer: Answer, place: int, index: int, panel: Panel) -> Lead:
+    section, claims = answer.sections[place][1], answer.claims_of(place)
+    return Lead(place, {k: x for k, x in claims.items() if panel_of(section, x[0]) == index}, panel)
 
 
 def _on_one_axis(claims: Claims) -> list[str]:

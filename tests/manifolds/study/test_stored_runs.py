@@ -19,6 +19,9 @@ from terminal import ROOT
 
 from manifolds.experiments import command, get_results
 from manifolds.study import UsageError, load_run, plot_section
+from manifolds.study._report.answers import answers
+from manifolds.study._report.findings import Findings
+from manifolds.study._report.lead import lead_of
 from manifolds.study._report.verdicts import contradicts
 from manifolds.study._store.reading import existing_results
 from manifolds.study._store.sheets import to_csv
@@ -96,6 +99,13 @@ def test_the_published_claims_follow_from_the_published_rows(run):
     known = "Methods on photographs: NNCLR over the five's mean, by linear probe"
     assert [x["claim"] for x in lines if contradicts(x)] == ([known] if run == PHOTOGRAPHS else [])
     assert again.measured.notna().all()
+
+
+def test_a_page_leads_with_the_panel_that_has_its_claims():
+    (stored,) = (x for x in existing_results(NEURAL) if x.record.name == "wang-images-figure-5")
+    (answer,) = answers([Findings.of(stored.folder, stored.record, stored.rows())])
+    assert [x.title for x in stored.record.sections[0].panels] == ["Error", "Time"]
+    assert lead_of(answer).panel.title == "Time"
 
 
 def test_the_published_runs_are_whole_small_and_from_clean_commits():
