@@ -47,7 +47,7 @@ def ratio(row: dict) -> str:
     found, most = row["ratio"], row["most"]
     if not found or not most:
         return f"{found or ''}"
-    return f"{found:g} (target {most:.2g}{'' if found <= most else ', **missed**'})"
+    return f"{found:g} (target {most:g}{'' if found <= most else ', **missed**'})"
 
 
 if __name__ == "__main__":
