@@ -47,7 +47,8 @@ def neighbour_edges(samples: Samples, count: int) -> Edges:
     its heaviest entries of W as t → 0, and each gets the weight 1."""
     order, edges = torch.randperm(len(samples)), []
     head = samples.plain(order[:2000].numpy()).flatten(1)
-    axes = torch.pca_lowrank(head, min(_AXES, *head.shape), niter=4)[2]
+    # On the processor, since PyTorch 2.10 has no QR factorisation for Apple's GPU.
+    axes = torch.pca_lowrank(head.cpu(), min(_AXES, *head.shape), niter=4)[2].to(head.device)
     centre = head.mean(dim=0)
 
     def projected(rows: Tensor) -> Tensor:
