@@ -3,22 +3,23 @@
 import sys
 from pathlib import Path
 
+import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
 from manifolds.study import load_run
 
-# The section, its column, the printed slope on a surface, and a colour.
-CURVES = (
-    ("eigenvectors", "sup", -1 / 6, "#0173b2"),
-    ("eigenvalues", "values", -1 / 8, "#c62828"),
-)
+# The section, its column and a colour.
+CURVES = ("eigenvectors", "sup", "#0173b2"), ("eigenvalues", "values", "#c62828")
 
 
 def overview(run: Path) -> Figure:
     figure = Figure(figsize=(7.5, 3.1), dpi=180, layout="constrained")
     ax = figure.subplots()
-    for section, column, slope, colour in CURVES:
+    claims = pd.read_csv(run / "claims.csv").query("result == 'dww-4' and manifold == 'ellipsoid'")
+    printed = claims[claims.claim.str.endswith("the printed exponent")].set_index("section")
+    for section, column, colour in CURVES:
+        slope = printed.predicted[section]
         rows = load_run(run, "dww-4", section).query("manifold == 'ellipsoid'")
         errors = rows.groupby("m_over_log_m")[column].mean()
         sizes = errors.index.to_numpy()

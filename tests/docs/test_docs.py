@@ -115,7 +115,7 @@ def test_every_section_that_the_manual_cites_is_in_a_published_run():
     sections = {f"{x.folder.name}/{part.name}" for x in stored for part in x.record.sections}
     names = "|".join([*catalogue.results(), *catalogue.experiments().keys() - {"dww", "wang"}])
     cited = set(re.findall(rf"`((?:{names})/[\w-]+)`", MANUAL))
-    assert cited and cited <= sections
+    assert len(cited) >= 10 and cited <= sections
 
 
 @pytest.mark.parametrize("name", ["claims", "performance"])

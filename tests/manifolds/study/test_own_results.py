@@ -275,9 +275,7 @@ def test_with_several_sweeps_each_series_names_its_own(run, capsys):
     assert "each series needs a 'sweep'" in capsys.readouterr().err
 
 
-def test_a_result_may_need_an_extra_whose_package_has_another_name_than_its_module(tmp_path):
+def test_a_result_may_need_an_extra_whose_package_has_another_name_than_its_module(run):
     pytest.importorskip("igl")
-    file = tmp_path / "meshes.py"
-    file.write_text(FILE.replace("    hypotheses=", '    extra="mesh",\n    hypotheses='), "utf-8")
-    words = ["run", "--theorem", str(file), "--out", str(tmp_path / "run"), "--jobs", "1"]
-    assert command.invoke(words) == 0 and len(load_run(tmp_path / "run")) == 24
+    assert run(text=FILE.replace("    hypotheses=", '    extra="mesh",\n    hypotheses=')) == 0
+    assert len(load_run("out")) == 24
